@@ -1,0 +1,19 @@
+# Every library comes from Debian 12. scripts/packages.sh names the packages.
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
+find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(date REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# These ship no usable CMake package.
+find_library(CAF_CORE_LIBRARY caf_core REQUIRED)
+find_library(HIREDIS_LIBRARY hiredis REQUIRED)
+find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)

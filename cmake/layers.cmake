@@ -1,0 +1,31 @@
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The compiler settings of every target in this project.
+function(holdfast_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Designated initialisers leave fields at their defaults on purpose.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${HOLDFAST_STRICT}>:-Werror>)
+  if(HOLDFAST_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
+endfunction()
+
+# Declares the current folder as the library holdfast_NAME.
+#
+# Its headers appear as "holdfast/NAME/..." only to targets that link it, so a layer that reaches
+# past the layers it USES does not compile.
+function(holdfast_layer name)
+  cmake_parse_arguments(layer "" "" "SOURCES;USES;PRIVATE" ${ARGN})
+  set(include_root ${CMAKE_CURRENT_BINARY_DIR}/include)
+  file(MAKE_DIRECTORY ${include_root}/holdfast)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/holdfast/${name} SYMBOLIC)
+
+  add_library(holdfast_${name} STATIC ${layer_SOURCES})
+  target_include_directories(holdfast_${name} PUBLIC ${include_root})
+  target_link_libraries(holdfast_${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
+  holdfast_compile_options(holdfast_${name})
+endfunction()

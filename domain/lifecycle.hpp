@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "holdfast/domain/slip.hpp"
+
+namespace holdfast {
+
+/// How long holds last unless a request says otherwise.
+struct hold_defaults {
+  millis cart_ttl = std::chrono::minutes{30};
+  millis order_ttl = std::chrono::minutes{15};
+};
+
+/// The next thing to post for a normalised command, given what is stored under its key.
+///
+/// A command is decided again after each change to its reservation, until it has nothing left to change. A
+/// first try and a retry therefore end in the same decision, and get the same answer. An overdue hold is
+/// expired before anything else is done with it.
+[[nodiscard]] posting::any decide(const command& request, const record& subject, instant now,
+                                  const hold_defaults& defaults);
+
+}  // namespace holdfast

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <limits>
+
+#include "holdfast/domain/values.hpp"
+
+namespace holdfast {
+
+inline constexpr std::size_t name_bytes_max = 128;
+inline constexpr std::size_t reason_bytes_max = 1'024;
+inline constexpr std::size_t request_bytes_max = std::size_t{2} << 20;
+inline constexpr std::size_t lines_per_request_max = 5'000;
+
+inline constexpr units quantity_max = 1'000'000'000'000;
+inline constexpr units on_hand_max = 1'000'000'000'000'000;
+inline constexpr millis ttl_max = std::chrono::days{31};
+
+inline constexpr std::size_t warehouses_per_sku_max = 5'000;
+inline constexpr std::size_t quotas_per_stock_max = 256;
+inline constexpr std::size_t sales_per_sku_max = 256;
+inline constexpr int buckets_per_sku_max = 64;
+
+inline constexpr std::size_t page_size_default = 100;
+inline constexpr std::size_t page_size_max = 1'000;
+
+static_assert(on_hand_max <= std::numeric_limits<units>::max() / units{warehouses_per_sku_max},
+              "a SKU's figures must sum over its warehouses");
+static_assert(quantity_max <= std::numeric_limits<units>::max() / units{lines_per_request_max},
+              "a request's lines must sum");
+
+}  // namespace holdfast

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "holdfast/domain/books.hpp"
+
+namespace holdfast {
+
+/// Holds the units of a `take` if the sales allow it and the rows cover every grant. Otherwise it changes
+/// nothing and returns false.
+[[nodiscard]] bool take_granted(books& open, slip& each);
+
+/// Decides from the rows alone whether a `take` that was not filled is refused, or should ask the buckets again.
+void judge_unfilled(books& open, slip& each);
+
+}  // namespace holdfast

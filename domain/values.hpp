@@ -1,0 +1,32 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+
+#include "holdfast/domain/time.hpp"
+
+namespace holdfast {
+
+/// A number of units of one SKU.
+using units = std::int64_t;
+
+/// A generation of soft state. Whatever was issued under an older epoch can no longer commit.
+enum class epoch : std::int64_t { none = 0, any = std::numeric_limits<std::int64_t>::max() };
+
+[[nodiscard]] constexpr epoch next(epoch current) {
+  return epoch{static_cast<std::int64_t>(current) + 1};
+}
+
+/// A place in the ledger's journal. The first entry is at 1, and there are no gaps.
+using position = std::int64_t;
+
+/// A place in the order of all deadlines: by time, then by the entry that set them.
+struct deadline_cursor {
+  instant due;
+  position entry = 0;
+
+  friend auto operator<=>(const deadline_cursor&, const deadline_cursor&) = default;
+};
+
+}  // namespace holdfast
