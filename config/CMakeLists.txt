@@ -1,0 +1,4 @@
+holdfast_layer(config
+  SOURCES endpoint.cpp fields.cpp load.cpp
+  USES holdfast_domain
+  PRIVATE tomlplusplus::tomlplusplus)

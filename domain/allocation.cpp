@@ -86,7 +86,8 @@ std::optional<portions> allocate(const pool_layout& layout, pool_units& unsold, 
 bool covers(const pool_layout& layout, const pool_units& unsold, const portions& parts,
             const std::optional<channel_name>& channel) {
   return std::ranges::all_of(parts, [&](const portion& part) {
-    return part.pool < unsold.size() && part.quantity <= spare(layout.pools[part.pool], unsold[part.pool], channel);
+    return part.pool < unsold.size() &&
+           part.quantity <= spare(layout.pools[part.pool], unsold[part.pool], channel);
   });
 }
 

@@ -54,7 +54,7 @@ struct node_status {
   std::int64_t buckets = 0;
 };
 
-using answer =
-    std::variant<problem, receipt, stock_report, stock_page, movement_page, sale, reconciliation, node_status>;
+using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, sale, reconciliation,
+                            node_status>;
 
 }  // namespace holdfast

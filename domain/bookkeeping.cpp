@@ -12,8 +12,8 @@ std::optional<problem> check_on_hand(books& open, const reservation& hold) {
   for (const reservation_line& line : hold.lines) {
     const units on_hand = open.skus.at(line.sku).find(line.warehouse)->level.on_hand;
     if (on_hand < line.held) {
-      return refusal(problem_code::not_on_hand, "cannot ship {} of '{}': '{}' has {} on hand", line.held, line.sku,
-                     line.warehouse, on_hand);
+      return refusal(problem_code::not_on_hand, "cannot ship {} of '{}': '{}' has {} on hand", line.held,
+                     line.sku, line.warehouse, on_hand);
     }
   }
   return std::nullopt;
@@ -88,8 +88,8 @@ open_sku* post_stock_call(books& open, slip& each, const StockCall& call, Change
 }
 
 void post_adjustment(books& open, slip& each, const adjust& call) {
-  open_sku* sku =
-      post_stock_call(open, each, call, [&](warehouse_stock& local) { return adjust_on_hand(local, call.delta); });
+  open_sku* sku = post_stock_call(open, each, call,
+                                  [&](warehouse_stock& local) { return adjust_on_hand(local, call.delta); });
   if (sku == nullptr) return;
   journal_row& row = open.journal.back();
   row.warehouse = call.warehouse.text();
@@ -134,7 +134,8 @@ void post(books& open, std::span<slip> slips) {
   std::vector<slip*> unfilled;
   for (slip& each : slips) {
     each.outcome = verdict::answered;
-    if (std::holds_alternative<posting::take>(each.action) && !take_granted(open, each)) unfilled.push_back(&each);
+    if (std::holds_alternative<posting::take>(each.action) && !take_granted(open, each))
+      unfilled.push_back(&each);
   }
   for (slip* each : unfilled) judge_unfilled(open, *each);
   for (slip& each : slips) post_other(open, each);

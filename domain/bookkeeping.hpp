@@ -6,7 +6,8 @@
 
 namespace holdfast {
 
-/// Applies a batch to the books, and gives each slip its own verdict. Slips about sales are left to the ledger.
+/// Applies a batch to the books, and gives each slip its own verdict. Slips about sales are left to the
+/// ledger.
 ///
 /// This is the last guard against overselling: it trusts no grant that the rows do not cover. It is also the
 /// only source of `sold_out`. No two slips may be about the same key, so any order is a valid one. Grants go

@@ -75,7 +75,8 @@ std::vector<sku_name> skus_needed(std::span<const slip> slips) {
 
 void open_allowances(books& open, std::span<const slip> slips) {
   for (const slip& each : slips) {
-    if (const auto* take = std::get_if<posting::take>(&each.action); take != nullptr && take->draft.customer) {
+    if (const auto* take = std::get_if<posting::take>(&each.action);
+        take != nullptr && take->draft.customer) {
       for (const claim& part : take->claims) {
         const auto found = open.skus.find(part.sku);
         if (found == open.skus.end()) continue;
@@ -83,7 +84,8 @@ void open_allowances(books& open, std::span<const slip> slips) {
           if (rules.governs(take->draft.channel)) open.allowances[{rules.serial, *take->draft.customer}];
         }
       }
-    } else if (const auto* step = std::get_if<posting::step>(&each.action); step != nullptr && !has_units(step->to)) {
+    } else if (const auto* step = std::get_if<posting::step>(&each.action);
+               step != nullptr && !has_units(step->to)) {
       const auto& hold = std::get<reservation>(each.subject);
       for (const reservation_line& line : hold.lines) {
         for (const sale_serial serial : line.sales) open.allowances[{serial, hold.customer.value()}];

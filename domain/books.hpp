@@ -27,7 +27,9 @@ public:
   [[nodiscard]] const pool_layout& layout() const { return layout_; }
   [[nodiscard]] const pool_units& unsold() const { return unsold_; }
 
-  [[nodiscard]] const warehouse_stock* find(const warehouse_name& warehouse) { return stock_.find(warehouse); }
+  [[nodiscard]] const warehouse_stock* find(const warehouse_name& warehouse) {
+    return stock_.find(warehouse);
+  }
 
   /// Holds granted units.
   void take(portion part, account held_in);
@@ -40,7 +42,8 @@ public:
   /// Voids every outstanding grant. Needed whenever units leave a pool without a grant.
   void raise_epoch() { stock_.epoch = next(first_epoch_); }
 
-  /// The units that went on sale, which the buckets have yet to hear of. Meaningless once the epoch is raised.
+  /// The units that went on sale, which the buckets have yet to hear of. Meaningless once the epoch is
+  /// raised.
   [[nodiscard]] portions freed() const;
 
 private:

@@ -134,8 +134,8 @@ struct read_reconciliation {};
 /// Answers a `node_status`.
 struct read_status {};
 
-using command =
-    std::variant<reserve, order, pay, ship, cancel, read_reservation, adjust, set_policy, put_sale, delete_sale,
-                 read_sale, read_stock, list_stock, list_movements, reconcile, read_reconciliation, read_status>;
+using command = std::variant<reserve, order, pay, ship, cancel, read_reservation, adjust, set_policy,
+                             put_sale, delete_sale, read_sale, read_stock, list_stock, list_movements,
+                             reconcile, read_reconciliation, read_status>;
 
 }  // namespace holdfast

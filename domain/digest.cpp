@@ -8,7 +8,14 @@
 namespace holdfast {
 namespace {
 
-enum seed : std::uint64_t { reservation_seed = 1, change_seed, sku_seed, sale_seed, line_seed, checksum_seed };
+enum seed : std::uint64_t {
+  reservation_seed = 1,
+  change_seed,
+  sku_seed,
+  sale_seed,
+  line_seed,
+  checksum_seed
+};
 
 std::uint64_t chain(std::uint64_t so_far, std::string_view bytes) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), so_far);

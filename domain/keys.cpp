@@ -14,11 +14,12 @@ concept identified_by = std::same_as<decltype(Value::id), Id>;
 /// Calls `use` with the parts of the key, to spare the hot path a copy of them.
 template <class Use>
 void visit_key(const auto& command_or_record, Use use) {
-  std::visit(overloaded{[&](const identified_by<reservation_id> auto& value) { use(value.id); },
-                        [&](const identified_by<change_id> auto& value) { use(value.sku, value.id); },
-                        [&](const put_sale& request) { use(request.rules.name); },
-                        [&](const delete_sale& request) { use(request.name); }, [](const auto& /*keyless*/) {}},
-             command_or_record);
+  std::visit(
+      overloaded{[&](const identified_by<reservation_id> auto& value) { use(value.id); },
+                 [&](const identified_by<change_id> auto& value) { use(value.sku, value.id); },
+                 [&](const put_sale& request) { use(request.rules.name); },
+                 [&](const delete_sale& request) { use(request.name); }, [](const auto& /*keyless*/) {}},
+      command_or_record);
 }
 
 std::optional<record_key> find_key(const auto& command_or_record) {

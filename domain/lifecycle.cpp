@@ -23,7 +23,8 @@ posting::any refuse_as_ended(const reservation& hold) {
     case cancelled: return refuse(problem_code::cancelled, "the reservation '{}' was cancelled", hold.id);
     default:
       return refuse(problem_code::refund_due,
-                    "the reservation '{}' was paid after it expired, and could not have its units again", hold.id);
+                    "the reservation '{}' was paid after it expired, and could not have its units again",
+                    hold.id);
   }
 }
 
@@ -85,8 +86,9 @@ struct rules {
       if (hold.state == paid) return posting::step{.to = shipped, .shipped_at = request.at};
       if (hold.state == shipped) return unchanged();
       if (!has_units(hold.state)) return refuse_as_ended(hold);
-      return refuse(problem_code::wrong_state, "the reservation '{}' is in the state {}; only a paid one ships",
-                    hold.id, to_text(hold.state));
+      return refuse(problem_code::wrong_state,
+                    "the reservation '{}' is in the state {}; only a paid one ships", hold.id,
+                    to_text(hold.state));
     });
   }
 
@@ -95,8 +97,8 @@ struct rules {
     if (hold == nullptr) return posting::forestall{request.id};
     if (hold->state == cancelled || hold->state == refund_due) return unchanged();
     if ((hold->state == paid || hold->state == shipped) && !request.refund) {
-      return refuse(problem_code::wrong_state, "the reservation '{}' is {}; cancelling it needs refund", hold->id,
-                    to_text(hold->state));
+      return refuse(problem_code::wrong_state, "the reservation '{}' is {}; cancelling it needs refund",
+                    hold->id, to_text(hold->state));
     }
     return hold->state == shipped ? unchanged() : posting::step{cancelled};
   }
@@ -154,7 +156,8 @@ private:
 
 }  // namespace
 
-posting::any decide(const command& request, const record& subject, instant now, const hold_defaults& defaults) {
+posting::any decide(const command& request, const record& subject, instant now,
+                    const hold_defaults& defaults) {
   if (const auto* hold = std::get_if<reservation>(&subject); hold != nullptr && hold->is_overdue(now)) {
     return posting::step{expired, hold->expires_at};
   }

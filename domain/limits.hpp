@@ -22,6 +22,10 @@ inline constexpr std::size_t quotas_per_stock_max = 256;
 inline constexpr std::size_t sales_per_sku_max = 256;
 inline constexpr int buckets_per_sku_max = 64;
 
+/// How many token buckets the rate limits keep.
+inline constexpr std::size_t limited_customers_max = 500'000;
+inline constexpr std::size_t limited_channels_max = 10'000;
+
 inline constexpr std::size_t page_size_default = 100;
 inline constexpr std::size_t page_size_max = 1'000;
 

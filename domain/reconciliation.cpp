@@ -1,10 +1,14 @@
 #include "holdfast/domain/reconciliation.hpp"
 
 #include <algorithm>
-#include <array>
+
+#include "holdfast/domain/enum_names.hpp"
 
 namespace holdfast {
 namespace {
+
+constexpr enum_names<difference_kind, 4> kind_names{
+    {"stranded_units", "phantom_units", "overdue_hold", "unbalanced_level"}};
 
 std::string describe(const levels& level) {
   return fmt::format("on_hand {}, cart {}, ordered {}, paid {}", level.on_hand, level.cart, level.ordered,
@@ -14,9 +18,11 @@ std::string describe(const levels& level) {
 }  // namespace
 
 std::string_view to_text(difference_kind kind) {
-  constexpr std::array<std::string_view, 4> names{"stranded_units", "phantom_units", "overdue_hold",
-                                                  "unbalanced_level"};
-  return names.at(static_cast<std::size_t>(kind));
+  return kind_names.text_of(kind);
+}
+
+std::optional<difference_kind> parse_difference_kind(std::string_view text) {
+  return kind_names.parse(text);
 }
 
 std::int64_t reconciliation::repaired() const {
@@ -43,9 +49,10 @@ std::vector<difference> compare(const sku_census& census) {
         {.kind = counted < expected[index] ? difference_kind::stranded_units : difference_kind::phantom_units,
          .sku = stock.sku,
          .warehouse = stock.warehouses[where.warehouse].warehouse,
-         .detail = fmt::format("{} has {} unsold in the ledger and {} in the actors",
-                               where.channel ? fmt::format("the quota of '{}'", *where.channel) : "the shared pool",
-                               expected[index], counted)});
+         .detail =
+             fmt::format("{} has {} unsold in the ledger and {} in the actors",
+                         where.channel ? fmt::format("the quota of '{}'", *where.channel) : "the shared pool",
+                         expected[index], counted)});
   }
   return found;
 }
@@ -55,7 +62,8 @@ difference unbalanced(const sku_name& sku, const warehouse_name& warehouse, cons
   return {.kind = difference_kind::unbalanced_level,
           .sku = sku,
           .warehouse = warehouse,
-          .detail = fmt::format("the level is {}, but the movements sum to {}", describe(stored), describe(summed))};
+          .detail = fmt::format("the level is {}, but the movements sum to {}", describe(stored),
+                                describe(summed))};
 }
 
 }  // namespace holdfast

@@ -10,19 +10,19 @@
 
 namespace holdfast {
 
-/// The numbers are stored in the ledger.
 enum class difference_kind : std::uint8_t {
   /// The ledger has unsold units that no actor has: a grant or a credit was lost.
-  stranded_units = 0,
+  stranded_units,
   /// The actors have units that the ledger has not.
-  phantom_units = 1,
+  phantom_units,
   /// A hold outlived its deadline.
-  overdue_hold = 2,
+  overdue_hold,
   /// A stock level is not the sum of its movements.
-  unbalanced_level = 3,
+  unbalanced_level,
 };
 
 [[nodiscard]] std::string_view to_text(difference_kind kind);
+[[nodiscard]] std::optional<difference_kind> parse_difference_kind(std::string_view text);
 
 struct difference {
   difference_kind kind = difference_kind::stranded_units;
@@ -55,7 +55,7 @@ struct sku_census {
 [[nodiscard]] std::vector<difference> compare(const sku_census& census);
 
 /// A stock level that is not what its movements sum to.
-[[nodiscard]] difference unbalanced(const sku_name& sku, const warehouse_name& warehouse, const levels& stored,
-                                    const levels& summed);
+[[nodiscard]] difference unbalanced(const sku_name& sku, const warehouse_name& warehouse,
+                                    const levels& stored, const levels& summed);
 
 }  // namespace holdfast

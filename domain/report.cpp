@@ -15,7 +15,8 @@ stock_figures& stock_figures::operator+=(const stock_figures& other) {
 }
 
 stock_report report_on(const sku_stock& stock, const warehouse_priorities& priorities,
-                       const std::optional<warehouse_name>& warehouse, const std::optional<channel_name>& channel) {
+                       const std::optional<warehouse_name>& warehouse,
+                       const std::optional<channel_name>& channel) {
   const pool_layout layout = layout_of(stock, priorities);
   const pool_units unsold = unsold_of(stock);
 

@@ -1,24 +1,21 @@
 #include "holdfast/domain/reservation.hpp"
 
-#include <algorithm>
-#include <array>
+#include "holdfast/domain/enum_names.hpp"
 
 namespace holdfast {
 namespace {
 
-constexpr std::array<std::string_view, 7> state_names{"cart",    "ordered",   "paid",      "shipped",
-                                                      "expired", "cancelled", "refund_due"};
+constexpr enum_names<hold_state, 7> state_names{
+    {"cart", "ordered", "paid", "shipped", "expired", "cancelled", "refund_due"}};
 
 }  // namespace
 
 std::string_view to_text(hold_state state) {
-  return state_names.at(static_cast<std::size_t>(state));
+  return state_names.text_of(state);
 }
 
 std::optional<hold_state> parse_state(std::string_view text) {
-  const auto* found = std::ranges::find(state_names, text);
-  if (found == state_names.end()) return std::nullopt;
-  return static_cast<hold_state>(found - state_names.begin());
+  return state_names.parse(text);
 }
 
 account account_of(hold_state state) {

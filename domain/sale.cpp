@@ -2,7 +2,8 @@
 
 namespace holdfast {
 
-std::optional<problem> check_entry(const sale& rules, const std::optional<customer_id>& customer, instant now) {
+std::optional<problem> check_entry(const sale& rules, const std::optional<customer_id>& customer,
+                                   instant now) {
   if (rules.per_customer && !customer) {
     return refusal(problem_code::invalid, "customer is required: the sale '{}' limits '{}' per customer",
                    rules.name, rules.sku);

@@ -32,8 +32,8 @@ struct sale {
 };
 
 /// Whether the sale admits a new reservation at all.
-[[nodiscard]] std::optional<problem> check_entry(const sale& rules, const std::optional<customer_id>& customer,
-                                                 instant now);
+[[nodiscard]] std::optional<problem> check_entry(const sale& rules,
+                                                 const std::optional<customer_id>& customer, instant now);
 
 /// Whether a customer who has `taken` units under the sale may have `wanted` more.
 [[nodiscard]] std::optional<problem> check_cap(const sale& rules, units taken, units wanted);

@@ -32,13 +32,10 @@ void share::note_return(const portions& parts, bool is_mine) {
   if (is_mine) add(own_, parts);
 }
 
-pool_units share::surrender() {
-  return std::exchange(own_, pool_units(own_.size(), 0));
-}
-
 bool share::is_running_low() const {
   for (std::size_t index = 0; index < own_.size(); ++index) {
-    if (own_[index] < dealt_[index] / low_water_divisor && ceiling_[index] - own_[index] >= refill_units_min) {
+    if (own_[index] < dealt_[index] / low_water_divisor &&
+        ceiling_[index] - own_[index] >= refill_units_min) {
       return true;
     }
   }
@@ -49,7 +46,8 @@ std::vector<pool_units> split_evenly(const pool_units& total, std::size_t count)
   const auto ways = static_cast<units>(count);
   std::vector<pool_units> shares(count);
   for (units rank = 0; rank < ways; ++rank) {
-    for (const units in_pool : total) shares[rank].push_back(in_pool / ways + (rank < in_pool % ways ? 1 : 0));
+    for (const units in_pool : total)
+      shares[rank].push_back(in_pool / ways + (rank < in_pool % ways ? 1 : 0));
   }
   return shares;
 }

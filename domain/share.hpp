@@ -10,9 +10,10 @@ namespace holdfast {
 
 /// One bucket's part of a SKU's unsold units.
 ///
-/// A share also knows a ceiling: the most that all buckets together can have. It allocates against the ceiling,
-/// where every earlier choice (warehouse, quota) looks as good as it possibly can. If the result lies within
-/// its own units, the whole stock would have given the same result, so splitting a SKU changes no answer.
+/// A share also knows a ceiling: the most that all buckets together can have. It allocates against the
+/// ceiling, where every earlier choice (warehouse, quota) looks as good as it possibly can. If the result
+/// lies within its own units, the whole stock would have given the same result, so splitting a SKU changes no
+/// answer.
 class share {
 public:
   enum class verdict : std::uint8_t {
@@ -28,7 +29,6 @@ public:
     portions parts;
   };
 
-  share() = default;
   share(pool_layout layout, pool_units own, pool_units ceiling);
 
   [[nodiscard]] result take(const demand& wanted);
@@ -36,8 +36,7 @@ public:
   /// Learns of units that went back on sale, in this share or in another.
   void note_return(const portions& parts, bool is_mine);
 
-  /// Gives up all of its units.
-  [[nodiscard]] pool_units surrender();
+  [[nodiscard]] const pool_units& own() const { return own_; }
 
   /// Whether a pool has nearly run dry here while the other buckets may have plenty.
   [[nodiscard]] bool is_running_low() const;

@@ -1,15 +1,15 @@
 #include "holdfast/domain/stock.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
+#include "holdfast/domain/enum_names.hpp"
 #include "holdfast/domain/limits.hpp"
 
 namespace holdfast {
 namespace {
 
-constexpr std::array<std::string_view, 5> account_names{"outside", "free", "cart", "ordered", "paid"};
+constexpr enum_names<account, 5> account_names{{"outside", "free", "cart", "ordered", "paid"}};
 
 void credit(levels& level, account where, units quantity) {
   switch (where) {
@@ -49,13 +49,11 @@ void trim_quotas(warehouse_stock& stock) {
 }  // namespace
 
 std::string_view to_text(account where) {
-  return account_names.at(static_cast<std::size_t>(where));
+  return account_names.text_of(where);
 }
 
 std::optional<account> parse_account(std::string_view text) {
-  const auto* found = std::ranges::find(account_names, text);
-  if (found == account_names.end()) return std::nullopt;
-  return static_cast<account>(found - account_names.begin());
+  return account_names.parse(text);
 }
 
 void levels::move(account source, account target, units quantity) {
@@ -107,8 +105,8 @@ std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta) {
   return std::nullopt;
 }
 
-void release(warehouse_stock& stock, account held_in, units quantity, const std::optional<channel_name>& channel,
-             units from_quota) {
+void release(warehouse_stock& stock, account held_in, units quantity,
+             const std::optional<channel_name>& channel, units from_quota) {
   const units before = stock.available();
   stock.level.move(held_in, account::free, quantity);
   if (!channel) return;

@@ -85,8 +85,8 @@ using warehouse_priorities = std::map<warehouse_name, std::int64_t>;
 [[nodiscard]] std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta);
 
 /// Frees held units, of which `from_quota` came from the quota of `channel`.
-void release(warehouse_stock& stock, account held_in, units quantity, const std::optional<channel_name>& channel,
-             units from_quota);
+void release(warehouse_stock& stock, account held_in, units quantity,
+             const std::optional<channel_name>& channel, units from_quota);
 
 void set_safety(warehouse_stock& stock, units setting);
 

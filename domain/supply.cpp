@@ -23,7 +23,8 @@ pool_layout layout_of(const sku_stock& stock, const warehouse_priorities& priori
   std::ranges::sort(layout.shelves, {}, [&](const shelf& each) {
     const auto configured = priorities.find(each.warehouse);
     const std::int64_t fallback = configured == priorities.end() ? 0 : configured->second;
-    return std::pair{stock.warehouses[layout.pools[each.first].warehouse].priority.value_or(fallback), each.first};
+    return std::pair{stock.warehouses[layout.pools[each.first].warehouse].priority.value_or(fallback),
+                     each.first};
   });
   return layout;
 }

@@ -29,7 +29,8 @@ bool is_covered(const open_sku& sku, const claim& part) {
          covers(sku.layout(), sku.unsold(), parts, part.wanted.channel);
 }
 
-std::vector<sale_serial> charge_sales(books& open, const sku_stock& stock, const reservation& hold, units quantity) {
+std::vector<sale_serial> charge_sales(books& open, const sku_stock& stock, const reservation& hold,
+                                      units quantity) {
   std::vector<sale_serial> charged;
   for (const sale& rules : stock.sales) {
     if (!hold.customer || !rules.governs(hold.channel)) continue;
@@ -66,8 +67,8 @@ void take_claim(books& open, reservation& hold, const claim& part) {
 
 problem sold_out(std::vector<shortage> shortages) {
   const shortage& first = shortages.front();
-  problem refused =
-      refusal(problem_code::sold_out, "'{}': {} requested, {} sellable", first.sku, first.requested, first.sellable);
+  problem refused = refusal(problem_code::sold_out, "'{}': {} requested, {} sellable", first.sku,
+                            first.requested, first.sellable);
   if (shortages.size() > 1) refused.detail += fmt::format("; {} more SKUs are short", shortages.size() - 1);
   refused.shortages = std::move(shortages);
   return refused;

@@ -8,7 +8,8 @@ namespace holdfast {
 /// nothing and returns false.
 [[nodiscard]] bool take_granted(books& open, slip& each);
 
-/// Decides from the rows alone whether a `take` that was not filled is refused, or should ask the buckets again.
+/// Decides from the rows alone whether a `take` that was not filled is refused, or should ask the buckets
+/// again.
 void judge_unfilled(books& open, slip& each);
 
 }  // namespace holdfast

@@ -34,7 +34,8 @@ void sum_lines(std::vector<request_line>& lines) {
     const bool continues = rank > 0 && lines[sorted[rank]].sku == lines[sorted[rank - 1]].sku;
     first_of_sku[sorted[rank]] = continues ? first_of_sku[sorted[rank - 1]] : sorted[rank];
   }
-  std::ranges::sort(sorted, {}, [&](std::size_t at) { return std::tie(first_of_sku[at], lines[at].warehouse); });
+  std::ranges::sort(sorted, {},
+                    [&](std::size_t at) { return std::tie(first_of_sku[at], lines[at].warehouse); });
 
   std::vector<request_line> summed;
   for (const std::size_t at : sorted) {
@@ -119,7 +120,7 @@ public:
     request.skus.erase(std::unique(request.skus.begin(), request.skus.end()), request.skus.end());
   }
 
-  void operator()(const list_movements& request) {
+  void operator()(list_movements& request) {
     check("sku", request.sku);
     check("reservation", request.reservation);
     check_range("after", request.after, 0, std::numeric_limits<position>::max() / 2);
@@ -159,8 +160,10 @@ private:
     if (ttl) check_range("ttl_ms", ttl->count(), 1, ttl_max.count());
   }
 
-  void check_page_size(std::size_t limit) {
-    check_range("limit", static_cast<std::int64_t>(limit), 1, page_size_max);
+  /// A larger page is cut short rather than refused: its `next` leads to the rest.
+  void check_page_size(std::size_t& limit) {
+    if (limit == 0) refuse("limit must be at least 1");
+    limit = std::min(limit, page_size_max);
   }
 
   void check_stock_call(const auto& request) {
@@ -184,7 +187,8 @@ private:
     }
     sum_lines(lines);
     for (const request_line& line : lines) {
-      if (line.quantity > quantity_max) refuse("the lines of '{}' sum to more than {}", line.sku, quantity_max);
+      if (line.quantity > quantity_max)
+        refuse("the lines of '{}' sum to more than {}", line.sku, quantity_max);
     }
   }
 

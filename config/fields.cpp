@@ -1,0 +1,126 @@
+#include "holdfast/config/fields.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "holdfast/domain/numbers.hpp"
+#include "holdfast/domain/overloaded.hpp"
+#include "holdfast/domain/validation.hpp"
+
+namespace holdfast {
+namespace {
+
+using fault = std::optional<std::string>;
+
+std::optional<double> as_number(const setting_value& value) {
+  return std::visit(overloaded{[](const std::string& text) { return parse_number<double>(text); },
+                               [](bool /*flag*/) { return std::optional<double>{}; },
+                               [](auto number) { return std::optional{static_cast<double>(number)}; }},
+                    value);
+}
+
+/// A visitor of a field's target.
+struct assignment {
+  const setting_field& field;
+  const setting_value& value;
+  const std::string* text = std::get_if<std::string>(&value);
+
+  fault operator()(std::string* target) const {
+    if (text == nullptr) return "must be text in quotes";
+    if (!field.choices.empty() && std::ranges::find(field.choices, *text) == field.choices.end()) {
+      return fmt::format("must be one of {}", fmt::join(field.choices, ", "));
+    }
+    *target = *text;
+    return fault_in_name(*text);
+  }
+
+  fault operator()(std::filesystem::path* target) const {
+    if (text == nullptr || text->empty()) return "must be a path";
+    *target = *text;
+    return std::nullopt;
+  }
+
+  fault operator()(endpoint* target) const {
+    const auto parsed = text != nullptr ? parse_endpoint(*text) : std::nullopt;
+    if (!parsed) return "must be HOST:PORT, such as 127.0.0.1:7480";
+    *target = *parsed;
+    return std::nullopt;
+  }
+
+  fault operator()(double* target) const {
+    const auto number = as_number(value);
+    if (!number || !(*number == 0 || is_in_range(*number))) {
+      return fmt::format("must be 0, or a number from {} to {:.0f}", field.least, field.most);
+    }
+    *target = *number;
+    return std::nullopt;
+  }
+
+  template <class Whole>
+  fault operator()(Whole* target) const {
+    const auto number = as_number(value);
+    if (!number || !is_in_range(*number) || std::trunc(*number) != *number) {
+      return fmt::format("must be a whole number from {:.0f} to {:.0f}", field.least, field.most);
+    }
+    *target = Whole{static_cast<std::int64_t>(*number)};
+    return std::nullopt;
+  }
+
+  fault operator()(bool* target) const {
+    const auto* flag = std::get_if<bool>(&value);
+    if (flag == nullptr && (text == nullptr || (*text != "true" && *text != "false")))
+      return "must be true or false";
+    *target = flag != nullptr ? *flag : *text == "true";
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool is_in_range(double number) const {
+    return number >= field.least && number <= field.most;
+  }
+};
+
+}  // namespace
+
+std::optional<std::string> setting_field::assign(const setting_value& value) const {
+  return std::visit(assignment{*this, value}, target);
+}
+
+std::vector<setting_field> fields_of(settings& values) {
+  constexpr auto ttl_ms = static_cast<double>(ttl_max.count());
+  constexpr double day_ms = 86'400'000;
+  constexpr double slowest_rate = 0.001;
+  constexpr double million = 1'000'000;
+  limit_settings& limits = values.limits;
+  return {
+      {"data", &values.data},
+      {"node", &values.node},
+      {"http", &values.http},
+      {"resp", &values.resp},
+      {.name = "log_level",
+       .target = &values.log_level,
+       .choices = {"debug", "info", "warning", "error", "off"}},
+      {"holds.cart_ttl_ms", &values.holds.cart_ttl, 1, ttl_ms},
+      {"holds.order_ttl_ms", &values.holds.order_ttl, 1, ttl_ms},
+      {"limits.wait_ms", &limits.wait, 1, day_ms},
+      {"limits.stall_ms", &limits.stall, 1, day_ms},
+      {"limits.queue", &limits.queue, 1, 10 * million},
+      {"limits.customer_rate", &limits.per_customer.per_second, slowest_rate, 100 * million},
+      {"limits.customer_burst", &limits.per_customer.burst, 1, million},
+      {"limits.channel_rate", &limits.per_channel.per_second, slowest_rate, 100 * million},
+      {"limits.channel_burst", &limits.per_channel.burst, 1, million},
+      {"limits.node_rate", &limits.per_node.per_second, slowest_rate, 100 * million},
+      {"limits.node_burst", &limits.per_node.burst, 1, million},
+      {"limits.connections", &limits.connections, 1, million},
+      {"limits.transfer_ms", &limits.transfer, 1, day_ms},
+      {"limits.idle_ms", &limits.idle, 1, ttl_ms},
+      {"buckets.split_rate", &values.buckets.split_rate, 1, 100 * million},
+      {"buckets.most", &values.buckets.most, 1, buckets_per_sku_max},
+      {"buckets.cool_ms", &values.buckets.cool, 1, day_ms},
+      {"buckets.idle_ms", &values.buckets.idle, 1, ttl_ms},
+      {"buckets.resident_skus", &values.buckets.resident_skus, 1, 100 * million},
+      {"reconciler.interval_ms", &values.reconciler.interval, 0, ttl_ms},
+      {"reconciler.alert_only", &values.reconciler.alert_only},
+  };
+}
+
+}  // namespace holdfast

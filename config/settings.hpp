@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "holdfast/config/endpoint.hpp"
+#include "holdfast/domain/lifecycle.hpp"
+#include "holdfast/domain/rate_limit.hpp"
+
+namespace holdfast {
+
+struct limit_settings {
+  /// A request that has not started by then is answered `busy`.
+  millis wait{500};
+  /// A request whose commit has taken this long is answered `unknown_outcome`. A pipelined request, which its
+  /// door slows down rather than refuses, may also wait this long to start.
+  millis stall{3'000};
+  /// Requests that are waiting or under way. A large one counts as several.
+  std::int64_t queue = 50'000;
+
+  /// New reservations.
+  rate per_customer;
+  rate per_channel;
+  rate per_node;
+
+  /// For each door.
+  std::int64_t connections = 10'000;
+  /// How long a client may take to send a request that it has begun, or to read an answer.
+  millis transfer{10'000};
+  /// How long a connection may be silent between requests.
+  millis idle{120'000};
+
+  [[nodiscard]] millis patience(bool is_patient) const { return is_patient ? std::max(wait, stall) : wait; }
+};
+
+struct bucket_settings {
+  /// A SKU gets a bucket for each so many requests a second.
+  std::int64_t split_rate = 25'000;
+  /// The most that it gets by itself. A policy may pin more.
+  std::int64_t most = 8;
+  /// How long demand must stay low before buckets are merged.
+  millis cool{5'000};
+  /// How long a SKU stays in memory without a request.
+  millis idle{60'000};
+  /// Past this many SKUs in memory, the least recently used leave early.
+  std::int64_t resident_skus = 200'000;
+};
+
+struct reconciler_settings {
+  /// 0 leaves only the passes that are asked for.
+  millis interval{60'000};
+  bool alert_only = false;
+};
+
+struct settings {
+  std::filesystem::path data = "holdfast-data";
+  std::string node = "holdfast";
+  endpoint http{"127.0.0.1", 7480};
+  endpoint resp{"127.0.0.1", 7479};
+  std::string log_level = "info";
+
+  hold_defaults holds;
+  warehouse_priorities priorities;
+  limit_settings limits;
+  bucket_settings buckets;
+  reconciler_settings reconciler;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <caf/all.hpp>
+
+#include "holdfast/domain/answers.hpp"
+#include "holdfast/domain/commands.hpp"
+
+namespace holdfast {
+
+/// The interface of an actor that takes each of `Messages`, and answers none in the same exchange.
+template <class... Messages>
+using receiver_of = caf::typed_actor<caf::reacts_to<Messages>...>;
+
+struct tagged_command {
+  /// The caller's own, returned with the answer.
+  std::uint64_t tag = 0;
+  command request;
+  /// Set by a caller that bounds what it has in flight, and would rather be slowed than be told `busy`.
+  bool is_patient = false;
+};
+
+struct tagged_answer {
+  std::uint64_t tag = 0;
+  answer reply;
+};
+
+/// The answers that became known together. They need not be those of one submission, nor in its order.
+struct answer_batch {
+  std::vector<tagged_answer> items;
+};
+
+using answer_sink = receiver_of<answer_batch>;
+
+/// Many commands in one message, each of which is answered exactly once. Those on one id are applied in
+/// order.
+struct submission {
+  answer_sink reply_to;
+  std::vector<tagged_command> items;
+};
+
+/// The one way into a node, for embedders and for both doors. Send a `command` with `request`, or a
+/// `submission`.
+using node_handle = caf::typed_actor<caf::replies_to<command>::with<answer>, caf::reacts_to<submission>>;
+
+}  // namespace holdfast
+
+// These never leave the process.
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::command)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::answer)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::submission)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::answer_batch)

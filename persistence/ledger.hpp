@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "holdfast/domain/notices.hpp"
+#include "holdfast/domain/slip.hpp"
+#include "holdfast/persistence/storage_error.hpp"
+
+namespace holdfast {
+
+/// A desk's ownership of some partitions. It ends when any one of them is claimed again.
+struct tenure {
+  holdfast::epoch epoch = epoch::none;
+  /// Every deadline before this has been dealt with in those partitions.
+  instant swept_until;
+};
+
+struct ledger_batch {
+  /// The fence: nothing is read or written for a tenure that has ended.
+  holdfast::epoch tenure = epoch::none;
+  instant swept_until;
+  std::vector<slip> slips;
+  /// SKUs to read as the commit leaves them.
+  std::vector<sku_name> census;
+};
+
+enum class commit_status : std::uint8_t {
+  durable,
+  /// Nothing was stored, and nothing will be.
+  refused,
+  /// The batch may be stored, or come to be. Claiming the partitions again settles it.
+  unknown,
+};
+
+struct commit_result {
+  commit_status status = commit_status::refused;
+  /// Why it is not durable. In that case nothing below, and no verdict on a slip, means anything.
+  std::string failure;
+  /// The journal's last position, if the commit added to it.
+  position head = 0;
+  std::vector<credit> credits;
+  /// The SKUs whose epoch the commit raised.
+  std::vector<doubt> doubts;
+  std::vector<sku_stock> census;
+};
+
+/// The writing side of the ledger. Every call is one transaction and blocks until it is on disk, so keep it
+/// off the scheduler's threads. Use it from one thread at a time. Calls other than `commit` throw
+/// `storage_error`.
+class ledger {
+public:
+  virtual ~ledger() = default;
+
+  /// Starts a tenure, and ends those that had any of `partitions`.
+  [[nodiscard]] virtual tenure claim(const std::string& node, std::span<const std::uint32_t> partitions) = 0;
+
+  /// Posts the batch, leaving a verdict on each slip, and stores all of the changes or none.
+  [[nodiscard]] virtual commit_result commit(ledger_batch& batch) = 0;
+
+  /// Raises the epochs of those of `skus` that exist, and reads them in the same transaction.
+  [[nodiscard]] virtual std::vector<sku_stock> renew(std::span<const sku_name> skus) = 0;
+
+  /// Keeps what a pass of the reconciler found, and how far it has checked the deadlines.
+  virtual void keep(const reconciliation& pass, deadline_cursor checked_until) = 0;
+};
+
+}  // namespace holdfast
