@@ -1,0 +1,6 @@
+holdfast_layer(actors
+  SOURCES indexer.cpp queries.cpp reception.cpp reconciler.cpp supervisor.cpp
+          desk/commits.cpp desk/desk.cpp desk/expiry_schedule.cpp desk/grant_collector.cpp desk/job_table.cpp
+          desk/known_keys.cpp desk/lanes.cpp desk/timers.cpp
+          stock/bucket.cpp stock/census.cpp stock/dealer.cpp stock/quota_manager.cpp
+  USES holdfast_config holdfast_messages holdfast_persistence spdlog::spdlog)

@@ -1,0 +1,213 @@
+#include <algorithm>
+
+#include "holdfast/actors/desk/desk.hpp"
+#include "holdfast/domain/books.hpp"
+
+namespace holdfast {
+namespace {
+
+constexpr millis claim_retry_delay{100};
+constexpr position entries_per_indexer_call = 8'192;
+
+bool is_confirmation(const slip& work) {
+  return std::holds_alternative<posting::confirm>(work.action);
+}
+
+/// The answer that a posted slip holds. The reservation is moved out, unless a later job needs it.
+answer answer_of(job& finished, bool created = false) {
+  slip& work = finished.work;
+  if (work.reply) return std::move(*work.reply);
+  if (auto& refused = std::get<posting::confirm>(work.action).refusal) return std::move(*refused);
+  auto& hold = std::get<reservation>(work.subject);
+  return receipt{finished.behind == job_id::none ? std::move(hold) : hold, created};
+}
+
+bool are_same_reservation(const command& first, const command& second) {
+  const auto* one = std::get_if<reserve>(&first);
+  const auto* other = std::get_if<reserve>(&second);
+  return one != nullptr && other != nullptr && *one == *other;
+}
+
+}  // namespace
+
+void desk::claim_partitions() {
+  std::vector<std::uint32_t> partitions;
+  for (std::uint32_t partition = 0; partition < partition_count; ++partition) {
+    if (peers().owner_of(partition) == peers().here()) partitions.push_back(partition);
+  }
+  figures().partitions = std::ssize(partitions);
+
+  // The keys are read after the claim, which no earlier commit can follow.
+  write([node = options().node, partitions](ledger& books) { return books.claim(node, partitions); },
+        [this](const fallible<tenure>& claimed) {
+          if (!claimed) return lose_tenure(claimed.error());
+          read([](ledger_reader& reader) { return reader.summarise_keys(); },
+               [this, claimed = *claimed](fallible<key_summary> keys) {
+                 keys ? on_claimed(claimed, std::move(*keys)) : lose_tenure(keys.error());
+               });
+        });
+}
+
+void desk::on_claimed(tenure claimed, key_summary keys) {
+  tenure_ = claimed.epoch;
+  keys_ = known_keys{std::move(keys)};
+  expiries_ = expiry_schedule{claimed.swept_until};
+  figures().is_ready = true;
+  peers().send(indexer_on(peers().here()), journal_grew{});
+}
+
+void desk::lose_tenure(const std::string& cause) {
+  if (std::exchange(outage_, cause) != cause) spdlog::error("cannot use the ledger: {}", cause);
+  tenure_.reset();
+  figures().is_ready = false;
+  // What the started jobs know of their keys may no longer be the latest.
+  jobs_.for_each([&](job& each) {
+    if (each.has_started() || each.is_expiry) turn_away(each, "cannot use the ledger: " + cause);
+  });
+  after(claim_retry_delay, [this] { claim_partitions(); });
+}
+
+void desk::commit() {
+  if (in_flight_) return;
+  std::vector<job*> jobs = lanes_.next_batch();
+  if (jobs.empty() && !census_request_) return;
+
+  ++commits_begun_;
+  in_flight_ = std::make_shared<flight>(flight{.batch = {*tenure_, expiries_.swept_until()},
+                                               .jobs = std::move(jobs),
+                                               .census = std::exchange(census_request_, {}),
+                                               .began = steady_now()});
+  ledger_batch& batch = in_flight_->batch;
+  batch.slips.reserve(in_flight_->jobs.size());
+  for (job* each : in_flight_->jobs) {
+    each->at = stage::committing;
+    // Any deadline that the job sets is after this, and must not count as swept.
+    batch.swept_until = std::min(batch.swept_until, each->decided_at);
+    batch.slips.push_back(std::move(each->work));
+  }
+  if (in_flight_->census) {
+    for (const count_grants::item& item : in_flight_->census->items) batch.census.push_back(item.sku);
+  }
+  write([sent = in_flight_](ledger& books) { return books.commit(sent->batch); },
+        [this](fallible<commit_result> result) { on_committed(std::move(result.value())); });
+}
+
+void desk::on_committed(commit_result result) {
+  const std::shared_ptr<flight> landed = std::exchange(in_flight_, nullptr);
+  if (result.status != commit_status::durable) return on_commit_failed(*landed, result);
+  figures().is_ready = true;
+  if (result.head > 0 && std::exchange(outage_, std::nullopt))
+    spdlog::info("the ledger is being written again");
+
+  for (credit& freed : result.credits) grants_.pass_on(std::move(freed));
+  for (doubt& raised : result.doubts) grants_.pass_on(std::move(raised));
+  for (std::size_t at = 0; at < landed->jobs.size(); ++at) {
+    landed->jobs[at]->work = std::move(landed->batch.slips[at]);
+    on_posted(*landed->jobs[at], result.head);
+  }
+
+  if (landed->census) report_census(*landed->census, std::move(result.census));
+  if (result.head - head_told_to_indexer_ >= entries_per_indexer_call) {
+    head_told_to_indexer_ = result.head;
+    peers().send(indexer_on(peers().here()), journal_grew{});
+  }
+}
+
+void desk::on_commit_failed(flight& failed, const commit_result& result) {
+  // There is no telling which grants were spent, or which credits are owed.
+  for (sku_name& sku : skus_needed(failed.batch.slips)) grants_.pass_on(doubt{std::move(sku)});
+  for (job* each : failed.jobs) {
+    if (result.status == commit_status::unknown) {
+      reply_to(*each, refusal(problem_code::unknown_outcome,
+                              "the commit failed ({}); send the same request again", result.failure));
+    }
+  }
+  lose_tenure(result.failure);
+}
+
+void desk::on_posted(job& posted, position head) {
+  slip& work = posted.work;
+  const bool was_take = std::holds_alternative<posting::take>(work.action);
+  if (work.outcome == verdict::take_again || work.outcome == verdict::overtaken) {
+    if (posted.is_answered || (posted.taking.misses > 0 && steady_now() >= posted.give_up_at)) {
+      return turn_away(posted, "others kept taking the units and giving them back");
+    }
+    if (work.outcome == verdict::overtaken) lanes_.mark_overtaken(posted);
+    return grants_.retry_after_miss(posted, steady_now());
+  }
+
+  grants_.give_back(work);
+  if (head > 0 && !std::holds_alternative<std::monostate>(work.subject)) keys_.add(posted.key, head);
+  if (work.outcome == verdict::changed) {
+    if (const auto due = std::get<reservation>(work.subject).deadline()) expiries_.note(*due);
+    work.action = decide(posted.request, work.subject, posted.decided_at, options().holds);
+    if (!is_confirmation(work)) return posted.is_answered ? turn_away(posted, {}) : dispatch(posted);
+  }
+  const bool created = was_take && std::holds_alternative<reserve>(posted.request);
+  conclude(posted, answer_of(posted, created));
+}
+
+/// Answers a job that a commit has just vouched for, and hands what it knew to the next on its key. That one
+/// is answered at once if it changes nothing and the commit vouches for it too, so a storm of repeats costs
+/// one commit.
+void desk::conclude(job& first, answer reply) {
+  job* finished = &first;
+  for (job* next = jobs_.find(finished->behind); next != nullptr; next = jobs_.find(finished->behind)) {
+    // Keys that merely share a digest have nothing to tell each other.
+    if (key_of(next->request) != key_of(finished->request)) break;
+    const bool is_vouched_for = next->commits_before < commits_begun_;
+    if (is_vouched_for && std::holds_alternative<problem>(reply) &&
+        are_same_reservation(finished->request, next->request)) {
+      next->work.reply = reply;
+    }
+    next->work.subject = std::move(finished->work.subject);
+    reply_to(*finished, std::move(reply));
+    remove(*finished);
+
+    jobs_.mark_started(*next);
+    next->give_up_at = steady_now() + options().limits.patience(next->is_patient);
+    decide_on(*next);
+    if (!next->work.reply && !(is_vouched_for && is_confirmation(next->work))) return dispatch(*next);
+    finished = next;
+    reply = answer_of(*finished);
+  }
+  reply_to(*finished, std::move(reply));
+  if (job* next = remove(*finished)) lanes_.enqueue_first(*next);
+}
+
+/// Ends a job that has changed nothing, or has been answered already.
+void desk::turn_away(job& unstarted, std::string_view cause) {
+  grants_.give_back(unstarted.work);
+  reply_to(unstarted, problem{problem_code::busy, std::string{cause}});
+  if (job* next = remove(unstarted)) lanes_.enqueue_first(*next);
+}
+
+void desk::reply_to(job& asking, answer reply) {
+  if (std::exchange(asking.is_answered, true)) return;
+  if (asking.is_expiry) {
+    // A hold is still open here only if the clock has been set back since the sweep.
+    const auto* read = std::get_if<receipt>(&reply);
+    if (const auto due = read != nullptr ? read->hold.deadline() : std::nullopt) expiries_.note(*due);
+    expiries_.on_expiry_done(read != nullptr, time_of_day());
+  }
+  outbox_.add(asking.from, std::move(reply));
+  asking.from = {};
+}
+
+job* desk::remove(job& finished) {
+  lanes_.on_leaving(finished);
+  return jobs_.remove(finished);
+}
+
+void desk::report_census(const count_grants& request, std::vector<sku_stock> in_ledger) {
+  std::vector<portions> outstanding = grants_.outstanding(request.items);
+  grants_counted counted{request.serial};
+  for (sku_stock& stock : in_ledger) {
+    const auto asked = std::ranges::find(request.items, stock.sku, &count_grants::item::sku);
+    counted.items.push_back({std::move(stock), std::move(outstanding[asked - request.items.begin()])});
+  }
+  grants_.flush();
+  peers().send(quota_manager_on(request.manager), std::move(counted));
+}
+
+}  // namespace holdfast

@@ -1,0 +1,162 @@
+#include "holdfast/actors/desk/desk.hpp"
+
+#include "holdfast/actors/spawn.hpp"
+
+namespace holdfast {
+namespace {
+
+constexpr std::size_t keys_per_look_up_max = 1'024;
+
+/// Past this many entries that are not yet indexed, new reservations wait, so that memory stays bounded.
+constexpr position index_backlog_max = 2'000'000;
+
+}  // namespace
+
+desk::behavior_type desk::make_behavior() {
+  claim_partitions();
+  return {
+      [this](admitted& arrived) {
+        on_admitted(arrived.work);
+        advance();
+      },
+      [this](units_taken& taken) {
+        on_units_taken(taken);
+        advance();
+      },
+      [this](bucket_list& list) { grants_.on_bucket_list(std::move(list)); },
+      [this](count_grants& request) {
+        census_request_ = std::move(request);
+        advance();
+      },
+      [this](keys_indexed& news) {
+        keys_.on_indexed(news.watermark, std::move(news.filters));
+        advance();
+      },
+      [this](drain& request) {
+        is_draining_ = true;
+        on_drained_ = std::move(request.done);
+        advance();
+      },
+      [this](const continuation& next) {
+        next.resume();
+        advance();
+      },
+  };
+}
+
+void desk::on_exit() {
+  figures().is_ready = false;
+  jobs_.for_each([&](job& each) {
+    reply_to(each, refusal(each.at == stage::committing ? problem_code::unknown_outcome : problem_code::busy,
+                           "the node has stopped"));
+  });
+  outbox_.flush();
+}
+
+void desk::on_admitted(submission& work) {
+  const steady_time now = steady_now();
+  for (tagged_command& item : work.items) {
+    if (!lanes_.has_room_for(item.request, options().limits.queue)) {
+      outbox_.add({work.reply_to, item.tag}, refusal(problem_code::busy, "the node's queue is full"));
+      continue;
+    }
+    const digest key = key_digest_of(item.request).value();
+    keys_.prefetch(key);
+    job& arrived = jobs_.add(std::move(item.request), key);
+    arrived.from = {work.reply_to, item.tag};
+    arrived.is_patient = item.is_patient;
+    arrived.give_up_at = now + options().limits.patience(item.is_patient);
+    arrived.commits_before = commits_begun_;
+    if (arrived.at == stage::queued) lanes_.enqueue(arrived);
+  }
+}
+
+void desk::on_units_taken(units_taken& taken) {
+  for (job* taker : grants_.on_taken(taken, steady_now())) lanes_.mark_ready(*taker);
+}
+
+/// Does all that has become possible. The order matters: the commit goes first to keep the disk busy, and
+/// freed units are on their way to the buckets before any caller hears of them.
+void desk::advance() {
+  if (tenure_) {
+    sweep();
+    start_jobs();
+    commit();
+    look_up();
+  }
+  grants_.flush();
+  outbox_.flush();
+  set_alarms();
+  if (on_drained_ && jobs_.is_empty()) std::exchange(on_drained_, {})();
+}
+
+void desk::start_jobs() {
+  const steady_time now = steady_now();
+  while (job* starting = lanes_.next_to_start(keys_.backlog() > index_backlog_max)) {
+    if (now >= starting->give_up_at) {
+      turn_away(*starting, "the request could not start in time");
+      continue;
+    }
+    jobs_.mark_started(*starting);
+    // Counted afresh. Otherwise, under overload, every job would start just in time to be given up.
+    starting->give_up_at = now + options().limits.patience(starting->is_patient);
+    if (keys_.may_contain(starting->key)) {
+      to_look_up_.push(*starting);
+    } else {
+      decide_on(*starting);
+      dispatch(*starting);
+    }
+  }
+}
+
+void desk::look_up() {
+  if (is_looking_up_) return;
+  std::vector<job_id> ids;
+  std::vector<record_key> keys;
+  while (ids.size() < keys_per_look_up_max) {
+    const job* next = to_look_up_.pop(jobs_);
+    if (next == nullptr) break;
+    ids.push_back(next->id);
+    keys.push_back(key_of(next->request));
+  }
+  if (ids.empty()) return;
+  is_looking_up_ = true;
+  read([keys = std::move(keys)](ledger_reader& reader) { return reader.find(keys); },
+       [this, ids = std::move(ids)](fallible<std::vector<record>> found) {
+         on_looked_up(ids, std::move(found));
+       });
+}
+
+void desk::on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<record>> found) {
+  is_looking_up_ = false;
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    job* asking = jobs_.find(ids[at]);
+    if (asking == nullptr) continue;
+    if (found) {
+      asking->work.subject = std::move((*found)[at]);
+      decide_on(*asking);
+      dispatch(*asking);
+    } else {
+      turn_away(*asking, "cannot read the ledger: " + found.error());
+    }
+  }
+}
+
+void desk::decide_on(job& current) {
+  current.decided_at = time_of_day();
+  current.work.action = decide(current.request, current.work.subject, current.decided_at, options().holds);
+}
+
+void desk::dispatch(job& decided) {
+  if (std::holds_alternative<posting::take>(decided.work.action)) {
+    grants_.begin(decided, steady_now());
+  } else {
+    lanes_.mark_ready(decided);
+  }
+}
+
+desk_actor spawn_desk(caf::actor_system& system, context_ptr shared) {
+  return system.spawn<desk>(std::move(shared));
+}
+
+}  // namespace holdfast

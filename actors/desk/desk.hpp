@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "holdfast/actors/desk/expiry_schedule.hpp"
+#include "holdfast/actors/desk/grant_collector.hpp"
+#include "holdfast/actors/desk/known_keys.hpp"
+#include "holdfast/actors/desk/lanes.hpp"
+#include "holdfast/actors/node_actor.hpp"
+
+namespace holdfast {
+
+/// Owns the keys of its partitions, and takes each command on them from arrival to answer:
+///
+///     queued --> looking up --> decided --> taking --> ready --> committing --> answered
+///
+/// One batch is in the ledger at a time, and the next gathers meanwhile, so batches grow with the load and no
+/// timer is needed. Nobody is answered before a commit that began after they arrived, not even a reader: that
+/// commit's fence proves that the desk still owned the key. After any failed commit it starts afresh under a
+/// new tenure.
+class desk : public node_actor<desk_actor> {
+public:
+  using node_actor::node_actor;
+
+  const char* name() const override { return "desk"; }
+  behavior_type make_behavior() override;
+  void on_exit() override;
+
+private:
+  // desk.cpp: the messages, and a job's way to the ledger.
+  void on_admitted(submission& work);
+  void on_units_taken(units_taken& taken);
+  void advance();
+  void start_jobs();
+  void look_up();
+  void on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<record>> found);
+  void decide_on(job& current);
+  void dispatch(job& decided);
+
+  // commits.cpp: the tenure, batches, and answers.
+  struct flight {
+    ledger_batch batch;
+    std::vector<job*> jobs;
+    std::optional<count_grants> census;
+    steady_time began;
+  };
+
+  void claim_partitions();
+  void on_claimed(tenure claimed, key_summary keys);
+  void lose_tenure(const std::string& cause);
+  void commit();
+  void on_committed(commit_result result);
+  void on_commit_failed(flight& failed, const commit_result& result);
+  void on_posted(job& posted, position head);
+  void report_census(const count_grants& request, std::vector<sku_stock> in_ledger);
+  void conclude(job& first, answer reply);
+  void turn_away(job& unstarted, std::string_view cause);
+  void reply_to(job& asking, answer reply);
+  job* remove(job& finished);
+
+  // timers.cpp: expiry, and callers who have waited too long.
+  void sweep();
+  void on_swept(fallible<overdue_page> page);
+  void set_alarms();
+  void set_alarm(steady_time& pending, steady_time when, void (desk::*ring)());
+  void check_waits();
+  void report_demand();
+
+  job_table jobs_;
+  lanes lanes_{jobs_};
+  grant_collector grants_{peers(), jobs_};
+  known_keys keys_;
+  expiry_schedule expiries_;
+  outbox outbox_;
+
+  /// Absent while the partitions are being claimed.
+  std::optional<epoch> tenure_;
+  std::optional<std::string> outage_;
+
+  job_queue to_look_up_;
+  bool is_looking_up_ = false;
+
+  std::shared_ptr<flight> in_flight_;
+  std::uint64_t commits_begun_ = 0;
+  position head_told_to_indexer_ = 0;
+  std::optional<count_grants> census_request_;
+
+  steady_time sweep_alarm_ = steady_time::max();
+  steady_time wait_alarm_ = steady_time::max();
+  steady_time demand_alarm_ = steady_time::max();
+  steady_time demand_since_;
+
+  bool is_draining_ = false;
+  std::function<void()> on_drained_;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "holdfast/actors/outbox.hpp"
+#include "holdfast/actors/steady_time.hpp"
+#include "holdfast/domain/digest.hpp"
+#include "holdfast/domain/slip.hpp"
+
+namespace holdfast {
+
+/// Never used twice, so a late reply cannot reach the wrong job.
+enum class job_id : std::uint64_t { none = 0 };
+
+enum class stage : std::uint8_t {
+  /// Behind an earlier job on the same key.
+  behind,
+  /// Waiting for room to start.
+  queued,
+  looking_up,
+  taking,
+  /// Waiting for the next commit.
+  ready,
+  committing,
+};
+
+/// How far a job has come in collecting its grants.
+struct take_progress {
+  /// Replies to an earlier attempt are given back.
+  std::uint32_t attempt = 0;
+  std::uint32_t replies_awaited = 0;
+  steady_time asked_at;
+  /// The claims that are asked for first, one at a time, in SKU order.
+  std::vector<std::uint32_t> contended;
+  std::size_t contended_granted = 0;
+  /// How often the ledger has had the units when the buckets did not.
+  std::uint32_t misses = 0;
+};
+
+/// One command at a desk, from its arrival to its answer.
+struct job {
+  job_id id = job_id::none;
+  command request;
+  digest key = 0;
+  caller from;
+
+  stage at = stage::behind;
+  /// Its share of the desk's room.
+  std::int64_t weight = 1;
+  steady_time give_up_at;
+  /// How many commits had begun when it arrived. Only a later one can vouch for its answer.
+  std::uint64_t commits_before = 0;
+  instant decided_at;
+
+  bool is_patient = false;
+  bool is_expiry = false;
+  bool is_answered = false;
+  bool is_overtaken = false;
+
+  /// In the batch instead while the job is committing.
+  slip work;
+  take_progress taking;
+
+  /// The neighbours among the jobs on this key.
+  job_id ahead = job_id::none;
+  job_id behind = job_id::none;
+
+  [[nodiscard]] bool has_started() const { return at > stage::queued; }
+};
+
+}  // namespace holdfast

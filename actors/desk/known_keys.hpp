@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "holdfast/persistence/ledger_reader.hpp"
+
+namespace holdfast {
+
+/// Spares nearly every new id a look-up: the index's filters, plus the keys that the index has yet to store.
+class known_keys {
+public:
+  known_keys() = default;
+  explicit known_keys(key_summary summary);
+
+  /// False means that the ledger has certainly nothing under the key.
+  [[nodiscard]] bool may_contain(digest key) const;
+
+  void prefetch(digest key) const;
+
+  /// Notes a key that was stored at or before `entry`.
+  void add(digest key, position entry);
+
+  void on_indexed(position watermark, std::vector<std::shared_ptr<const key_filter>> filters);
+
+  /// How many entries the indexer is behind.
+  [[nodiscard]] position backlog() const { return head_ - watermark_; }
+
+private:
+  position watermark_ = 0;
+  position head_ = 0;
+  std::vector<std::shared_ptr<const key_filter>> filters_;
+  boost::unordered_flat_map<digest, position> recent_;
+};
+
+}  // namespace holdfast

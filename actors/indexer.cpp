@@ -1,0 +1,58 @@
+#include "holdfast/actors/node_actor.hpp"
+#include "holdfast/actors/spawn.hpp"
+
+namespace holdfast {
+namespace {
+
+constexpr std::chrono::seconds retry_delay{1};
+
+/// Keeps the index following the journal, a slice at a time so that look-ups get their turn, and tells the
+/// desk which keys it may forget.
+class indexer : public node_actor<indexer_actor> {
+public:
+  using node_actor::node_actor;
+
+  const char* name() const override { return "indexer"; }
+
+  behavior_type make_behavior() override {
+    return {
+        [this](journal_grew /*news*/) {
+          has_news_ = true;
+          if (!is_working_) advance();
+        },
+        [](const continuation& next) { next.resume(); },
+    };
+  }
+
+private:
+  void advance() {
+    is_working_ = true;
+    has_news_ = false;
+    read([](ledger_reader& reader) { return reader.advance(); },
+         [this](fallible<index_state> state) { on_advanced(std::move(state)); });
+  }
+
+  void on_advanced(fallible<index_state> state) {
+    if (!state) {
+      if (!std::exchange(is_failing_, true)) spdlog::error("cannot write the index: {}", state.error());
+      after(retry_delay, [this] { advance(); });
+      return;
+    }
+    if (std::exchange(is_failing_, false)) spdlog::info("the index is being written again");
+    peers().send(desk_on(peers().here()), keys_indexed{state->watermark, std::move(state->filters)});
+    is_working_ = false;
+    if (state->has_backlog || has_news_) advance();
+  }
+
+  bool is_working_ = false;
+  bool has_news_ = false;
+  bool is_failing_ = false;
+};
+
+}  // namespace
+
+indexer_actor spawn_indexer(caf::actor_system& system, context_ptr shared) {
+  return system.spawn<indexer>(std::move(shared));
+}
+
+}  // namespace holdfast

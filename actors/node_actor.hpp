@@ -1,0 +1,79 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+#include <tl/expected.hpp>
+
+#include "holdfast/actors/context.hpp"
+#include "holdfast/actors/steady_time.hpp"
+#include "holdfast/domain/ensure.hpp"
+
+namespace holdfast {
+
+/// What a call to the ledger returned, or why it failed.
+template <class Value>
+using fallible = tl::expected<Value, std::string>;
+
+/// The base of a node's actors: the context, timers, and calls to the ledger that do not block.
+template <class Interface>
+class node_actor : public Interface::base {
+public:
+  node_actor(caf::actor_config& config, context_ptr shared)
+      : Interface::base(config), context_(std::move(shared)) {
+    // CAF's defaults would kill the sender of a stray message, and any actor that is sent an error.
+    this->set_default_handler(caf::print_and_drop);
+    this->set_error_handler([this](caf::error& failure) {
+      spdlog::error("the {} was sent an error: {}", this->name(), this->system().render(failure));
+    });
+    this->set_exception_handler([this](std::exception_ptr& thrown) -> caf::error {
+      try {
+        std::rethrow_exception(thrown);
+      } catch (const std::exception& failure) {
+        spdlog::error("the {} failed: {}", this->name(), failure.what());
+      }
+      return caf::sec::runtime_error;
+    });
+  }
+
+protected:
+  [[nodiscard]] const context_ptr& shared_context() const { return context_; }
+  [[nodiscard]] const settings& options() const { return context_->options; }
+  [[nodiscard]] links& peers() const { return *context_->peers; }
+  [[nodiscard]] gauges& figures() const { return context_->figures; }
+  [[nodiscard]] instant time_of_day() const { return context_->clock->now(); }
+  [[nodiscard]] steady_time steady_now() const { return this->clock().now(); }
+
+  void after(std::chrono::nanoseconds delay, std::function<void()> resume) {
+    this->delayed_anon_send(Interface{this}, delay, continuation{std::move(resume)});
+  }
+
+  /// Runs `call` on the ledger's writing thread, then gives its `fallible` result to `then` in this actor.
+  /// `call` must not touch the actor.
+  void write(auto call, auto then) { offload(context_->writing, std::move(call), std::move(then)); }
+
+  /// The same on the reading thread.
+  void read(auto call, auto then) { offload(context_->reading, std::move(call), std::move(then)); }
+
+private:
+  template <class Side, class Call, class Then>
+  void offload(const ledger_lane<Side>& lane, Call call, Then then) {
+    using result_type = fallible<std::invoke_result_t<Call&, Side&>>;
+    lane.thread->post([self = Interface{this}, &side = lane.side, call = std::move(call), then]() mutable {
+      auto result = std::make_shared<result_type>();
+      try {
+        *result = call(side);
+      } catch (const storage_error& failure) {
+        *result = tl::unexpected<std::string>{failure.what()};
+      }
+      caf::anon_send(self, continuation{[result, then]() mutable { then(std::move(*result)); }});
+    });
+  }
+
+  context_ptr context_;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "holdfast/messages/client.hpp"
+
+namespace holdfast {
+
+/// Where a command's answer goes. Without a sink, nobody is waiting for it.
+struct caller {
+  answer_sink sink;
+  std::uint64_t tag = 0;
+};
+
+/// Collects answers, so that each sink gets one message for many.
+class outbox {
+public:
+  void add(const caller& to, answer reply) {
+    if (!to.sink) return;
+    // A node has few sinks, and answers come in long stretches for one.
+    auto found = std::find_if(batches_.rbegin(), batches_.rend(),
+                              [&](const auto& each) { return each.first == to.sink; });
+    answer_batch& batch = found != batches_.rend() ? found->second : start(to.sink);
+    batch.items.push_back({to.tag, std::move(reply)});
+  }
+
+  void flush() {
+    for (auto& [sink, batch] : batches_) caf::anon_send(sink, std::move(batch));
+    batches_.clear();
+  }
+
+private:
+  static constexpr std::size_t sinks_max = 16;
+
+  answer_batch& start(const answer_sink& sink) {
+    if (batches_.size() == sinks_max) flush();
+    return batches_.emplace_back(sink, answer_batch{}).second;
+  }
+
+  std::vector<std::pair<answer_sink, answer_batch>> batches_;
+};
+
+}  // namespace holdfast

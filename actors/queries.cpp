@@ -1,0 +1,71 @@
+#include "holdfast/actors/queries.hpp"
+
+#include <algorithm>
+
+#include "holdfast/domain/ensure.hpp"
+
+namespace holdfast {
+namespace {
+
+/// A visitor of commands.
+struct enquiry {
+  ledger_reader& reader;
+  const warehouse_priorities& priorities;
+  instant now;
+
+  answer operator()(const read_stock& query) const {
+    std::vector<sku_stock> found = reader.stock({&query.sku, 1});
+    if (found.empty()) return unknown_sku(query.sku);
+    return report(found.front(), query);
+  }
+
+  answer operator()(const list_stock& query) const {
+    const sku_name after = query.after.value_or("");
+    std::vector<sku_name> skus =
+        query.skus.empty() ? reader.skus_after(after, query.limit + 1)
+                           : std::vector(std::ranges::upper_bound(query.skus, after), query.skus.end());
+    stock_page page;
+    if (skus.size() > query.limit) {
+      skus.resize(query.limit);
+      page.next = skus.back();
+    }
+    for (sku_stock& stock : reader.stock(skus)) page.items.push_back(report(stock, query));
+    return page;
+  }
+
+  answer operator()(const list_movements& query) const { return reader.movements(query); }
+
+  answer operator()(const read_sale& query) const {
+    if (std::optional<sale> found = reader.find_sale(query.name)) return std::move(*found);
+    return unknown_sale(query.name);
+  }
+
+  answer operator()(read_reconciliation /*query*/) const {
+    if (auto last = reader.last_reconciliation()) return std::move(last->pass);
+    return refusal(problem_code::not_found, "the reconciler has not made a pass yet");
+  }
+
+  answer operator()(const auto& /*other*/) const {
+    broken_invariant("only queries are answered from the ledger alone", __FILE__, __LINE__);
+  }
+
+private:
+  [[nodiscard]] stock_report report(sku_stock& stock, const auto& query) const {
+    // A quota whose time is up stays in the rows until the next write to its SKU.
+    for (warehouse_stock& local : stock.warehouses) end_quotas(local, now);
+    return report_on(stock, priorities, query.warehouse, query.channel);
+  }
+};
+
+}  // namespace
+
+answer answer_query(ledger_reader& reader, const command& query, const warehouse_priorities& priorities,
+                    instant now) {
+  try {
+    return std::visit(enquiry{reader, priorities, now}, query);
+  } catch (const storage_error& failure) {
+    return refusal(problem_code::busy, "cannot read the ledger: {}", failure.what());
+  }
+}
+
+}  // namespace holdfast

@@ -1,0 +1,198 @@
+#include <deque>
+#include <map>
+
+#include "holdfast/actors/node_actor.hpp"
+#include "holdfast/actors/outbox.hpp"
+#include "holdfast/actors/queries.hpp"
+#include "holdfast/actors/spawn.hpp"
+#include "holdfast/domain/admission.hpp"
+#include "holdfast/domain/validation.hpp"
+
+namespace holdfast {
+namespace {
+
+/// Queries share the reading thread with look-ups, so they take it for about this long at a time.
+constexpr std::chrono::milliseconds query_slice{2};
+constexpr std::size_t queries_per_slice_max = 256;
+constexpr std::chrono::milliseconds query_check_interval{50};
+
+/// Stands behind the node's handle. It checks every command, applies the rate limits, and passes each to the
+/// desk that owns its key. Queries have no key, and are answered from the ledger.
+class reception : public node_actor<reception_actor> {
+public:
+  reception(caf::actor_config& config, context_ptr shared)
+      : node_actor(config, std::move(shared)),
+        rates_(options().limits.per_customer, options().limits.per_channel, options().limits.per_node) {}
+
+  const char* name() const override { return "reception"; }
+
+  behavior_type make_behavior() override {
+    return {
+        [this](command& request) { return on_request(request); },
+        [this](submission& work) { on_submission(work); },
+        [this](answer_batch& answers) { on_answers(answers); },
+        [this](drain& request) { on_drain(request); },
+        [](const continuation& next) { next.resume(); },
+    };
+  }
+
+  /// Both of these refer to this actor.
+  void on_exit() override {
+    promises_.clear();
+    queries_.clear();
+  }
+
+private:
+  struct waiting_query {
+    caller from;
+    command request;
+    steady_time give_up_at;
+  };
+
+  /// A single request takes the same path as a submission, with this actor as its sink.
+  caf::typed_response_promise<answer> on_request(command& request) {
+    auto promise = make_response_promise<answer>();
+    promises_.emplace(++last_tag_, promise);
+    submission work{answer_sink{reception_actor{this}}};
+    work.items.push_back({last_tag_, std::move(request)});
+    on_submission(work);
+    return promise;
+  }
+
+  void on_answers(answer_batch& answers) {
+    for (tagged_answer& each : answers.items) {
+      promises_.at(each.tag).deliver(std::move(each.reply));
+      promises_.erase(each.tag);
+    }
+    finish_draining();
+  }
+
+  void on_submission(submission& work) {
+    const steady_time now = steady_now();
+    std::map<node_number, std::vector<tagged_command>> by_desk;
+    for (tagged_command& item : work.items) {
+      if (std::optional<problem> refused = admit(item.request, now)) {
+        outbox_.add({work.reply_to, item.tag}, std::move(*refused));
+      } else if (const std::optional<digest> key = key_digest_of(item.request)) {
+        std::vector<tagged_command>& items = by_desk[peers().owner_of(partition_of(*key))];
+        if (items.empty()) items.reserve(work.items.size());
+        items.push_back(std::move(item));
+      } else {
+        on_keyless(work.reply_to, item, now);
+      }
+    }
+    for (auto& [node, items] : by_desk)
+      peers().send(desk_on(node), admitted{{work.reply_to, std::move(items)}});
+    run_queries();
+    outbox_.flush();
+  }
+
+  std::optional<problem> admit(command& request, steady_time now) {
+    if (std::optional<problem> refused = normalise(request)) return refused;
+    if (is_draining_ && !std::holds_alternative<read_status>(request)) {
+      return refusal(problem_code::busy, "the node is stopping");
+    }
+    const auto* wanted = std::get_if<reserve>(&request);
+    return wanted != nullptr ? rates_.admit(*wanted, now.time_since_epoch()) : std::nullopt;
+  }
+
+  void on_keyless(const answer_sink& sink, tagged_command& item, steady_time now) {
+    const caller from{sink, item.tag};
+    if (std::holds_alternative<read_status>(item.request)) {
+      outbox_.add(from, node_status{options().node, figures().is_ready && !is_draining_, figures().partitions,
+                                    figures().buckets});
+    } else if (std::holds_alternative<reconcile>(item.request)) {
+      if (!peers().send(reconciler_on(peers().here()), admitted{{sink, {item}}})) {
+        outbox_.add(from, refusal(problem_code::busy, "the reconciler is being replaced"));
+      }
+    } else if (std::ssize(queries_) >= options().limits.queue) {
+      outbox_.add(from, refusal(problem_code::busy, "{} queries are waiting already", queries_.size()));
+    } else {
+      queries_.push_back({from, std::move(item.request), now + options().limits.patience(item.is_patient)});
+    }
+  }
+
+  void run_queries() {
+    if (queries_.empty()) return;
+    if (is_reading_) return watch_queries();
+    is_reading_ = true;
+    const auto end = queries_.begin() + std::min<std::ptrdiff_t>(std::ssize(queries_), queries_per_slice_max);
+    auto slice = std::make_shared<std::vector<waiting_query>>(std::move_iterator{queries_.begin()},
+                                                              std::move_iterator{end});
+    queries_.erase(queries_.begin(), end);
+    read(
+        [slice, shared = shared_context(), &steady = clock()](ledger_reader& reader) {
+          const steady_time stop_at = steady.now() + query_slice;
+          std::vector<answer> answers;
+          do {
+            answers.push_back(answer_query(reader, (*slice)[answers.size()].request,
+                                           shared->options.priorities, shared->clock->now()));
+          } while (answers.size() < slice->size() && steady.now() < stop_at);
+          return answers;
+        },
+        [this, slice](fallible<std::vector<answer>> answers) {
+          on_queries_answered(*slice, answers.value());
+        });
+  }
+
+  void on_queries_answered(std::vector<waiting_query>& slice, std::vector<answer>& answers) {
+    is_reading_ = false;
+    for (std::size_t at = 0; at < answers.size(); ++at) outbox_.add(slice[at].from, std::move(answers[at]));
+    queries_.insert(queries_.begin(), std::move_iterator{slice.begin() + std::ssize(answers)},
+                    std::move_iterator{slice.end()});
+    run_queries();
+    outbox_.flush();
+    finish_draining();
+  }
+
+  /// Refuses the queries that have waited too long for the reading thread.
+  void watch_queries() {
+    if (queries_.empty() || std::exchange(is_watching_, true)) return;
+    after(query_check_interval, [this] {
+      const steady_time now = steady_now();
+      std::erase_if(queries_, [&](const waiting_query& each) {
+        if (now < each.give_up_at) return false;
+        outbox_.add(each.from, refusal(problem_code::busy, "the query did not get its turn in time"));
+        return true;
+      });
+      outbox_.flush();
+      is_watching_ = false;
+      watch_queries();
+    });
+  }
+
+  void on_drain(drain& request) {
+    is_draining_ = true;
+    peers().send(desk_on(peers().here()), drain{[this, self = reception_actor{this}, done = request.done] {
+                   caf::anon_send(self, continuation{[this, done] {
+                                    drained_ = done;
+                                    finish_draining();
+                                  }});
+                 }});
+  }
+
+  void finish_draining() {
+    if (drained_ && !is_reading_ && promises_.empty()) std::exchange(drained_, {})();
+  }
+
+  admission rates_;
+  outbox outbox_;
+  std::uint64_t last_tag_ = 0;
+  boost::unordered_flat_map<std::uint64_t, caf::typed_response_promise<answer>> promises_;
+
+  std::deque<waiting_query> queries_;
+  bool is_reading_ = false;
+  bool is_watching_ = false;
+
+  bool is_draining_ = false;
+  /// Set once the desk has drained.
+  std::function<void()> drained_;
+};
+
+}  // namespace
+
+reception_actor spawn_reception(caf::actor_system& system, context_ptr shared) {
+  return system.spawn<reception>(std::move(shared));
+}
+
+}  // namespace holdfast

@@ -1,0 +1,228 @@
+#include "holdfast/actors/node_actor.hpp"
+#include "holdfast/actors/outbox.hpp"
+#include "holdfast/actors/spawn.hpp"
+
+namespace holdfast {
+namespace {
+
+constexpr std::size_t levels_per_page = 1'000;
+constexpr std::size_t deadlines_per_page = 500;
+constexpr std::size_t waiting_callers_max = 1'000;
+
+/// Any more are left for the next pass.
+constexpr std::size_t overdue_holds_per_pass_max = 5'000;
+
+/// A hold that is less late than this is still the desk's business.
+constexpr std::chrono::seconds overdue_grace{1};
+
+/// Compares the actors with the ledger, and the ledger with itself. A pass takes a census of the SKUs in
+/// memory, checks the levels, sweeps the deadlines, and keeps what it found. It repairs actors, never the
+/// ledger's figures.
+class reconciler : public node_actor<reconciler_actor> {
+public:
+  using node_actor::node_actor;
+
+  const char* name() const override { return "reconciler"; }
+
+  behavior_type make_behavior() override {
+    schedule_pass();
+    return {
+        [this](const admitted& request) { on_request(request.work); },
+        [this](const census_page& page) { on_census_page(page); },
+        [this](const answer_batch& answers) { on_expired(answers); },
+        [](const continuation& next) { next.resume(); },
+    };
+  }
+
+  void on_exit() override {
+    if (pass_) waiting_.insert(waiting_.end(), pass_->callers.begin(), pass_->callers.end());
+    tell(waiting_, refusal(problem_code::busy, "the reconciler has stopped"));
+    waiting_.clear();
+    pass_.reset();
+  }
+
+private:
+  struct pass {
+    std::vector<caller> callers;
+    reconciliation result;
+    bool is_taking_census = true;
+    steady_time last_page_at;
+    /// Stops short of an overdue hold, so that the next pass looks at it again.
+    deadline_cursor checked_until;
+    std::size_t overdue_holds = 0;
+    std::size_t expiries_awaited = 0;
+  };
+
+  void schedule_pass() {
+    if (options().reconciler.interval == millis::zero()) return;
+    after(options().reconciler.interval, [this] {
+      if (!pass_) start_pass();
+      schedule_pass();
+    });
+  }
+
+  /// A caller gets a pass that began after it asked.
+  void on_request(const submission& request) {
+    for (const tagged_command& item : request.items) {
+      const caller from{request.reply_to, item.tag};
+      if (waiting_.size() < waiting_callers_max) {
+        waiting_.push_back(from);
+      } else {
+        tell({from},
+             refusal(problem_code::busy, "{} callers are waiting for the reconciler", waiting_.size()));
+      }
+    }
+    if (!pass_) start_pass();
+  }
+
+  void start_pass() {
+    pass_ = pass{.callers = std::exchange(waiting_, {}), .last_page_at = steady_now()};
+    peers().send(quota_manager_on(peers().here()), take_census{++pass_number_});
+    watch_census();
+  }
+
+  void watch_census() {
+    after(options().limits.stall, [this, number = pass_number_] {
+      if (number != pass_number_ || !pass_ || !pass_->is_taking_census) return;
+      if (steady_now() - pass_->last_page_at < options().limits.stall) return watch_census();
+      abandon("the census of the buckets did not finish");
+    });
+  }
+
+  void on_census_page(const census_page& page) {
+    if (!pass_ || page.pass != pass_number_) return;
+    pass_->last_page_at = steady_now();
+    pass_->result.checked += std::ssize(page.items);
+    for (const sku_census& census : page.items) {
+      std::vector<holdfast::difference> found = compare(census);
+      const sku_name& sku = census.in_ledger.sku;
+      const bool is_repaired = !found.empty() && !options().reconciler.alert_only &&
+                               peers().send(peers().manager_of(sku), stock_news{.doubts = {{sku}}});
+      for (holdfast::difference& each : found) {
+        each.repaired = is_repaired;
+        pass_->result.differences.push_back(std::move(each));
+      }
+    }
+    if (!page.is_last) return;
+    pass_->is_taking_census = false;
+    check_levels({});
+  }
+
+  /// Goes on with `then` if the ledger answers, and abandons the pass if not.
+  auto or_abandon(auto then) {
+    return [this, then](auto result) { result ? then(*result) : abandon(result.error()); };
+  }
+
+  void check_levels(const stock_key& after_key) {
+    read([after_key](ledger_reader& reader) { return reader.check_levels(after_key, levels_per_page); },
+         or_abandon([this](level_page& page) {
+           pass_->result.checked += page.checked;
+           std::ranges::move(page.differences, std::back_inserter(pass_->result.differences));
+           page.next ? check_levels(*page.next) : start_sweep();
+         }));
+  }
+
+  void start_sweep() {
+    const instant until =
+        std::min(time_of_day() - overdue_grace, figures().expiry_backlog.load() - millis{1});
+    read([](ledger_reader& reader) { return reader.last_reconciliation(); },
+         or_abandon([this, until](const std::optional<kept_reconciliation>& last) {
+           if (last) pass_->checked_until = last->checked_until;
+           sweep(pass_->checked_until, until);
+         }));
+  }
+
+  void sweep(deadline_cursor from, instant until) {
+    read([from, until](ledger_reader& reader) { return reader.overdue(from, until, deadlines_per_page); },
+         or_abandon([this, until](overdue_page& page) {
+           for (reservation_id& id : page.ids) {
+             pass_->result.differences.push_back({.kind = difference_kind::overdue_hold,
+                                                  .reservation = std::move(id),
+                                                  .detail = "the hold is open past its deadline"});
+           }
+           pass_->overdue_holds += page.ids.size();
+           if (pass_->overdue_holds == 0) pass_->checked_until = page.next;
+           const bool has_more = page.next_due.value_or(instant::max()) <= until;
+           has_more && pass_->overdue_holds < overdue_holds_per_pass_max ? sweep(page.next, until)
+                                                                         : expire_overdue();
+         }));
+  }
+
+  /// A desk expires an overdue hold before it does anything else with it, so reading it is the repair.
+  void expire_overdue() {
+    const std::vector<holdfast::difference>& found = pass_->result.differences;
+    for (std::size_t at = 0; at < found.size() && !options().reconciler.alert_only; ++at) {
+      if (found[at].kind != difference_kind::overdue_hold) continue;
+      const reservation_id& id = found[at].reservation.value();
+      submission read_it{answer_sink{reconciler_actor{this}}, {{at, read_reservation{id}, true}}};
+      if (peers().send(desk_on(peers().owner_of(partition_of(digest_of(id)))),
+                       admitted{std::move(read_it)})) {
+        ++pass_->expiries_awaited;
+      }
+    }
+    if (pass_->expiries_awaited == 0) keep_result();
+  }
+
+  void on_expired(const answer_batch& answers) {
+    for (const tagged_answer& each : answers.items) {
+      pass_->result.differences.at(each.tag).repaired = std::holds_alternative<receipt>(each.reply);
+    }
+    pass_->expiries_awaited -= answers.items.size();
+    if (pass_->expiries_awaited == 0) keep_result();
+  }
+
+  void keep_result() {
+    pass_->result.finished_at = time_of_day();
+    log_differences();
+    write(
+        [result = pass_->result, until = pass_->checked_until](ledger& books) {
+          books.keep(result, until);
+          return result;
+        },
+        [this](fallible<reconciliation> kept) {
+          if (!kept) spdlog::error("cannot keep what the reconciler found: {}", kept.error());
+          end_pass(pass_->result);
+        });
+  }
+
+  void log_differences() {
+    for (const holdfast::difference& each : pass_->result.differences) {
+      const std::string subject = each.reservation
+                                      ? fmt::format("reservation {:?}", each.reservation->text())
+                                      : fmt::format("SKU {:?} in {:?}", each.sku.value_or("").text(),
+                                                    each.warehouse.value_or("").text());
+      spdlog::warn("reconciler: {} of {}: {}{}", to_text(each.kind), subject, each.detail,
+                   each.repaired ? " (repaired)" : "");
+    }
+  }
+
+  void abandon(const std::string& cause) {
+    log_differences();
+    spdlog::warn("the reconciler gave up a pass: {}", cause);
+    end_pass(refusal(problem_code::busy, "the reconciler gave up: {}", cause));
+  }
+
+  void end_pass(const answer& outcome) {
+    tell(pass_->callers, outcome);
+    pass_.reset();
+    if (!waiting_.empty()) start_pass();
+  }
+
+  static void tell(const std::vector<caller>& callers, const answer& outcome) {
+    outbox answers;
+    for (const caller& each : callers) answers.add(each, outcome);
+    answers.flush();
+  }
+
+  std::uint64_t pass_number_ = 0;
+  std::optional<pass> pass_;
+  std::vector<caller> waiting_;
+};
+
+}  // namespace
+
+reconciler_actor spawn_reconciler(caf::actor_system& system, context_ptr shared) {
+  return system.spawn<reconciler>(std::move(shared));
+}
+
+}  // namespace holdfast

@@ -1,0 +1,210 @@
+#include "holdfast/actors/stock/dealer.hpp"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+
+#include "holdfast/domain/share.hpp"
+
+namespace holdfast {
+namespace {
+
+/// By then a desk has asked again, and a bucket or desk that has not answered is not going to.
+constexpr std::chrono::seconds patience{2};
+
+}  // namespace
+
+dealer::dealer(dealer_host& host, sku_name sku) : host_(host), sku_(std::move(sku)), last_used_(host.now()) {
+  reload();
+}
+
+void dealer::enter(phase next) {
+  phase_ = next;
+  phase_began_ = host_.now();
+}
+
+void dealer::reload() {
+  enter(phase::loading);
+  is_hold_wanted_ = false;
+  host_.load(sku_);
+}
+
+void dealer::on_loaded(const sku_stock& stock) {
+  epoch_ = stock.epoch;
+  if (std::exchange(early_doubt_, std::nullopt) >= epoch_) return reload();
+
+  layout_ = layout_of(stock, host_.rules().priorities);
+  pile_ = unsold_of(stock);
+  pinned_buckets_ = stock.pinned_buckets;
+  for (const credit& freed : std::exchange(early_credits_, {})) {
+    if (freed.epoch == epoch_) add(pile_, freed.parts);
+  }
+  deal_pile();
+}
+
+void dealer::on_take(take_units batch) {
+  last_used_ = host_.now();
+  desks_.insert(batch.desk);
+  if (!is_dealt()) return waiting_.push_back({std::move(batch), false, last_used_});
+  host_.network().send(desk_on(batch.desk), bucket_list{sku_, buckets_});
+  forward(std::move(batch));
+}
+
+void dealer::forward(take_units batch) {
+  host_.network().send(bucket_at(buckets_[turn_++ % buckets_.size()]), std::move(batch));
+}
+
+void dealer::on_call_for_units(call_for_units call) {
+  const bool has_requests = !call.undecided.requests.empty();
+  // The bucket has been dealt afresh since, and may be able to decide now.
+  if (call.round != round_) return has_requests ? on_take(std::move(call.undecided)) : void();
+
+  if (has_requests) waiting_.push_back({std::move(call.undecided), true, host_.now()});
+  if (is_dealt()) start_gather();
+}
+
+void dealer::start_gather() {
+  enter(phase::gathering);
+  replies_awaited_ = buckets_.size();
+  for (const any_address bucket : buckets_) host_.network().send(bucket_at(bucket), gather{});
+}
+
+void dealer::on_gathered(const gathered& reply) {
+  if (!is_gathering() || reply.round != round_) return;
+  add(pile_, reply.unsold);
+  if (--replies_awaited_ > 0) return;
+  is_hold_wanted_ ? enter(phase::held) : deal_pile();
+}
+
+void dealer::deal_pile() {
+  std::vector<waiting_take> waiting = std::exchange(waiting_, {});
+  for (const waiting_take& each : waiting) {
+    if (each.needs_all) serve_from_pile(each.batch);
+  }
+
+  const bool has_resized = resize_buckets();
+  round_ = host_.network().fresh_number();
+  std::vector<pool_units> shares = split_evenly(pile_, buckets_.size());
+  for (std::size_t at = 0; at < buckets_.size(); ++at) {
+    // The largest shares go to the buckets that are asked next.
+    host_.network().send(bucket_at(buckets_[(turn_ + at) % buckets_.size()]),
+                         deal{epoch_, round_, layout_, std::move(shares[at]), pile_});
+  }
+  std::ranges::fill(pile_, 0);
+  enter(phase::dealt);
+
+  if (has_resized || !waiting.empty()) tell_desks();
+  for (waiting_take& each : waiting) {
+    if (!each.needs_all) forward(std::move(each.batch));
+  }
+}
+
+void dealer::serve_from_pile(const take_units& batch) {
+  units_taken taken{sku_, epoch_};
+  for (const take_request& request : batch.requests) {
+    taken.replies.push_back({request.ticket, allocate(layout_, pile_, request.wanted).value_or(portions{})});
+  }
+  host_.network().send(desk_on(batch.desk), std::move(taken));
+}
+
+std::size_t dealer::buckets_wanted() const {
+  return pinned_buckets_ > 0 ? pinned_buckets_ : buckets_for_demand_;
+}
+
+bool dealer::resize_buckets() {
+  const std::size_t before = buckets_.size();
+  while (buckets_.size() < buckets_wanted()) buckets_.push_back(host_.start_bucket(sku_));
+  for (; buckets_.size() > buckets_wanted(); buckets_.pop_back()) host_.retire_bucket(buckets_.back());
+  if (buckets_.size() == before) return false;
+  if (before > 0)
+    spdlog::info("the SKU {:?} went from {} buckets to {}", sku_.text(), before, buckets_.size());
+  return true;
+}
+
+void dealer::tell_desks() {
+  for (const node_number desk : desks_) host_.network().send(desk_on(desk), bucket_list{sku_, buckets_});
+}
+
+void dealer::on_credit(const credit& freed) {
+  if (phase_ == phase::loading) return early_credits_.push_back(freed);
+  if (freed.epoch < epoch_) return;
+  if (freed.epoch > epoch_) return reload();
+  if (!is_dealt()) return add(pile_, freed.parts);
+  for (std::size_t at = 0; at < buckets_.size(); ++at) {
+    host_.network().send(bucket_at(buckets_[at]), restock{freed.parts, at == turn_ % buckets_.size()});
+  }
+}
+
+void dealer::on_doubt(holdfast::epoch doubted) {
+  if (phase_ == phase::loading) {
+    early_doubt_ = std::max(early_doubt_.value_or(doubted), doubted);
+  } else if (doubted >= epoch_) {
+    reload();
+  }
+}
+
+void dealer::on_bucket_lost(any_address bucket) {
+  if (std::erase(buckets_, bucket) == 0) return;
+  spdlog::warn("a bucket of the SKU {:?} was lost; dealing again from the ledger", sku_.text());
+  on_doubt(epoch_);
+}
+
+void dealer::on_demand(std::int64_t requests_per_second) {
+  const bucket_settings& rules = host_.rules().buckets;
+  const auto needed =
+      static_cast<std::size_t>(std::min(requests_per_second / rules.split_rate + 1, rules.most));
+  last_used_ = host_.now();
+  if (needed >= buckets_for_demand_) {
+    buckets_for_demand_ = needed;
+    buckets_when_cool_ = 1;
+    hot_at_ = last_used_;
+  } else {
+    buckets_when_cool_ = std::max(buckets_when_cool_, needed);
+  }
+  if (is_dealt() && buckets_.size() != buckets_wanted()) start_gather();
+}
+
+void dealer::keep_house() {
+  const steady_time now = host_.now();
+  std::erase_if(waiting_, [&](const waiting_take& each) { return now - each.since >= patience; });
+  if (now - hot_at_ >= host_.rules().buckets.cool) {
+    buckets_for_demand_ = std::exchange(buckets_when_cool_, 1);
+    hot_at_ = now;
+  }
+
+  const bool is_stuck = now - phase_began_ >= patience;
+  if (is_dealt() && buckets_.size() != buckets_wanted()) {
+    start_gather();
+  } else if (is_gathering() && is_stuck) {
+    reload();
+  } else if (is_held() && is_stuck) {
+    resume();
+  }
+}
+
+void dealer::refuse_waiting() {
+  for (const waiting_take& each : std::exchange(waiting_, {})) {
+    units_taken refused{sku_};
+    for (const take_request& request : each.batch.requests) refused.replies.push_back({request.ticket});
+    host_.network().send(desk_on(each.batch.desk), std::move(refused));
+  }
+}
+
+void dealer::retire() {
+  if (buckets_.empty()) return;
+  for (const any_address bucket : std::exchange(buckets_, {})) host_.retire_bucket(bucket);
+  tell_desks();
+}
+
+void dealer::hold() {
+  if (phase_ == phase::loading) return;
+  is_hold_wanted_ = true;
+  if (is_dealt()) start_gather();
+}
+
+void dealer::resume() {
+  is_hold_wanted_ = false;
+  if (is_held()) deal_pile();
+}
+
+}  // namespace holdfast

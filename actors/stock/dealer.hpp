@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <boost/container/flat_set.hpp>
+
+#include "holdfast/actors/steady_time.hpp"
+#include "holdfast/config/settings.hpp"
+#include "holdfast/messages/links.hpp"
+
+namespace holdfast {
+
+/// What a dealer needs of its quota manager.
+class dealer_host {
+public:
+  virtual ~dealer_host() = default;
+
+  [[nodiscard]] virtual links& network() const = 0;
+  [[nodiscard]] virtual const settings& rules() const = 0;
+  [[nodiscard]] virtual steady_time now() const = 0;
+
+  /// Raises the SKU's epoch and reads it, for `dealer::on_loaded`.
+  virtual void load(const sku_name& sku) = 0;
+  [[nodiscard]] virtual any_address start_bucket(const sku_name& sku) = 0;
+  virtual void retire_bucket(any_address bucket) = 0;
+};
+
+/// The quota manager's work on one SKU.
+///
+///     loading --> dealt --> gathering --> dealt          refill, large order, split, merge
+///                           gathering --> held --> dealt   census
+///
+/// Any doubt leads back to loading, which raises the epoch: there is no other way to recover, and none is
+/// needed.
+class dealer {
+public:
+  dealer(dealer_host& host, sku_name sku);
+
+  void on_loaded(const sku_stock& stock);
+  void on_take(take_units batch);
+  void on_call_for_units(call_for_units call);
+  void on_gathered(const gathered& reply);
+  void on_credit(const credit& freed);
+  void on_doubt(epoch doubted);
+  void on_bucket_lost(any_address bucket);
+  void on_demand(std::int64_t requests_per_second);
+
+  /// Gives up on what has taken too long, and merges buckets that have cooled.
+  void keep_house();
+
+  /// Refuses all that waits, since the ledger has no such SKU.
+  void refuse_waiting();
+
+  /// Lets go of the buckets. The dealer must not be used afterwards.
+  void retire();
+
+  /// Gathers all units, and keeps them until `resume`.
+  void hold();
+  void resume();
+
+  [[nodiscard]] bool is_dealt() const { return phase_ == phase::dealt; }
+  [[nodiscard]] bool is_gathering() const { return phase_ == phase::gathering; }
+  [[nodiscard]] bool is_held() const { return phase_ == phase::held; }
+  [[nodiscard]] holdfast::epoch epoch() const { return epoch_; }
+  [[nodiscard]] const pool_units& pile() const { return pile_; }
+  [[nodiscard]] steady_time last_used() const { return last_used_; }
+
+private:
+  enum class phase : std::uint8_t { loading, dealt, gathering, held };
+
+  struct waiting_take {
+    take_units batch;
+    /// Whether only the whole stock can decide it.
+    bool needs_all = false;
+    steady_time since;
+  };
+
+  void enter(phase next);
+  void reload();
+  void start_gather();
+  void deal_pile();
+  void serve_from_pile(const take_units& batch);
+  void forward(take_units batch);
+  bool resize_buckets();
+  void tell_desks();
+  [[nodiscard]] std::size_t buckets_wanted() const;
+
+  dealer_host& host_;
+  sku_name sku_;
+  phase phase_ = phase::loading;
+  steady_time phase_began_;
+  steady_time last_used_;
+
+  holdfast::epoch epoch_ = epoch::none;
+  pool_layout layout_;
+  /// The units that are in no bucket.
+  pool_units pile_;
+
+  std::vector<any_address> buckets_;
+  std::size_t turn_ = 0;
+  std::uint64_t round_ = 0;
+  std::size_t replies_awaited_ = 0;
+  bool is_hold_wanted_ = false;
+
+  std::size_t pinned_buckets_ = 0;
+  std::size_t buckets_for_demand_ = 1;
+  /// What the demand has needed at most since it last needed `buckets_for_demand_`.
+  std::size_t buckets_when_cool_ = 1;
+  steady_time hot_at_;
+
+  boost::container::flat_set<node_number> desks_;
+  std::vector<waiting_take> waiting_;
+  /// News that came during a load. Only the loaded epoch tells whether the rows already show it.
+  std::vector<credit> early_credits_;
+  std::optional<holdfast::epoch> early_doubt_;
+};
+
+}  // namespace holdfast

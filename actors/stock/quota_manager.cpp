@@ -1,0 +1,170 @@
+#include <algorithm>
+
+#include "holdfast/actors/node_actor.hpp"
+#include "holdfast/actors/spawn.hpp"
+#include "holdfast/actors/stock/census.hpp"
+
+namespace holdfast {
+namespace {
+
+constexpr std::chrono::seconds housekeeping_interval{1};
+constexpr std::size_t skus_per_load_max = 4'096;
+
+/// A catalogue that fell idle all at once leaves in parts, so that selling goes on meanwhile.
+constexpr std::size_t idle_skus_per_interval_max = 5'000;
+
+/// Owns the SKUs that are in memory: it loads them from the ledger, many in one transaction, gives each a
+/// dealer and buckets, and lets them go when they are idle.
+class quota_manager : public node_actor<quota_manager_actor>, private dealer_host {
+public:
+  using node_actor::node_actor;
+
+  const char* name() const override { return "quota manager"; }
+
+  behavior_type make_behavior() override {
+    return {
+        [this](take_units& batch) { dealer_for(batch.sku).on_take(std::move(batch)); },
+        [this](call_for_units& call) { dealer_for(call.undecided.sku).on_call_for_units(std::move(call)); },
+        [this](const gathered& reply) { tell(reply.sku, &dealer::on_gathered, reply); },
+        [this](const bucket_lost& news) { tell(news.sku, &dealer::on_bucket_lost, news.bucket); },
+        [this](const stock_news& news) { on_news(news); },
+        [this](const demand_report& report) { on_demand(report); },
+        [this](const take_census& request) { census_.start(request.pass); },
+        [this](grants_counted& counted) { census_.on_counted(counted); },
+        [](const continuation& next) { next.resume(); },
+    };
+  }
+
+  /// The buckets go with their manager. Its successor raises each SKU's epoch before it deals again.
+  void on_exit() override {
+    for (auto& [sku, each] : dealers_) each.retire();
+    dismiss_retired();
+  }
+
+private:
+  links& network() const override { return peers(); }
+  const settings& rules() const override { return options(); }
+  steady_time now() const override { return steady_now(); }
+  void retire_bucket(any_address bucket) override { retired_.push_back(bucket); }
+
+  any_address start_bucket(const sku_name& sku) override {
+    const any_address where{peers().here(), peers().fresh_number()};
+    peers().bind(
+        where, caf::actor_cast<caf::strong_actor_ptr>(spawn_bucket(system(), shared_context(), sku, where)));
+    return where;
+  }
+
+  dealer& dealer_for(const sku_name& sku) {
+    schedule_housekeeping();
+    return dealers_.try_emplace(sku, static_cast<dealer_host&>(*this), sku).first->second;
+  }
+
+  /// News of a SKU that is not in memory can be dropped: loading it will read the result.
+  void tell(const sku_name& sku, auto handler, const auto& news) {
+    if (const auto found = dealers_.find(sku); found != dealers_.end()) (found->second.*handler)(news);
+    census_.go_on();
+  }
+
+  void on_news(const stock_news& news) {
+    for (const credit& freed : news.credits) tell(freed.sku, &dealer::on_credit, freed);
+    for (const doubt& each : news.doubts) tell(each.sku, &dealer::on_doubt, each.epoch);
+  }
+
+  void on_demand(const demand_report& report) {
+    for (const demand_report::item& item : report.items)
+      tell(item.sku, &dealer::on_demand, item.requests_per_second);
+  }
+
+  void load(const sku_name& sku) override {
+    to_load_.push_back(sku);
+    if (std::exchange(is_loading_, true)) return;
+    // Behind the mail that is waiting, which may name more SKUs.
+    send(this, continuation{[this] { load_next(); }});
+  }
+
+  void load_next() {
+    is_loading_ = !to_load_.empty();
+    if (!is_loading_) return;
+    const auto end = to_load_.begin() + std::min<std::ptrdiff_t>(std::ssize(to_load_), skus_per_load_max);
+    auto skus = std::make_shared<std::vector<sku_name>>(std::move_iterator{to_load_.begin()},
+                                                        std::move_iterator{end});
+    to_load_.erase(to_load_.begin(), end);
+    std::ranges::sort(*skus);
+    write([skus](ledger& books) { return books.renew(*skus); },
+          [this, skus](const fallible<std::vector<sku_stock>>& found) { on_loaded(*skus, found); });
+  }
+
+  void on_loaded(const std::vector<sku_name>& skus, const fallible<std::vector<sku_stock>>& found) {
+    if (!found && !is_failing_) spdlog::error("cannot load SKUs from the ledger: {}", found.error());
+    is_failing_ = !found;
+    std::size_t at = 0;
+    for (const sku_name& sku : skus) {
+      if (found && at < found->size() && (*found)[at].sku == sku) {
+        dealers_.at(sku).on_loaded((*found)[at++]);
+        continue;
+      }
+      // After a failure the desks ask again by themselves, at their own pace.
+      if (found) dealers_.at(sku).refuse_waiting();
+      forget(sku);
+    }
+    load_next();
+  }
+
+  void forget(const sku_name& sku) {
+    const auto found = dealers_.find(sku);
+    found->second.retire();
+    dealers_.erase(found);
+  }
+
+  void schedule_housekeeping() {
+    if (std::exchange(is_housekeeping_due_, true)) return;
+    after(housekeeping_interval, [this] { keep_house(); });
+  }
+
+  void keep_house() {
+    is_housekeeping_due_ = false;
+    dismiss_retired();
+    for (auto& [sku, each] : dealers_) each.keep_house();
+    census_.go_on();
+    forget_idle();
+    if (!dealers_.empty() || !retired_.empty()) schedule_housekeeping();
+  }
+
+  /// A retired bucket stays until the next housekeeping, to pass on what was already on its way to it.
+  void dismiss_retired() {
+    for (const any_address bucket : std::exchange(retired_, {})) peers().send(bucket_at(bucket), dismiss{});
+  }
+
+  void forget_idle() {
+    const auto excess = std::max<std::int64_t>(std::ssize(dealers_) - options().buckets.resident_skus, 0);
+    const steady_time idle_since = steady_now() - options().buckets.idle;
+    std::vector<std::pair<steady_time, const sku_name*>> candidates;
+    std::size_t idle = 0;
+    for (const auto& [sku, each] : dealers_) {
+      const bool is_idle = each.last_used() <= idle_since;
+      if (!each.is_dealt() || (!is_idle && excess == 0)) continue;
+      candidates.emplace_back(each.last_used(), &sku);
+      idle += is_idle ? 1 : 0;
+    }
+    const std::size_t count = std::min(
+        candidates.size(), std::max<std::size_t>(excess, std::min(idle, idle_skus_per_interval_max)));
+    std::ranges::nth_element(candidates, candidates.begin() + static_cast<std::ptrdiff_t>(count));
+    for (std::size_t at = 0; at < count; ++at) forget(*candidates[at].second);
+  }
+
+  dealer_map dealers_;
+  census census_{peers(), dealers_};
+  std::vector<sku_name> to_load_;
+  std::vector<any_address> retired_;
+  bool is_loading_ = false;
+  bool is_failing_ = false;
+  bool is_housekeeping_due_ = false;
+};
+
+}  // namespace
+
+quota_manager_actor spawn_quota_manager(caf::actor_system& system, context_ptr shared) {
+  return system.spawn<quota_manager>(std::move(shared));
+}
+
+}  // namespace holdfast
