@@ -1,0 +1,14 @@
+holdfast_layer(cli
+  SOURCES audit.cpp demo.cpp http_client.cpp resp_client.cpp serve.cpp server.cpp stock.cpp
+  USES holdfast_cluster holdfast_gateway Boost::json
+  PRIVATE holdfast_sqlite Boost::url CURL::libcurl ${HIREDIS_LIBRARY})
+
+add_executable(holdfast main.cpp)
+set_target_properties(holdfast PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(holdfast PRIVATE HOLDFAST_VERSION="${PROJECT_VERSION}")
+holdfast_compile_options(holdfast)
+if(NOT HOLDFAST_SANITIZE)
+  # Most of an order's memory is allocated on one thread and freed on another, which glibc's malloc does slowly.
+  target_link_libraries(holdfast PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+endif()
+target_link_libraries(holdfast PRIVATE holdfast_cli CLI11::CLI11)

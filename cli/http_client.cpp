@@ -1,0 +1,80 @@
+#include "holdfast/cli/http_client.hpp"
+
+#include <stdexcept>
+
+#include <boost/json/parse.hpp>
+#include <boost/url/encode.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
+#include <curl/curl.h>
+#include <fmt/core.h>
+
+namespace holdfast::cli {
+namespace {
+
+constexpr long timeout_seconds = 30;
+constexpr long first_failure_status = 300;
+
+std::size_t collect(const char* bytes, std::size_t /*one*/, std::size_t count, std::string* text) {
+  text->append(bytes, count);
+  return count;
+}
+
+}  // namespace
+
+void http_client::closer::operator()(void* handle) const {
+  curl_easy_cleanup(handle);
+}
+
+http_client::http_client(std::string base_url) : base_url_(std::move(base_url)), handle_(curl_easy_init()) {
+  if (!handle_) throw std::runtime_error{"cannot start libcurl"};
+  while (base_url_.ends_with('/')) base_url_.pop_back();
+}
+
+http_client::reply http_client::call(const std::string& method, const std::string& target,
+                                     const std::string& body) {
+  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers{
+      curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all};
+  std::string text;
+  CURL* curl = handle_.get();
+  curl_easy_reset(curl);
+  curl_easy_setopt(curl, CURLOPT_URL, (base_url_ + target).c_str());
+  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl, CURLOPT_NOPROXY, "localhost,127.0.0.0/8,::1");
+  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT, timeout_seconds);
+  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method.c_str());
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &text);
+  if (!body.empty()) {
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.c_str());
+  }
+  if (const CURLcode outcome = curl_easy_perform(curl); outcome != CURLE_OK) {
+    throw std::runtime_error{fmt::format("no answer from {}: {}", base_url_, curl_easy_strerror(outcome))};
+  }
+
+  reply answered;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &answered.status);
+  boost::json::error_code malformed;
+  answered.body = boost::json::parse(text, malformed);
+  if (!answered.body.is_object()) {
+    throw std::runtime_error{
+        fmt::format("{} answered {} without JSON; is it a Holdfast node?", base_url_, answered.status)};
+  }
+  return answered;
+}
+
+boost::json::value http_client::require(const std::string& method, const std::string& target,
+                                        const std::string& body) {
+  reply answered = call(method, target, body);
+  if (answered.status < first_failure_status) return std::move(answered.body);
+  const boost::json::value* detail = answered.body.get_object().if_contains("detail");
+  if (detail != nullptr && detail->is_string()) throw std::runtime_error{detail->get_string().c_str()};
+  throw std::runtime_error{fmt::format("{} answered {}", base_url_, answered.status)};
+}
+
+std::string percent_encoded(std::string_view text) {
+  return boost::urls::encode(text, boost::urls::unreserved_chars);
+}
+
+}  // namespace holdfast::cli

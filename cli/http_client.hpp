@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <boost/json/value.hpp>
+
+namespace holdfast::cli {
+
+/// A blocking client of a node's HTTP door, on one connection.
+class http_client {
+public:
+  struct reply {
+    long status = 0;
+    boost::json::value body;
+  };
+
+  explicit http_client(std::string base_url);
+
+  /// Throws `std::runtime_error` if no answer in JSON comes back.
+  [[nodiscard]] reply call(const std::string& method, const std::string& target,
+                           const std::string& body = {});
+
+  /// Also throws, with the node's own words, unless the answer is a success.
+  boost::json::value require(const std::string& method, const std::string& target,
+                             const std::string& body = {});
+
+private:
+  struct closer {
+    void operator()(void* handle) const;
+  };
+
+  std::string base_url_;
+  std::unique_ptr<void, closer> handle_;
+};
+
+[[nodiscard]] std::string percent_encoded(std::string_view text);
+
+}  // namespace holdfast::cli

@@ -1,0 +1,120 @@
+#include <csignal>
+#include <cstdlib>
+
+#include <CLI/CLI.hpp>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "holdfast/cli/subcommands.hpp"
+#include "holdfast/config/load.hpp"
+
+namespace holdfast::cli {
+namespace {
+
+constexpr int usage_status = 2;
+
+void add_config_flag(CLI::App& subcommand, setting_sources& sources) {
+  subcommand
+      .add_option_function<std::string>(
+          "--config", [&](const std::string& file) { sources.file = file; }, "A TOML file of settings")
+      ->type_name("FILE")
+      ->envname("HOLDFAST_CONFIG");
+}
+
+void add_setting_flag(CLI::App& subcommand, setting_sources& sources, const std::string& setting,
+                      const std::string& kind, const std::string& meaning, const std::string& fallback) {
+  std::string flag = "--" + setting;
+  std::ranges::replace(flag, '_', '-');
+  subcommand
+      .add_option_function<std::string>(
+          flag, [&sources, setting](const std::string& value) { sources.flags[setting] = value; },
+          fmt::format("{} (default: {})", meaning, fallback))
+      ->type_name(kind);
+}
+
+void add_data_flags(CLI::App& subcommand, setting_sources& sources) {
+  add_config_flag(subcommand, sources);
+  add_setting_flag(subcommand, sources, "data", "DIR", "The folder of the ledger", settings{}.data.string());
+}
+
+CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
+  const settings defaults;
+  CLI::App* serve = program.add_subcommand("serve", "Run a node until SIGTERM or SIGINT");
+  add_data_flags(*serve, sources);
+  add_setting_flag(*serve, sources, "http", "HOST:PORT", "The HTTP door", to_text(defaults.http));
+  add_setting_flag(*serve, sources, "resp", "HOST:PORT", "The Redis-protocol door", to_text(defaults.resp));
+  add_setting_flag(*serve, sources, "node", "NAME", "The node's name", defaults.node);
+  add_setting_flag(*serve, sources, "log_level", "LEVEL", "debug, info, warning, error or off",
+                   defaults.log_level);
+  serve->footer("Flags beat HOLDFAST_* variables, which beat the file.");
+  return serve;
+}
+
+CLI::App* add_stock(CLI::App& program, stock_options& options) {
+  options.url = "http://" + to_text(settings{}.http);
+  CLI::App* stock = program.add_subcommand("stock", "Show the stock of a running node");
+  stock->add_option("sku", options.skus, "The SKUs to show (default: all)")->type_name("SKU");
+  stock->add_option("--url", options.url, "The node's HTTP door")
+      ->envname("HOLDFAST_URL")
+      ->capture_default_str();
+  stock->add_option("--warehouse", options.warehouse, "Show only this warehouse");
+  stock->add_option("--channel", options.channel, "Show what this channel may sell");
+  stock->add_flag("--json", options.as_json, "Print one JSON object per SKU");
+  return stock;
+}
+
+CLI::App* add_demo(CLI::App& program, demo_options& options) {
+  CLI::App* demo =
+      program.add_subcommand("demo", "Run a flash sale on a throw-away node, and check the books");
+  const auto add_count = [&](const std::string& flag, std::int64_t& value, const std::string& meaning,
+                             std::int64_t most) {
+    demo->add_option(flag, value, meaning)->check(CLI::Range(std::int64_t{1}, most))->capture_default_str();
+  };
+  add_count("--buyers", options.buyers, "How many want one unit each", 100'000'000);
+  add_count("--units", options.units, "How many units there are", 100'000'000);
+  add_count("--connections", options.connections, "How many sockets the buyers share", 256);
+  return demo;
+}
+
+int run(int count, char** arguments) {
+  CLI::App program{"Holdfast, an inventory reservation server", "holdfast"};
+  program.set_version_flag("--version", "holdfast " HOLDFAST_VERSION);
+  program.require_subcommand(0, 1);
+
+  setting_sources sources{.variable = std::getenv};
+  stock_options stock_wanted;
+  demo_options demo_wanted;
+  const CLI::App* serve = add_serve(program, sources);
+  const CLI::App* stock = add_stock(program, stock_wanted);
+  CLI::App* audit = program.add_subcommand("audit", "Check a ledger's books; exits 0 only if they balance");
+  add_data_flags(*audit, sources);
+  const CLI::App* demo = add_demo(program, demo_wanted);
+
+  try {
+    program.parse(count, arguments);
+  } catch (const CLI::ParseError& stopped) {
+    return program.exit(stopped) == 0 ? EXIT_SUCCESS : usage_status;
+  }
+  if (serve->parsed()) return run_serve(load_settings(sources));
+  if (stock->parsed()) return run_stock(stock_wanted);
+  if (audit->parsed()) return run_audit(load_settings(sources).data);
+  if (demo->parsed()) return run_demo(demo_wanted);
+  fmt::print(stderr, "{}", program.help());
+  return usage_status;
+}
+
+}  // namespace
+}  // namespace holdfast::cli
+
+int main(int count, char** arguments) {
+  try {
+    // A write past a limit on file size is then an error like any other full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+    spdlog::set_default_logger(spdlog::stderr_color_mt("holdfast"));
+    spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+    return holdfast::cli::run(count, arguments);
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "holdfast: %s\n", failure.what());
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,57 @@
+#include <csignal>
+#include <cstdlib>
+
+#include <spdlog/spdlog.h>
+#include <sys/resource.h>
+
+#include "holdfast/cli/server.hpp"
+#include "holdfast/cli/subcommands.hpp"
+
+namespace holdfast::cli {
+namespace {
+
+/// For the ledger, the index and their logs, and for telling clients that the doors are full.
+constexpr rlim_t spare_descriptors = 640;
+
+/// Clients must not be able to use up the descriptors that the ledger needs.
+std::int64_t affordable_connections(std::int64_t wanted) {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+  getrlimit(RLIMIT_NOFILE, &files);
+  const rlim_t for_clients = files.rlim_cur - std::min(spare_descriptors, files.rlim_cur / 2);
+  const auto affordable = static_cast<std::int64_t>(for_clients / 2);
+  if (affordable >= wanted) return wanted;
+  spdlog::warn("the limit of {} open files allows {} connections a door, not {}", files.rlim_cur, affordable,
+               wanted);
+  return affordable;
+}
+
+}  // namespace
+
+int run_serve(settings options) {
+  spdlog::set_level(spdlog::level::from_str(options.log_level));
+  options.limits.connections = affordable_connections(options.limits.connections);
+
+  // Blocked before any thread starts, so that only this one receives them.
+  sigset_t endings;
+  sigemptyset(&endings);
+  sigaddset(&endings, SIGTERM);
+  sigaddset(&endings, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+  {
+    const server running{options};
+    spdlog::info("serving {}: HTTP on {}, Redis protocol on {}", options.data.string(),
+                 to_text(running.http()), to_text(running.resp()));
+    int received = 0;
+    sigwait(&endings, &received);
+    spdlog::info("finishing the requests in flight");
+    // A second signal ends the process at once, which loses nothing that was answered.
+    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
+  }
+  spdlog::info("stopped");
+  return EXIT_SUCCESS;
+}
+
+}  // namespace holdfast::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "holdfast/config/settings.hpp"
+
+namespace holdfast::cli {
+
+/// A node with both of its doors open. Destroying it finishes what is in flight.
+class server {
+public:
+  explicit server(const settings& options);
+  server(const server&) = delete;
+  server& operator=(const server&) = delete;
+  ~server();
+
+  [[nodiscard]] endpoint http() const;
+  [[nodiscard]] endpoint resp() const;
+
+private:
+  struct parts;
+  std::unique_ptr<parts> parts_;
+};
+
+}  // namespace holdfast::cli

@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <functional>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "holdfast/cli/http_client.hpp"
+#include "holdfast/cli/subcommands.hpp"
+
+namespace holdfast::cli {
+namespace {
+
+namespace json = boost::json;
+
+constexpr std::array figure_names{"on_hand", "available", "sellable", "cart",
+                                  "ordered", "paid",      "safety",   "shortfall"};
+
+/// The SKU and the warehouse, which are aligned to the left.
+constexpr std::size_t name_columns = 2;
+
+using row = std::vector<std::string>;
+
+void for_each_sku(const stock_options& options, const std::function<void(const json::value&)>& visit) {
+  http_client node{options.url};
+  std::string target = fmt::format("/v1/stock?limit={}", page_size_max);
+  if (options.warehouse) target += "&warehouse=" + percent_encoded(*options.warehouse);
+  if (options.channel) target += "&channel=" + percent_encoded(*options.channel);
+
+  for (const std::string& sku : options.skus)
+    visit(node.require("GET", target + "&sku=" + percent_encoded(sku)));
+  for (std::string after; options.skus.empty();) {
+    const json::value page = node.require("GET", target + after);
+    for (const json::value& stock : page.at("items").as_array()) visit(stock);
+    if (page.at("next").is_null()) return;
+    after = "&after=" + percent_encoded(page.at("next").as_string());
+  }
+}
+
+row row_of(const json::value& stock, std::string warehouse, const json::value& figures) {
+  row cells{stock.at("sku").as_string().c_str(), std::move(warehouse)};
+  for (const char* figure : figure_names) cells.push_back(grouped(figures.at(figure).as_int64()));
+  return cells;
+}
+
+void print_table(const std::vector<row>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const row& cells : rows) {
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      // fmt pads by the width on a terminal, so what it adds to a wide field tells how wide the text is.
+      const std::size_t field = 2 * cells[at].size();
+      widths[at] =
+          std::max(widths[at], field + cells[at].size() -
+                                   fmt::formatted_size("{:{}}", cells[at], std::max<std::size_t>(field, 1)));
+    }
+  }
+  for (const row& cells : rows) {
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      fmt::print(fmt::runtime(at < name_columns ? "{:<{}}" : "{:>{}}"), cells[at], widths[at]);
+      fmt::print("{}", at + 1 < cells.size() ? "  " : "\n");
+    }
+  }
+}
+
+}  // namespace
+
+int run_stock(const stock_options& options) {
+  if (options.as_json) {
+    for_each_sku(options, [](const json::value& stock) { fmt::print("{}\n", json::serialize(stock)); });
+    return EXIT_SUCCESS;
+  }
+
+  std::vector<row> rows{{"SKU", "WAREHOUSE"}};
+  for (const char* figure : figure_names) rows.front().push_back(boost::to_upper_copy(std::string{figure}));
+  for_each_sku(options, [&](const json::value& stock) {
+    const json::array& warehouses = stock.at("warehouses").as_array();
+    for (const json::value& local : warehouses) {
+      rows.push_back(row_of(stock, local.at("warehouse").as_string().c_str(), local));
+    }
+    if (warehouses.size() > 1) rows.push_back(row_of(stock, "(all)", stock));
+  });
+  print_table(rows);
+  return EXIT_SUCCESS;
+}
+
+}  // namespace holdfast::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "holdfast/config/settings.hpp"
+
+namespace holdfast::cli {
+
+// Each returns the program's exit status, or throws what is to be told to the user.
+
+[[nodiscard]] int run_serve(settings options);
+
+struct stock_options {
+  std::string url;
+  std::vector<std::string> skus;
+  std::optional<std::string> warehouse;
+  std::optional<std::string> channel;
+  bool as_json = false;
+};
+
+[[nodiscard]] int run_stock(const stock_options& options);
+
+[[nodiscard]] int run_audit(const std::filesystem::path& data);
+
+struct demo_options {
+  std::int64_t buyers = 50'000;
+  std::int64_t units = 500;
+  std::int64_t connections = 32;
+};
+
+[[nodiscard]] int run_demo(const demo_options& options);
+
+/// With commas between the thousands, whatever the locale.
+[[nodiscard]] inline std::string grouped(std::int64_t number) {
+  return fmt::format("{}", fmt::group_digits(number));
+}
+
+}  // namespace holdfast::cli

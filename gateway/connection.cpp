@@ -1,0 +1,61 @@
+#include "holdfast/gateway/connection.hpp"
+
+#include <array>
+
+namespace holdfast {
+namespace {
+
+constexpr std::size_t door_buffer_bytes_max = std::size_t{128} << 20;
+
+/// Ordinary requests are served even while large ones have used up the door's memory.
+constexpr std::size_t always_affordable_bytes = std::size_t{32} << 10;
+
+constexpr millis linger{2'000};
+
+}  // namespace
+
+connection::connection(door& entrance, tcp::socket socket) : entrance_(entrance), socket_(std::move(socket)) {
+  entrance_.connections.insert(this);
+}
+
+connection::~connection() {
+  entrance_.buffered_bytes -= buffered_bytes_;
+  entrance_.connections.erase(this);
+}
+
+void connection::close_if_overdue(clock::time_point now) {
+  if (now >= deadline_) close();
+}
+
+bool connection::buffer(std::size_t bytes) {
+  const std::size_t before = std::exchange(buffered_bytes_, bytes);
+  entrance_.buffered_bytes += bytes - before;
+  return bytes <= std::max(before, always_affordable_bytes) ||
+         entrance_.buffered_bytes <= door_buffer_bytes_max;
+}
+
+void connection::close_gently() {
+  boost::system::error_code failure;
+  if (entrance_.is_stopping && socket_.available(failure) == 0) return close();
+  socket_.cancel(failure);
+  socket_.shutdown(tcp::socket::shutdown_send, failure);
+  expire_after(linger);
+  discard_input(failure, 0);
+}
+
+void connection::discard_input(const boost::system::error_code& failure, std::size_t /*bytes*/) {
+  thread_local std::array<char, std::size_t{64} << 10> unread;
+  if (failure) return close();
+  socket_.async_read_some(boost::asio::buffer(unread), resume_at(&connection::discard_input));
+}
+
+void connection::close() {
+  boost::system::error_code ignored;
+  socket_.close(ignored);
+}
+
+problem out_of_buffer_space() {
+  return refusal(problem_code::busy, "too many large requests and answers are in transit");
+}
+
+}  // namespace holdfast

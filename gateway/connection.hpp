@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+
+#include <boost/asio/ip/tcp.hpp>
+
+#include "holdfast/gateway/door.hpp"
+
+namespace holdfast {
+
+using tcp = boost::asio::ip::tcp;
+
+/// What both protocols need of a client's socket: a deadline, a bounded share of memory, and a close that
+/// loses no answer. It lives as long as it has a read, a write or a command under way.
+class connection : public recipient, public std::enable_shared_from_this<connection> {
+public:
+  using clock = std::chrono::steady_clock;
+
+  connection(door& entrance, tcp::socket socket);
+  connection(const connection&) = delete;
+  connection& operator=(const connection&) = delete;
+  ~connection() override;
+
+  virtual void start() = 0;
+
+  /// Instead of `start`: tells the client why it is not served, and closes.
+  virtual void turn_away(const problem& cause) = 0;
+
+  /// The door is stopping: answer what has been received, then close.
+  virtual void stop() = 0;
+
+  /// One timer for the whole door calls this, which spares each read and write a timer of its own.
+  void close_if_overdue(clock::time_point now);
+
+protected:
+  [[nodiscard]] door& entrance() const { return entrance_; }
+  [[nodiscard]] tcp::socket& socket() { return socket_; }
+
+  void expire_after(millis wait) { deadline_ = clock::now() + wait; }
+  void expire_at(clock::time_point deadline) { deadline_ = deadline; }
+  void never_expire() { deadline_ = clock::time_point::max(); }
+
+  /// Declares how much is buffered for this client. Returns false if the door cannot afford it.
+  [[nodiscard]] bool buffer(std::size_t bytes);
+
+  /// Closes once the client has stopped sending. Closing on unread input would reset the connection, and
+  /// could take the last answer with it.
+  void close_gently();
+  void close();
+
+  /// A completion handler that keeps the connection alive.
+  template <class Derived>
+  auto resume_at(void (Derived::*next)(const boost::system::error_code&, std::size_t)) {
+    return
+        [self = std::static_pointer_cast<Derived>(shared_from_this()), next](
+            const boost::system::error_code& failure, std::size_t bytes) { (*self.*next)(failure, bytes); };
+  }
+
+private:
+  void discard_input(const boost::system::error_code& failure, std::size_t bytes);
+
+  door& entrance_;
+  tcp::socket socket_;
+  clock::time_point deadline_ = clock::time_point::max();
+  std::size_t buffered_bytes_ = 0;
+};
+
+[[nodiscard]] std::shared_ptr<connection> make_http_connection(door& entrance, tcp::socket socket);
+[[nodiscard]] std::shared_ptr<connection> make_resp_connection(door& entrance, tcp::socket socket);
+
+/// The answer when `connection::buffer` says no.
+[[nodiscard]] problem out_of_buffer_space();
+
+}  // namespace holdfast

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <unordered_set>
+
+#include "holdfast/config/settings.hpp"
+#include "holdfast/gateway/node_client.hpp"
+
+namespace holdfast {
+
+class connection;
+
+/// What the connections of one door share.
+struct door {
+  limit_settings limits;
+  node_client* node = nullptr;
+  std::unordered_set<connection*> connections;
+
+  /// Requests that are being read, and answers that are not yet written.
+  std::size_t buffered_bytes = 0;
+
+  /// Pipelined commands that the node has yet to answer, and the connections that wait for fewer.
+  std::size_t pipelined_commands = 0;
+  std::deque<std::function<void()>> waiting_for_room;
+
+  bool is_stopping = false;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <boost/asio/io_context.hpp>
+
+#include "holdfast/gateway/node_client.hpp"
+#include "holdfast/messages/client.hpp"
+
+namespace holdfast {
+
+/// Carries commands from an event loop to a node's handle, and the answers back.
+class handle_client final : public node_client {
+public:
+  handle_client(boost::asio::io_context& loop, node_handle node);
+  handle_client(const handle_client&) = delete;
+  handle_client& operator=(const handle_client&) = delete;
+
+  /// Waits until no answer can be on its way to the loop.
+  ~handle_client() override;
+
+  void submit(command&& request, bool is_patient, std::shared_ptr<recipient> to, std::size_t index) override;
+
+private:
+  struct awaited {
+    std::shared_ptr<recipient> to;
+    std::size_t index = 0;
+  };
+
+  void flush();
+  void on_answers(const answer_batch& answers);
+
+  boost::asio::io_context& loop_;
+  node_handle node_;
+  answer_sink sink_;
+  std::vector<tagged_command> outgoing_;
+  /// By tag.
+  std::vector<awaited> awaited_;
+  std::vector<std::uint64_t> free_tags_;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/json/value.hpp>
+
+#include "holdfast/domain/time.hpp"
+
+namespace holdfast::http {
+
+/// Reads the fields of one JSON object by type. `null` means absent. Anything wrong throws `bad_request`,
+/// naming the field by its path.
+class json_fields {
+public:
+  /// Refuses a value that is no object, or that has a field other than `known`. `path` is empty for the body.
+  json_fields(const boost::json::value& value, std::initializer_list<std::string_view> known,
+              std::string path = {});
+
+  /// A string, or an integer, which stands for its digits.
+  [[nodiscard]] std::optional<std::string> text(std::string_view field) const;
+  [[nodiscard]] std::optional<std::int64_t> whole(std::string_view field) const;
+  [[nodiscard]] std::optional<bool> flag(std::string_view field) const;
+  [[nodiscard]] std::optional<instant> time(std::string_view field) const;
+  [[nodiscard]] const boost::json::array* array(std::string_view field) const;
+  [[nodiscard]] const boost::json::object* object(std::string_view field) const;
+
+  [[nodiscard]] std::string required_text(std::string_view field) const {
+    return required(field, text(field));
+  }
+  [[nodiscard]] std::int64_t required_whole(std::string_view field) const {
+    return required(field, whole(field));
+  }
+
+  [[noreturn]] void refuse(std::string_view field, std::string_view fault) const;
+
+private:
+  template <class Value>
+  [[nodiscard]] Value required(std::string_view field, std::optional<Value> value) const {
+    if (!value) refuse(field, "is required");
+    return std::move(*value);
+  }
+
+  [[nodiscard]] const boost::json::value* find(std::string_view field) const;
+
+  const boost::json::object* fields_;
+  std::string path_;
+};
+
+}  // namespace holdfast::http

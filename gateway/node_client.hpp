@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "holdfast/domain/answers.hpp"
+#include "holdfast/domain/commands.hpp"
+
+namespace holdfast {
+
+class recipient {
+public:
+  virtual ~recipient() = default;
+  virtual void on_answer(std::size_t index, const answer& reply) = 0;
+};
+
+/// The doors' use of the node's handle, on their one thread. What all connections submit in one turn of the
+/// event loop goes to the node in one message.
+class node_client {
+public:
+  virtual ~node_client() = default;
+
+  /// `to` gets exactly one answer with this `index`, later.
+  virtual void submit(command&& request, bool is_patient, std::shared_ptr<recipient> to,
+                      std::size_t index) = 0;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,224 @@
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "holdfast/gateway/bad_request.hpp"
+#include "holdfast/gateway/connection.hpp"
+#include "holdfast/gateway/resp/commands.hpp"
+
+namespace holdfast {
+namespace resp {
+namespace {
+
+using boost::system::error_code;
+
+constexpr std::size_t read_bytes = std::size_t{16} << 10;
+
+/// With this many commands unanswered, the whole door reads no more. It keeps a bulk loader from filling the
+/// node's queue, and so from being told `busy`.
+constexpr std::size_t pipelined_commands_max = 8'192;
+
+/// Many clients send a whole pipeline before they read any of it, so reading goes on until this much is
+/// unwritten.
+constexpr std::size_t unwritten_bytes_max = std::size_t{16} << 20;
+
+/// Submits the commands that have arrived as one group, and reads on when all are answered.
+///
+/// A group has commands of one kind only. The node orders commands by id alone, but a client that pipelines a
+/// receipt, an order and a read expects each to see the one before.
+class resp_connection final : public connection {
+public:
+  using connection::connection;
+
+  void start() override { proceed(); }
+
+  void turn_away(const problem& cause) override {
+    fail(cause);
+    proceed();
+  }
+
+  void stop() override { proceed(); }
+
+  void on_answer(std::size_t index, const answer& reply) override {
+    replies_[index] = render(reply, group_form_);
+    if (--unanswered_ > 0) return;
+    entrance().pipelined_commands -= std::exchange(group_size_, 0);
+    auto& waiting = entrance().waiting_for_room;
+    while (!waiting.empty() && has_door_room()) {
+      const std::function<void()> resume = std::move(waiting.front());
+      waiting.pop_front();
+      resume();
+    }
+    last_progress_ = clock::now();
+    proceed();
+  }
+
+private:
+  [[nodiscard]] bool has_door_room() const {
+    const auto queue = static_cast<std::size_t>(entrance().limits.queue);
+    return entrance().pipelined_commands < std::clamp<std::size_t>(queue / 2, 1, pipelined_commands_max);
+  }
+
+  [[nodiscard]] std::size_t unwritten() const { return writing_.size() - written_ + output_.size(); }
+  [[nodiscard]] bool is_waiting_on_node() const { return unanswered_ > 0 || is_waiting_for_room_; }
+
+  /// Does whatever can be done next.
+  void proceed() {
+    if (has_ended_) return;
+    while (!is_waiting_on_node()) {
+      for (const std::string& reply : replies_) output_ += reply;
+      replies_.clear();
+      if (is_closing_ || unwritten() >= unwritten_bytes_max || !submit_group()) break;
+    }
+    if (!buffer(input_.buffered() + unwritten())) {
+      if (unwritten() > 0 || is_waiting_on_node()) return end(&resp_connection::close);
+      fail(out_of_buffer_space());
+      return proceed();
+    }
+
+    write();
+    if (is_waiting_on_node()) return never_expire();
+    if (is_closing_ || entrance().is_stopping) {
+      if (unwritten() == 0) return end(&resp_connection::close_gently);
+    } else if (unwritten() < unwritten_bytes_max) {
+      read();
+    }
+    set_deadline();
+  }
+
+  /// Returns false if there was nothing to submit.
+  bool submit_group() {
+    if (!held_back_ && input_.buffered() == 0) return false;
+    if (!has_door_room()) {
+      is_waiting_for_room_ = true;
+      entrance().waiting_for_room.emplace_back([this, self = shared_from_this()] {
+        is_waiting_for_room_ = false;
+        proceed();
+      });
+      return true;
+    }
+
+    while (!is_closing_ && has_door_room() && (held_back_ || read_command())) {
+      if (!held_back_) continue;
+      if (unanswered_ > 0 && held_back_->form != group_form_) break;
+      group_form_ = held_back_->form;
+      is_pipelining_ = is_pipelining_ || !input_.is_between_commands();
+      entrance().node->submit(std::move(held_back_->request), is_pipelining_, shared_from_this(),
+                              replies_.size());
+      held_back_.reset();
+      replies_.emplace_back();
+      group_size_ = ++unanswered_;
+      ++entrance().pipelined_commands;
+    }
+    return !replies_.empty();
+  }
+
+  /// Leaves a command for the node in `held_back_`, or adds its reply. Returns false if more bytes are
+  /// needed.
+  bool read_command() {
+    try {
+      const std::optional<words> spoken = input_.next();
+      if (!spoken) return false;
+      command_began_.reset();
+      auto meaning = interpret(*spoken);
+      if (auto* ready = std::get_if<ready_reply>(&meaning)) {
+        replies_.push_back(std::move(ready->bytes));
+        is_closing_ = ready->ends_connection;
+      } else {
+        held_back_ = std::move(std::get<node_command>(meaning));
+      }
+    } catch (const bad_request& malformed) {
+      fail(malformed.refused);
+    }
+    return true;
+  }
+
+  void fail(const problem& cause) {
+    replies_.push_back(render_error(cause));
+    is_closing_ = true;
+  }
+
+  void end(void (connection::*closing)()) {
+    has_ended_ = true;
+    (this->*closing)();
+  }
+
+  void set_deadline() {
+    const limit_settings& limits = entrance().limits;
+    if (unwritten() > 0) return expire_at(last_progress_ + limits.transfer);
+    if (input_.is_between_commands()) return expire_at(last_progress_ + limits.idle);
+    if (!command_began_) command_began_ = clock::now();
+    expire_at(*command_began_ + limits.transfer);
+  }
+
+  void read() {
+    if (std::exchange(is_reading_, true)) return;
+    socket().async_read_some(boost::asio::buffer(received_), resume_at(&resp_connection::on_read));
+  }
+
+  void on_read(const error_code& failure, std::size_t bytes) {
+    is_reading_ = false;
+    if (has_ended_) return;
+    if (failure && failure != boost::asio::error::eof) return end(&resp_connection::close);
+    // A client may close its half, and still wait for the answers.
+    if (failure) is_closing_ = true;
+    if (!is_closing_) input_.feed({received_.data(), bytes});
+    last_progress_ = clock::now();
+    proceed();
+  }
+
+  void write() {
+    if (is_writing_ || unwritten() == 0) return;
+    if (writing_.empty()) writing_ = std::exchange(output_, {});
+    is_writing_ = true;
+    socket().async_write_some(boost::asio::buffer(writing_) + written_,
+                              resume_at(&resp_connection::on_written));
+  }
+
+  void on_written(const error_code& failure, std::size_t bytes) {
+    is_writing_ = false;
+    if (failure) return end(&resp_connection::close);
+    written_ += bytes;
+    if (written_ == writing_.size()) {
+      std::string{}.swap(writing_);
+      written_ = 0;
+    }
+    last_progress_ = clock::now();
+    proceed();
+  }
+
+  std::array<char, read_bytes> received_;
+  command_reader input_;
+  /// The first command of the next group.
+  std::optional<node_command> held_back_;
+
+  /// The group's, in order.
+  std::vector<std::string> replies_;
+  reply_form group_form_ = reply_form::state;
+  std::size_t group_size_ = 0;
+  std::size_t unanswered_ = 0;
+
+  std::string output_;
+  std::string writing_;
+  std::size_t written_ = 0;
+
+  clock::time_point last_progress_ = clock::now();
+  std::optional<clock::time_point> command_began_;
+
+  bool is_reading_ = false;
+  bool is_writing_ = false;
+  bool is_waiting_for_room_ = false;
+  bool is_pipelining_ = false;
+  bool is_closing_ = false;
+  bool has_ended_ = false;
+};
+
+}  // namespace
+}  // namespace resp
+
+std::shared_ptr<connection> make_resp_connection(door& entrance, tcp::socket socket) {
+  return std::make_shared<resp::resp_connection>(entrance, std::move(socket));
+}
+
+}  // namespace holdfast
