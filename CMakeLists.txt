@@ -1,9 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
 project(holdfast VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "An inventory reservation server")
 
-option(HOLDFAST_TESTS "Build the tests and the examples" OFF)
+option(HOLDFAST_TESTS "Build the tests, the examples and the benchmarks" OFF)
 option(HOLDFAST_STRICT "Treat warnings as errors" OFF)
 option(HOLDFAST_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  # -O3 takes longer to compile, for work that is mostly in SQLite and the kernel.
+  set(CMAKE_CXX_FLAGS_RELEASE -O2 CACHE STRING "" FORCE)
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
@@ -14,6 +20,7 @@ endforeach()
 
 if(HOLDFAST_TESTS)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -4,3 +4,4 @@ holdfast_layer(actors
           desk/known_keys.cpp desk/lanes.cpp desk/timers.cpp
           stock/bucket.cpp stock/census.cpp stock/dealer.cpp stock/quota_manager.cpp
   USES holdfast_config holdfast_messages holdfast_persistence spdlog::spdlog)
+target_precompile_headers(holdfast_actors PRIVATE <caf/all.hpp> <spdlog/spdlog.h>)

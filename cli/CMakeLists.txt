@@ -3,12 +3,14 @@ holdfast_layer(cli
   USES holdfast_cluster holdfast_gateway Boost::json
   PRIVATE holdfast_sqlite Boost::url CURL::libcurl ${HIREDIS_LIBRARY})
 
+# Most of an order's memory is allocated on one thread and freed on another, which glibc's malloc does slowly.
+add_library(holdfast_allocator INTERFACE)
+if(NOT HOLDFAST_SANITIZE)
+  target_link_libraries(holdfast_allocator INTERFACE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+endif()
+
 add_executable(holdfast main.cpp)
 set_target_properties(holdfast PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(holdfast PRIVATE HOLDFAST_VERSION="${PROJECT_VERSION}")
 holdfast_compile_options(holdfast)
-if(NOT HOLDFAST_SANITIZE)
-  # Most of an order's memory is allocated on one thread and freed on another, which glibc's malloc does slowly.
-  target_link_libraries(holdfast PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
-endif()
-target_link_libraries(holdfast PRIVATE holdfast_cli CLI11::CLI11)
+target_link_libraries(holdfast PRIVATE holdfast_allocator holdfast_cli CLI11::CLI11)

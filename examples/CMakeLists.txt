@@ -1,0 +1,3 @@
+add_executable(example_embed embed.cpp)
+target_link_libraries(example_embed PRIVATE holdfast::holdfast holdfast_gateway)
+holdfast_compile_options(example_embed)

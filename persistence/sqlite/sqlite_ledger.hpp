@@ -8,7 +8,7 @@
 namespace holdfast::sqlite {
 
 /// The ledger in one SQLite file, in WAL mode, with every commit synced.
-class sqlite_ledger final : public ledger {
+class sqlite_ledger : public ledger {
 public:
   /// Opens a ledger that `data_folder` has checked, and migrates it. `clock` must outlive this.
   sqlite_ledger(const std::filesystem::path& file, const wall_clock& clock, warehouse_priorities priorities);

@@ -11,7 +11,7 @@ namespace holdfast::sqlite {
 
 /// Reads a SQLite ledger, and keeps its index in a second file, since a file has only one writer at a time.
 /// An index that is missing, damaged, or of another history than the ledger's is built again.
-class sqlite_reader final : public ledger_reader {
+class sqlite_reader : public ledger_reader {
 public:
   /// A longer run means less merging, but more memory and more to read again after a restart.
   static constexpr std::size_t entries_per_run_default = 1 << 17;

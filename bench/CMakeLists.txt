@@ -1,0 +1,3 @@
+add_executable(bench_overload overload.cpp)
+target_link_libraries(bench_overload PRIVATE holdfast_cli holdfast_allocator)
+holdfast_compile_options(bench_overload)

@@ -1,0 +1,133 @@
+// Offers an embedded node more orders than it can take, at fixed rates, and reports how many still succeed.
+//
+//     bench_overload [SECONDS_PER_RUN]
+//
+// It uses the handle because neither door lets a client outrun the node: each reads no faster than it
+// answers.
+
+#include <algorithm>
+#include <atomic>
+#include <fstream>
+#include <random>
+#include <thread>
+
+#include <spdlog/spdlog.h>
+
+#include "holdfast/cli/temporary_folder.hpp"
+#include "holdfast/cluster/node.hpp"
+#include "holdfast/domain/numbers.hpp"
+
+namespace holdfast {
+namespace {
+
+using std::chrono::steady_clock;
+using seconds = std::chrono::duration<double>;
+
+constexpr std::int64_t orders_per_submission = 256;
+constexpr std::int64_t closed_loop_in_flight = 8'192;
+constexpr int rounds = 3;
+
+struct tally {
+  std::atomic<std::int64_t> sold{0};
+  std::atomic<std::int64_t> answered{0};
+  std::atomic<std::int64_t> longest_wait_ns{0};
+};
+
+struct result {
+  double offered = 0;
+  double sold = 0;
+  double busy = 0;
+  double longest_wait_ms = 0;
+};
+
+/// The tag of each order is the time at which it was sent.
+answer_sink spawn_counter(caf::actor_system& system, const std::shared_ptr<tally>& counts) {
+  return system.spawn([counts]() -> answer_sink::behavior_type {
+    return {[counts](const answer_batch& answers) {
+      const std::int64_t now = steady_clock::now().time_since_epoch().count();
+      std::int64_t longest = counts->longest_wait_ns;
+      for (const tagged_answer& each : answers.items) {
+        longest = std::max(longest, now - static_cast<std::int64_t>(each.tag));
+      }
+      counts->longest_wait_ns = longest;
+      counts->sold += std::ranges::count_if(answers.items, [](const tagged_answer& each) {
+        return std::holds_alternative<receipt>(each.reply);
+      });
+      counts->answered += std::ssize(answers.items);
+    }};
+  });
+}
+
+/// At `rate` orders a second or, without one, as fast as they are answered.
+result run(std::optional<double> rate, seconds length) {
+  const cli::temporary_folder folder;
+  actor_config config;
+  caf::actor_system system{config};
+  const node shop{system, {.data = folder.path()}};
+  caf::make_function_view(shop.handle())(command{adjust{"opening", "HOT", quantity_max}});
+
+  const auto counts = std::make_shared<tally>();
+  const answer_sink sink = spawn_counter(system, counts);
+  std::mt19937_64 random{std::random_device{}()};
+  std::int64_t sent = 0;
+  const auto began = steady_clock::now();
+  for (auto now = began; now - began < length; now = steady_clock::now()) {
+    const bool is_due = rate ? static_cast<double>(sent) < *rate * seconds{now - began}.count()
+                             : sent - counts->answered < closed_loop_in_flight;
+    if (!is_due) {
+      std::this_thread::sleep_for(millis{1});
+      continue;
+    }
+    submission orders{sink, std::vector<tagged_command>(orders_per_submission)};
+    for (tagged_command& each : orders.items) {
+      each = {static_cast<std::uint64_t>(now.time_since_epoch().count()),
+              reserve{fmt::format("order-{:x}", random()), {{"HOT", 1}}}};
+    }
+    caf::anon_send(shop.handle(), std::move(orders));
+    sent += orders_per_submission;
+  }
+  const auto per_second = [&](std::int64_t count) { return static_cast<double>(count) / length.count(); };
+  const std::int64_t sold = counts->sold;
+  return {per_second(sent), per_second(sold), per_second(counts->answered - sold),
+          static_cast<double>(counts->longest_wait_ns) / 1e6};
+}
+
+result median_run(std::optional<double> rate, seconds length) {
+  std::vector<result> results(rounds);
+  for (result& each : results) each = run(rate, length);
+  std::ranges::sort(results, {}, &result::sold);
+  return results[rounds / 2];
+}
+
+void print_row(std::string_view load, const result& figures, double peak) {
+  fmt::print("| {} | {:.0f} | {:.0f} | {:.0f}% | {:.0f} | {:.0f} ms |\n", load, figures.offered, figures.sold,
+             100 * figures.sold / peak, figures.busy, figures.longest_wait_ms);
+  std::fflush(stdout);
+}
+
+void print_peak_memory() {
+  std::ifstream status{"/proc/self/status"};
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:")) fmt::print("\nPeak memory:{}\n", line.substr(line.find(' ')));
+  }
+}
+
+}  // namespace
+}  // namespace holdfast
+
+int main(int count, char** arguments) {
+  using namespace holdfast;
+  spdlog::set_level(spdlog::level::warn);
+  const seconds length{count > 1 ? parse_number<double>(arguments[1]).value_or(0) : 8};
+  if (length <= seconds::zero()) {
+    std::fputs("usage: bench_overload [SECONDS_PER_RUN]\n", stderr);
+    return EXIT_FAILURE;
+  }
+  fmt::print(
+      "| Load | Offered/s | Sold/s | Of the peak | Busy/s | Longest wait |\n|---|---|---|---|---|---|\n");
+  const result peak = median_run(std::nullopt, length);
+  print_row("closed loop", peak, peak.sold);
+  for (const int times : {1, 3})
+    print_row(fmt::format("{}x", times), median_run(peak.sold * times, length), peak.sold);
+  print_peak_memory();
+}

@@ -1,0 +1,77 @@
+// Embeds a node, sells through its actor handle, and opens both doors on the same handle.
+//
+//     example_embed DATA_FOLDER [--serve]
+//
+// Run it twice on one folder: every command is a retry the second time, and nothing moves.
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include "holdfast/cluster/node.hpp"
+#include "holdfast/gateway/doors.hpp"
+
+namespace {
+
+/// Blocks for one answer. Inside an actor of your own, use `request(...).then(...)` instead.
+holdfast::answer ask(caf::scoped_actor& self, const holdfast::node_handle& shop, holdfast::command request) {
+  holdfast::answer reply;
+  // The node answers every command by itself, with `busy` or `unknown_outcome` if need be.
+  self->request(shop, caf::infinite, std::move(request))
+      .receive([&](holdfast::answer& given) { reply = std::move(given); },
+               [&](const caf::error& failure) { throw std::runtime_error{self->system().render(failure)}; });
+  return reply;
+}
+
+void show(std::string_view what, const holdfast::answer& reply) {
+  if (const auto* made = std::get_if<holdfast::receipt>(&reply)) {
+    fmt::print("{}: {}\n", what, to_text(made->hold.state));
+  } else if (const auto* stock = std::get_if<holdfast::stock_report>(&reply)) {
+    fmt::print("{}: {} on hand, {} available\n", what, stock->total.on_hand, stock->total.available);
+  } else {
+    const auto& refused = std::get<holdfast::problem>(reply);
+    fmt::print("{}: {} ({})\n", what, to_text(refused.code), refused.detail);
+  }
+}
+
+void run(const holdfast::settings& options, bool keeps_serving) {
+  holdfast::actor_config config;
+  caf::actor_system system{config};
+  const holdfast::node node{system, options};
+  const holdfast::node_handle& shop = node.handle();
+
+  caf::scoped_actor self{system};
+  show("receive 3 mugs", ask(self, shop, holdfast::adjust{.id = "PO-1", .sku = "MUG", .delta = 3}));
+  show("SO-1 wants 2", ask(self, shop, holdfast::reserve{.id = "SO-1", .lines = {{"MUG", 2}}}));
+  show("SO-2 wants 2", ask(self, shop, holdfast::reserve{.id = "SO-2", .lines = {{"MUG", 2}}}));
+  show("SO-1 is paid for", ask(self, shop, holdfast::pay{"SO-1"}));
+  show("SO-1 ships", ask(self, shop, holdfast::ship{"SO-1"}));
+  show("mugs", ask(self, shop, holdfast::read_stock{"MUG"}));
+
+  // Declared after the node, so that they close before it stops.
+  holdfast::doors doors{options};
+  doors.open(shop);
+  if (!keeps_serving) return;
+  fmt::print(
+      "Try these, then press Enter:\n  curl http://{}/v1/reservations/SO-1\n  redis-cli -p {} HF.SELLABLE "
+      "MUG\n",
+      to_text(doors.http()), doors.resp().port);
+  std::fflush(stdout);
+  std::getchar();
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  if (count < 2) {
+    std::fputs("usage: example_embed DATA_FOLDER [--serve]\n", stderr);
+    return EXIT_FAILURE;
+  }
+  try {
+    run({.data = arguments[1], .http = {"127.0.0.1", 0}, .resp = {"127.0.0.1", 0}}, count > 2);
+    return EXIT_SUCCESS;
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "%s\n", failure.what());
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,79 @@
+#include <catch2/catch.hpp>
+
+#include "support/simulated_node.hpp"
+
+namespace holdfast::testing {
+namespace {
+
+reserve hold_for(reservation_id id, millis ttl) {
+  return {.id = std::move(id), .lines = {{"A", 1}}, .ttl = ttl};
+}
+
+TEST_CASE("a hold ends at its deadline and not before") {
+  simulated_node shop;
+  shop(receive("A", 2));
+  shop(hold_for("long", 10s));
+  shop(hold_for("short", 2s));
+  shop.wait(2s - 1ms);
+  CHECK(shop.stock("A").available == 0);
+  shop.wait(5ms);
+  CHECK(shop.stock("A").available == 1);
+  CHECK(outcome(shop(buy("next", "A"))) == "ordered");
+  shop.wait(8s);
+  CHECK(shop.stock("A").available == 1);
+}
+
+TEST_CASE("a deadline that was replaced or paid ends nothing") {
+  simulated_node shop;
+  shop(receive("A", 2));
+  shop(reserve{.id = "cart", .lines = {{"A", 1}}, .state = hold_state::cart, .ttl = 1s});
+  shop(order{"cart", 5s});
+  shop(hold_for("paid", 1s));
+  shop(pay{"paid"});
+  shop.wait(4s);
+  CHECK(shop.stock("A").available == 0);
+  shop.wait(2s);
+  CHECK(shop.stock("A").available == 1);
+}
+
+TEST_CASE("holds that fell due while the node was down end at once") {
+  simulated_node shop;
+  shop(receive("A", 5'001));
+  for (int number = 0; number < 5'000; ++number) shop.send(hold_for(fmt::format("o{}", number), 1min));
+  shop(hold_for("later", 2h));
+  shop.crash_and_restart(1h);
+  shop.settle();
+  CHECK(shop.stock("A").available == 5'000);
+}
+
+TEST_CASE("a hold that is due before its own commit has ended is not missed") {
+  simulated_node shop;
+  shop(receive("A", 3));
+  shop(hold_for("marker", 50ms));
+  shop.planned.is_ledger_stalled = true;
+  const auto slow = shop.send(hold_for("slow", 1ms));
+  // The sweep for the marker passes the slow hold's deadline before the index has it.
+  shop.wait(100ms);
+  shop.planned.is_ledger_stalled = false;
+
+  if (GENERATE(false, true)) {
+    while (!shop.is_answered(slow)) shop.step(1);
+    shop.crash_and_restart();
+  }
+  shop.wait(10ms);
+  CHECK(outcome(shop.await(slow)) == "ordered");
+  CHECK(shop.stock("A").available == 3);
+}
+
+TEST_CASE("an expiry whose commit failed is tried again") {
+  simulated_node shop;
+  shop(receive("A", 1));
+  shop(hold_for("o", 100ms));
+  shop.planned.refused_commits = 3;
+  shop.wait(1s);
+  CHECK(shop.planned.refused_commits == 0);
+  CHECK(shop.stock("A").available == 1);
+}
+
+}  // namespace
+}  // namespace holdfast::testing

@@ -1,0 +1,165 @@
+#include <random>
+
+#include <catch2/catch.hpp>
+
+#include "holdfast/persistence/index/journal_index.hpp"
+#include "support/direct_ledger.hpp"
+
+namespace holdfast::testing {
+namespace {
+
+constexpr int orders = 400;
+
+reservation_id id_of(int number) {
+  return fmt::format("o{}", number);
+}
+
+/// Enough history for several merges. Order N falls due after N seconds, and every third is paid at the end.
+struct long_history {
+  long_history() {
+    ledger.post(receive("A", orders));
+    ledger.post(receive("rare", orders));
+    for (int number = 1; number <= orders; ++number) {
+      ledger.post(
+          reserve{.id = id_of(number), .lines = {{number % 100 == 0 ? "rare" : "A", 1}}, .ttl = number * 1s});
+      static_cast<void>(ledger.reader->advance());
+    }
+    for (int number = 3; number <= orders; number += 3) ledger.post(pay{id_of(number)});
+  }
+
+  void check_everything() {
+    check_records();
+    check_deadlines();
+    check_movements();
+    CHECK(ledger.reader->check_levels({}, 10).differences.empty());
+  }
+
+  void check_records() {
+    const key_summary known = ledger.reader->summarise_keys();
+    for (int number = 1; number <= orders; ++number) {
+      const std::vector<record_key> keys{id_of(number), id_of(-number)};
+      const std::vector<record> found = ledger.reader->find(keys);
+      REQUIRE(std::get<reservation>(found[0]).state ==
+              (number % 3 == 0 ? hold_state::paid : hold_state::ordered));
+      REQUIRE(std::holds_alternative<std::monostate>(found[1]));
+
+      const digest key = digest_of(id_of(number));
+      const auto is_in = [&](const auto& filter) { return filter->may_contain(key); };
+      REQUIRE((std::ranges::count(known.tail, key) > 0 || std::ranges::any_of(known.index.filters, is_in)));
+    }
+  }
+
+  void check_deadlines() {
+    const instant now = opening_time + (orders - 1) * 1s;
+    std::vector<reservation_id> found;
+    overdue_page page{.next_due = opening_time};
+    while (page.next_due.value() <= now) {
+      page = ledger.reader->overdue(page.next, now, 7);
+      found.insert(found.end(), page.ids.begin(), page.ids.end());
+    }
+    std::vector<reservation_id> expected;
+    for (int number = 1; number < orders; ++number) {
+      if (number % 3 != 0) expected.push_back(id_of(number));
+    }
+    CHECK(found == expected);
+    CHECK(page.next_due == now + 1s);
+  }
+
+  std::size_t count_pages(list_movements query) {
+    query.limit = 3;
+    for (std::size_t count = 0;;) {
+      const movement_page page = ledger.reader->movements(query);
+      for (const movement& row : page.items) REQUIRE(std::exchange(query.after, row.entry) < row.entry);
+      count += page.items.size();
+      if (!page.next) return count;
+      REQUIRE(page.next == query.after);
+    }
+  }
+
+  void check_movements() {
+    constexpr std::size_t all = 2 + orders + orders / 3;
+    CHECK(count_pages({}) == all);
+    CHECK(count_pages({.sku = "rare"}) == 6);
+    CHECK(count_pages({.sku = "A"}) == all - 6);
+    CHECK(count_pages({.reservation = "o300"}) == 2);
+    CHECK(count_pages({.sku = "A", .reservation = "o300"}) == 0);
+  }
+
+  cli::temporary_folder folder;
+  direct_ledger ledger{folder.path()};
+};
+
+TEST_CASE_METHOD(long_history, "the index answers alike from its tail, its runs and after merging") {
+  check_everything();
+  ledger.index_all();
+  check_everything();
+  // Unmerged, there would be over thirty.
+  CHECK(ledger.reader->advance().filters.size() < 8);
+  ledger.reopen_reader();
+  check_everything();
+}
+
+TEST_CASE_METHOD(long_history, "an index that cannot be trusted is built again") {
+  const std::filesystem::path file = ledger.folder.index();
+  ledger.reader.reset();
+  SECTION("missing") {
+    std::filesystem::remove(file);
+  }
+  SECTION("no database") {
+    write_file(file, std::string(8192, 'x'));
+  }
+  SECTION("of another version") {
+    tamper(file, "PRAGMA user_version = 99");
+  }
+  SECTION("with a blank filter") {
+    tamper(file, "UPDATE runs SET filter = zeroblob(length(filter))");
+  }
+  SECTION("with blank pages") {
+    tamper(file, "UPDATE pages SET pointers = zeroblob(length(pointers))");
+  }
+  SECTION("of another ledger") {
+    const cli::temporary_folder elsewhere;
+    {
+      direct_ledger other{elsewhere.path()};
+      for (int count = 0; count < 40; ++count) other.post(receive("B", 1));
+      other.index_all();
+    }
+    write_file(file, read_file(elsewhere.path() / "index.db"));
+  }
+  ledger.reopen_reader();
+  check_everything();
+}
+
+TEST_CASE("a merge that is cut short loses nothing") {
+  const cli::temporary_folder folder;
+  std::optional<index::journal_index> stored{std::in_place, folder.path() / "index.db"};
+  constexpr position entries = 160'000;
+  for (position at = 1; at <= entries; ++at) {
+    const std::string id = std::to_string(at);
+    stored->recent().add({.at = at, .has_record = true, .reservation = id});
+    if (at % (entries / 4) == 0) stored->store_tail(0);
+  }
+  REQUIRE(stored->tidy());
+  REQUIRE(stored->filters().size() == 4);
+
+  stored.emplace(folder.path() / "index.db");
+  while (stored->tidy()) {
+  }
+  CHECK(stored->filters().size() == 1);
+  for (position at = 1; at <= entries; at += 97) {
+    REQUIRE(stored->positions(digest_of(reservation_id{std::to_string(at)})) == std::vector{at});
+  }
+}
+
+TEST_CASE("a filter knows every key that was added, and few others") {
+  std::mt19937_64 random{1};
+  std::vector<digest> keys(100'000);
+  std::ranges::generate(keys, std::ref(random));
+  key_filter filter = key_filter::with_room_for(keys.size());
+  for (const digest key : keys) filter.add(key);
+  CHECK(std::ranges::all_of(keys, [&](digest key) { return filter.may_contain(key); }));
+  CHECK(std::ranges::count_if(keys, [&](digest /*key*/) { return filter.may_contain(random()); }) < 200);
+}
+
+}  // namespace
+}  // namespace holdfast::testing

@@ -1,0 +1,57 @@
+#include "support/paper_shop.hpp"
+
+#include "holdfast/domain/bookkeeping.hpp"
+#include "holdfast/domain/ensure.hpp"
+#include "holdfast/domain/lifecycle.hpp"
+#include "holdfast/domain/validation.hpp"
+
+namespace holdfast::testing {
+
+answer paper_shop::operator()(command request) {
+  if (auto refused = normalise(request)) return *refused;
+  record& stored = records[key_digest_of(request).value()];
+  for (;;) {
+    slip work{stored, decide(request, stored, now, {})};
+    if (const auto* known = std::get_if<posting::confirm>(&work.action)) {
+      return known->refusal ? answer{*known->refusal} : receipt{std::get<reservation>(stored)};
+    }
+    commit(work);
+    stored = work.subject;
+    if (work.reply) return *work.reply;
+    ensure(work.outcome == verdict::changed, "a grant from the rows themselves is never stale");
+  }
+}
+
+void paper_shop::commit(slip& work) {
+  books open{.now = now, .priorities = priorities, .allowances = allowances_};
+  for (const auto& [sku, stock] : skus) open.skus.try_emplace(sku, stock, priorities, now);
+  open_allowances(open, {&work, 1});
+
+  if (auto* take = std::get_if<posting::take>(&work.action)) {
+    for (claim& part : take->claims) {
+      if (!open.skus.contains(part.sku)) continue;
+      const open_sku& sku = open.skus.at(part.sku);
+      pool_units unsold = sku.unsold();
+      part.granted = {sku.stock().epoch, allocate(sku.layout(), unsold, part.wanted).value_or(portions{})};
+    }
+  }
+  post(open, {&work, 1});
+
+  for (const auto& [sku, changed] : open.skus) skus[sku] = changed.stock();
+  allowances_ = open.allowances;
+  journal_length += open.journal.size();
+  for (const journal_row& row : open.journal) {
+    if (row.quantity != 0) moved[{row.sku, row.warehouse}].move(row.source, row.target, row.quantity);
+  }
+}
+
+void paper_shop::add_sale(sale rules) {
+  rules.serial = sale_serial{++sales_};
+  skus.at(rules.sku).sales.push_back(rules);
+}
+
+stock_figures paper_shop::stock(const sku_name& sku, const std::optional<channel_name>& channel) const {
+  return report_on(open_sku{skus.at(sku), priorities, now}.stock(), priorities, {}, channel).total;
+}
+
+}  // namespace holdfast::testing

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "holdfast/domain/books.hpp"
+#include "holdfast/domain/keys.hpp"
+#include "support/vocabulary.hpp"
+
+namespace holdfast::testing {
+
+/// The rules alone, one command at a time, with maps for a ledger and no actors.
+class paper_shop {
+public:
+  answer operator()(command request);
+
+  void add_sale(sale rules);
+  [[nodiscard]] stock_figures stock(const sku_name& sku,
+                                    const std::optional<channel_name>& channel = {}) const;
+
+  instant now = opening_time;
+  warehouse_priorities priorities;
+  std::map<sku_name, sku_stock> skus;
+  std::map<digest, record> records;
+  /// What the journal's rows sum to.
+  std::map<std::pair<sku_name, warehouse_name>, levels> moved;
+  std::size_t journal_length = 0;
+
+private:
+  void commit(slip& work);
+
+  std::map<allowance_key, allowance> allowances_;
+  std::int64_t sales_ = 0;
+};
+
+}  // namespace holdfast::testing
