@@ -108,7 +108,8 @@ private:
     } else if (std::ssize(queries_) >= options().limits.queue) {
       outbox_.add(from, refusal(problem_code::busy, "{} queries are waiting already", queries_.size()));
     } else {
-      queries_.push_back({from, std::move(item.request), now + options().limits.patience(item.is_patient)});
+      queries_.push_back(
+          {from, std::move(item.request), now + options().limits.patience(item.wishes.is_patient)});
     }
   }
 

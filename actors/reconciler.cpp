@@ -154,7 +154,7 @@ private:
     for (std::size_t at = 0; at < found.size() && !options().reconciler.alert_only; ++at) {
       if (found[at].kind != difference_kind::overdue_hold) continue;
       const reservation_id& id = found[at].reservation.value();
-      submission read_it{answer_sink{reconciler_actor{this}}, {{at, read_reservation{id}, true}}};
+      submission read_it{answer_sink{reconciler_actor{this}}, {{at, read_reservation{id}, {true, true}}}};
       if (peers().send(desk_on(peers().owner_of(partition_of(digest_of(id)))),
                        admitted{std::move(read_it)})) {
         ++pass_->expiries_awaited;

@@ -60,6 +60,10 @@ void post_step(books& open, slip& each, const posting::step& step) {
   each.outcome = verdict::changed;
 }
 
+void report(const books& open, const open_sku& sku, slip& each) {
+  each.reply = each.is_brief ? brief_report_on(sku.stock()) : report_on(sku.stock(), open.priorities);
+}
+
 /// Tries `change` on a copy of one warehouse's stock, so that a refusal creates and changes nothing.
 template <class StockCall, class Change>
 open_sku* post_stock_call(books& open, slip& each, const StockCall& call, Change change) {
@@ -82,7 +86,7 @@ open_sku* post_stock_call(books& open, slip& each, const StockCall& call, Change
   }
   found->second.change(call.warehouse) = std::move(changed);
   each.subject = call;
-  each.reply = report_on(found->second.stock(), open.priorities);
+  report(open, found->second, each);
   open.journal.push_back({.subject = &each.subject, .stores_subject = true, .sku = call.sku.text()});
   return &found->second;
 }
@@ -119,9 +123,7 @@ void post_other(books& open, slip& each) {
                           each.outcome = verdict::changed;
                           open.journal.push_back({&each.subject, true});
                         },
-                        [&](const posting::report& repeat) {
-                          each.reply = report_on(open.skus.at(repeat.sku).stock(), open.priorities);
-                        },
+                        [&](const posting::report& repeat) { report(open, open.skus.at(repeat.sku), each); },
                         [&](const adjust& call) { post_adjustment(open, each, call); },
                         [&](const set_policy& call) { post_policy(open, each, call); },
                         [](const auto& /*posted_elsewhere*/) {}},

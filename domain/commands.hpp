@@ -138,4 +138,12 @@ using command = std::variant<reserve, order, pay, ship, cancel, read_reservation
                              put_sale, delete_sale, read_sale, read_stock, list_stock, list_movements,
                              reconcile, read_reconciliation, read_status>;
 
+/// How a caller wants a command handled.
+struct manner {
+  /// For a caller that bounds what it has in flight, and would rather be slowed than be told `busy`.
+  bool is_patient = false;
+  /// Leaves the lines out of a receipt, and the warehouses out of the answer to a change of stock.
+  bool is_brief = false;
+};
+
 }  // namespace holdfast

@@ -38,6 +38,9 @@ struct stock_report {
   std::vector<warehouse_figures> warehouses;
 };
 
+/// The totals alone, for a request on no channel. It costs far less than the whole report.
+[[nodiscard]] stock_report brief_report_on(const sku_stock& stock);
+
 [[nodiscard]] stock_report report_on(const sku_stock& stock, const warehouse_priorities& priorities,
                                      const std::optional<warehouse_name>& warehouse = {},
                                      const std::optional<channel_name>& channel = {});

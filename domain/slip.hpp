@@ -85,6 +85,8 @@ struct slip {
   posting::any action;
   verdict outcome = verdict::answered;
   std::optional<answer> reply;
+  /// As in `manner`.
+  bool is_brief = false;
 };
 
 }  // namespace holdfast

@@ -1,5 +1,6 @@
 #include "holdfast/domain/time.hpp"
 
+#include <algorithm>
 #include <regex>
 
 #include <date/date.h>
@@ -26,8 +27,11 @@ std::optional<instant> parse_time(std::string_view text) {
 
   const millis fraction{std::stoi((parts.str(7) + "000").substr(0, 3))};
   const minutes offset = hours{number(9)} + minutes{number(10)};
-  return sys_days{date} + hours{number(4)} + minutes{number(5)} + seconds{number(6)} + fraction -
-         (parts[8] == '-' ? -offset : offset);
+  const instant moment = sys_days{date} + hours{number(4)} + minutes{number(5)} + seconds{number(6)} +
+                         fraction - (parts[8] == '-' ? -offset : offset);
+  // An offset can carry the last day of 9999, which often stands for "never", out of what can be written
+  // back.
+  return std::clamp<instant>(moment, sys_days{year{0} / 1 / 1}, sys_days{year{10'000} / 1 / 1} - millis{1});
 }
 
 }  // namespace holdfast

@@ -21,8 +21,8 @@ struct door {
   /// Requests that are being read, and answers that are not yet written.
   std::size_t buffered_bytes = 0;
 
-  /// Pipelined commands that the node has yet to answer, and the connections that wait for fewer.
-  std::size_t pipelined_commands = 0;
+  /// The weight of the commands that the node has yet to answer, and the connections that wait for less.
+  std::int64_t pipelined_weight = 0;
   std::deque<std::function<void()>> waiting_for_room;
 
   bool is_stopping = false;

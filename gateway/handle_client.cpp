@@ -25,7 +25,7 @@ handle_client::~handle_client() {
   waiter->wait_for(sink_);
 }
 
-void handle_client::submit(command&& request, bool is_patient, std::shared_ptr<recipient> to,
+void handle_client::submit(command&& request, manner wishes, std::shared_ptr<recipient> to,
                            std::size_t index) {
   if (free_tags_.empty()) {
     free_tags_.push_back(awaited_.size());
@@ -36,7 +36,7 @@ void handle_client::submit(command&& request, bool is_patient, std::shared_ptr<r
   awaited_[tag] = {std::move(to), index};
 
   if (outgoing_.empty()) boost::asio::post(loop_, [this] { flush(); });
-  outgoing_.push_back({tag, std::move(request), is_patient});
+  outgoing_.push_back({tag, std::move(request), wishes});
   if (outgoing_.size() == commands_per_message_max) flush();
 }
 

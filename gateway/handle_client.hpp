@@ -20,7 +20,7 @@ public:
   /// Waits until no answer can be on its way to the loop.
   ~handle_client() override;
 
-  void submit(command&& request, bool is_patient, std::shared_ptr<recipient> to, std::size_t index) override;
+  void submit(command&& request, manner wishes, std::shared_ptr<recipient> to, std::size_t index) override;
 
 private:
   struct awaited {

@@ -22,8 +22,7 @@ public:
   virtual ~node_client() = default;
 
   /// `to` gets exactly one answer with this `index`, later.
-  virtual void submit(command&& request, bool is_patient, std::shared_ptr<recipient> to,
-                      std::size_t index) = 0;
+  virtual void submit(command&& request, manner wishes, std::shared_ptr<recipient> to, std::size_t index) = 0;
 };
 
 }  // namespace holdfast

@@ -18,8 +18,7 @@ struct tagged_command {
   /// The caller's own, returned with the answer.
   std::uint64_t tag = 0;
   command request;
-  /// Set by a caller that bounds what it has in flight, and would rather be slowed than be told `busy`.
-  bool is_patient = false;
+  manner wishes;
 };
 
 struct tagged_answer {

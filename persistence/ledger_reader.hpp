@@ -65,7 +65,7 @@ public:
   [[nodiscard]] virtual index_state advance() = 0;
   [[nodiscard]] virtual key_summary summarise_keys() = 0;
 
-  /// What is stored under each key.
+  /// What is stored under each key. If the records are large, it stops early, after at least one.
   [[nodiscard]] virtual std::vector<record> find(std::span<const record_key> keys) = 0;
 
   /// Examines up to `limit` of the deadlines after `after` that have come by `now`, for holds that are still

@@ -2,12 +2,17 @@
 
 #include "holdfast/actors/desk/desk.hpp"
 #include "holdfast/domain/books.hpp"
+#include "holdfast/domain/weight.hpp"
 
 namespace holdfast {
 namespace {
 
 constexpr millis claim_retry_delay{100};
 constexpr position entries_per_indexer_call = 8'192;
+
+/// Each answer in a chain of repeats is a copy of the reservation. Past this, the rest wait for the next
+/// commit.
+constexpr std::int64_t copied_weight_max = 4'096;
 
 bool is_confirmation(const slip& work) {
   return std::holds_alternative<posting::confirm>(work.action);
@@ -19,7 +24,11 @@ answer answer_of(job& finished, bool created = false) {
   if (work.reply) return std::move(*work.reply);
   if (auto& refused = std::get<posting::confirm>(work.action).refusal) return std::move(*refused);
   auto& hold = std::get<reservation>(work.subject);
-  return receipt{finished.behind == job_id::none ? std::move(hold) : hold, created};
+  if (!work.is_brief) return receipt{finished.behind == job_id::none ? std::move(hold) : hold, created};
+  std::vector<reservation_line> lines = std::exchange(hold.lines, {});
+  receipt brief{finished.behind == job_id::none ? std::move(hold) : hold, created};
+  hold.lines = std::move(lines);
+  return brief;
 }
 
 bool are_same_reservation(const command& first, const command& second) {
@@ -50,16 +59,15 @@ void desk::claim_partitions() {
 
 void desk::on_claimed(tenure claimed, key_summary keys) {
   tenure_ = claimed.epoch;
+  claimed_at_ = time_of_day();
   keys_ = known_keys{std::move(keys)};
   expiries_ = expiry_schedule{claimed.swept_until};
-  figures().is_ready = true;
   peers().send(indexer_on(peers().here()), journal_grew{});
 }
 
 void desk::lose_tenure(const std::string& cause) {
   if (std::exchange(outage_, cause) != cause) spdlog::error("cannot use the ledger: {}", cause);
   tenure_.reset();
-  figures().is_ready = false;
   // What the started jobs know of their keys may no longer be the latest.
   jobs_.for_each([&](job& each) {
     if (each.has_started() || each.is_expiry) turn_away(each, "cannot use the ledger: " + cause);
@@ -95,7 +103,6 @@ void desk::commit() {
 void desk::on_committed(commit_result result) {
   const std::shared_ptr<flight> landed = std::exchange(in_flight_, nullptr);
   if (result.status != commit_status::durable) return on_commit_failed(*landed, result);
-  figures().is_ready = true;
   if (result.head > 0 && std::exchange(outage_, std::nullopt))
     spdlog::info("the ledger is being written again");
 
@@ -152,15 +159,17 @@ void desk::on_posted(job& posted, position head) {
 /// one commit.
 void desk::conclude(job& first, answer reply) {
   job* finished = &first;
+  std::int64_t copied_weight = 0;
   for (job* next = jobs_.find(finished->behind); next != nullptr; next = jobs_.find(finished->behind)) {
     // Keys that merely share a digest have nothing to tell each other.
     if (key_of(next->request) != key_of(finished->request)) break;
-    const bool is_vouched_for = next->commits_before < commits_begun_;
+    if (!next->work.is_brief) copied_weight += weight_of(finished->work.subject);
+    const bool is_vouched_for = next->commits_before < commits_begun_ && copied_weight < copied_weight_max;
     if (is_vouched_for && std::holds_alternative<problem>(reply) &&
         are_same_reservation(finished->request, next->request)) {
       next->work.reply = reply;
     }
-    next->work.subject = std::move(finished->work.subject);
+    jobs_.load(*next, std::move(finished->work.subject));
     reply_to(*finished, std::move(reply));
     remove(*finished);
 

@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::size_t keys_per_look_up_max = 1'024;
 
+/// A step is a small request, but the reservation that it brings into memory may be large.
+constexpr std::int64_t loaded_weight_max = 16'384;
+
 /// Past this many entries that are not yet indexed, new reservations wait, so that memory stays bounded.
 constexpr position index_backlog_max = 2'000'000;
 
@@ -64,8 +67,9 @@ void desk::on_admitted(submission& work) {
     keys_.prefetch(key);
     job& arrived = jobs_.add(std::move(item.request), key);
     arrived.from = {work.reply_to, item.tag};
-    arrived.is_patient = item.is_patient;
-    arrived.give_up_at = now + options().limits.patience(item.is_patient);
+    arrived.is_patient = item.wishes.is_patient;
+    arrived.work.is_brief = item.wishes.is_brief;
+    arrived.give_up_at = now + options().limits.patience(arrived.is_patient);
     arrived.commits_before = commits_begun_;
     if (arrived.at == stage::queued) lanes_.enqueue(arrived);
   }
@@ -80,10 +84,12 @@ void desk::on_units_taken(units_taken& taken) {
 void desk::advance() {
   if (tenure_) {
     sweep();
+    resume_deferred();
     start_jobs();
     commit();
     look_up();
   }
+  set_gauges();
   grants_.flush();
   outbox_.flush();
   set_alarms();
@@ -95,22 +101,23 @@ void desk::start_jobs() {
   while (job* starting = lanes_.next_to_start(keys_.backlog() > index_backlog_max)) {
     if (now >= starting->give_up_at) {
       turn_away(*starting, "the request could not start in time");
-      continue;
-    }
-    jobs_.mark_started(*starting);
-    // Counted afresh. Otherwise, under overload, every job would start just in time to be given up.
-    starting->give_up_at = now + options().limits.patience(starting->is_patient);
-    if (keys_.may_contain(starting->key)) {
-      to_look_up_.push(*starting);
     } else {
-      decide_on(*starting);
-      dispatch(*starting);
+      start(*starting, now);
     }
   }
 }
 
+void desk::start(job& starting, steady_time now) {
+  jobs_.mark_started(starting);
+  // Counted afresh. Otherwise, under overload, every job would start just in time to be given up.
+  starting.give_up_at = now + options().limits.patience(starting.is_patient);
+  if (keys_.may_contain(starting.key)) return to_look_up_.push(starting);
+  decide_on(starting);
+  dispatch(starting);
+}
+
 void desk::look_up() {
-  if (is_looking_up_) return;
+  if (is_looking_up_ || jobs_.loaded_weight() >= loaded_weight_max) return;
   std::vector<job_id> ids;
   std::vector<record_key> keys;
   while (ids.size() < keys_per_look_up_max) {
@@ -129,11 +136,15 @@ void desk::look_up() {
 
 void desk::on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<record>> found) {
   is_looking_up_ = false;
-  for (std::size_t at = 0; at < ids.size(); ++at) {
+  const std::size_t answered = found ? found->size() : ids.size();
+  for (std::size_t at = ids.size(); at > answered; --at) {
+    if (const job* unanswered = jobs_.find(ids[at - 1])) to_look_up_.push_front(*unanswered);
+  }
+  for (std::size_t at = 0; at < answered; ++at) {
     job* asking = jobs_.find(ids[at]);
     if (asking == nullptr) continue;
     if (found) {
-      asking->work.subject = std::move((*found)[at]);
+      jobs_.load(*asking, std::move((*found)[at]));
       decide_on(*asking);
       dispatch(*asking);
     } else {
@@ -148,11 +159,8 @@ void desk::decide_on(job& current) {
 }
 
 void desk::dispatch(job& decided) {
-  if (std::holds_alternative<posting::take>(decided.work.action)) {
-    grants_.begin(decided, steady_now());
-  } else {
-    lanes_.mark_ready(decided);
-  }
+  if (!std::holds_alternative<posting::take>(decided.work.action)) return lanes_.mark_ready(decided);
+  must_await_expiries(decided) ? defer(decided) : grants_.begin(decided, steady_now());
 }
 
 desk_actor spawn_desk(caf::actor_system& system, context_ptr shared) {

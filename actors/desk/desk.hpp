@@ -35,6 +35,7 @@ private:
   void on_units_taken(units_taken& taken);
   void advance();
   void start_jobs();
+  void start(job& starting, steady_time now);
   void look_up();
   void on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<record>> found);
   void decide_on(job& current);
@@ -61,9 +62,17 @@ private:
   void reply_to(job& asking, answer reply);
   job* remove(job& finished);
 
-  // timers.cpp: expiry, and callers who have waited too long.
+  // expiries.cpp: sweeps, and the jobs that must wait for them.
   void sweep();
   void on_swept(fallible<overdue_page> page);
+  [[nodiscard]] bool is_catching_up() const;
+  [[nodiscard]] bool must_await_expiries(const job& taker) const;
+  void defer(job& taker);
+  void drop_expiries_behind(job& deferred);
+  void resume_deferred();
+
+  // timers.cpp: alarms, and callers who have waited too long.
+  void set_gauges();
   void set_alarms();
   void set_alarm(steady_time& pending, steady_time when, void (desk::*ring)());
   void check_waits();
@@ -78,7 +87,11 @@ private:
 
   /// Absent while the partitions are being claimed.
   std::optional<epoch> tenure_;
+  instant claimed_at_;
   std::optional<std::string> outage_;
+
+  job_queue deferred_reservations_;
+  job_queue deferred_payments_;
 
   job_queue to_look_up_;
   bool is_looking_up_ = false;

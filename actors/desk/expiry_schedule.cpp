@@ -18,6 +18,7 @@ void expiry_schedule::note(instant due) {
 
 deadline_cursor expiry_schedule::begin_sweep() {
   sweep_.emplace(sweep{});
+  unsettled_due_ = earliest_due();
   next_due_ = instant::max();
   return cursor_;
 }
@@ -40,11 +41,12 @@ void expiry_schedule::on_expiry_done(bool succeeded, instant now) {
 }
 
 void expiry_schedule::end_sweep(instant now) {
-  has_failed_ = sweep_->has_failed;
-  if (has_failed_) {
+  if (sweep_->has_failed) {
+    unsettled_due_ = earliest_due();
     next_due_ = now + retry_delay;
   } else {
     cursor_ = sweep_->next;
+    unsettled_due_ = instant::max();
   }
   sweep_.reset();
 }

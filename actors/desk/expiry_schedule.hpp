@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 
@@ -26,7 +27,10 @@ public:
 
   /// Every deadline before this has been dealt with.
   [[nodiscard]] instant swept_until() const { return cursor_.due; }
-  [[nodiscard]] bool is_behind() const { return sweep_ || has_failed_; }
+  [[nodiscard]] bool is_behind() const { return unsettled_due_ != instant::max(); }
+
+  /// No hold that is still open was due before this.
+  [[nodiscard]] instant earliest_due() const { return std::min(next_due_, unsettled_due_); }
 
   /// Returns where the sweep starts.
   [[nodiscard]] deadline_cursor begin_sweep();
@@ -46,7 +50,8 @@ private:
   deadline_cursor cursor_;
   instant next_due_ = instant::max();
   std::optional<sweep> sweep_;
-  bool has_failed_ = false;
+  /// The first deadline of a sweep that is under way, or has failed.
+  instant unsettled_due_ = instant::max();
 };
 
 }  // namespace holdfast

@@ -19,6 +19,8 @@ enum class stage : std::uint8_t {
   /// Waiting for room to start.
   queued,
   looking_up,
+  /// Waiting for overdue holds to give back their units.
+  deferred,
   taking,
   /// Waiting for the next commit.
   ready,
@@ -46,8 +48,9 @@ struct job {
   caller from;
 
   stage at = stage::behind;
-  /// Its share of the desk's room.
+  /// Of its request, and of its record once that is found.
   std::int64_t weight = 1;
+  std::int64_t loaded_weight = 0;
   steady_time give_up_at;
   /// How many commits had begun when it arrived. Only a later one can vouch for its answer.
   std::uint64_t commits_before = 0;

@@ -12,9 +12,16 @@ public:
   void push(const job& last) { ids_.push_back(last.id); }
   void push_front(const job& first) { ids_.push_front(first.id); }
 
-  [[nodiscard]] job* pop(job_table& jobs) {
-    job* first = nullptr;
-    for (; first == nullptr && !ids_.empty(); ids_.pop_front()) first = jobs.find(ids_.front());
+  [[nodiscard]] job* peek(job_table& jobs) {
+    for (; !ids_.empty(); ids_.pop_front()) {
+      if (job* first = jobs.find(ids_.front())) return first;
+    }
+    return nullptr;
+  }
+
+  job* pop(job_table& jobs) {
+    job* first = peek(jobs);
+    if (first != nullptr) ids_.pop_front();
     return first;
   }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "holdfast/domain/ensure.hpp"
+#include "holdfast/domain/weight.hpp"
 
 namespace holdfast {
 namespace {
@@ -10,17 +11,11 @@ namespace {
 /// An id is a serial number above the number of its slot.
 constexpr unsigned slot_bits = 24;
 
-constexpr std::size_t lines_per_weight = 4;
-
 std::uint32_t slot_of(job_id id) {
   return static_cast<std::uint64_t>(id) & ((1U << slot_bits) - 1);
 }
 
 }  // namespace
-
-std::int64_t weight_of(std::size_t lines) {
-  return static_cast<std::int64_t>(1 + lines / lines_per_weight);
-}
 
 job& job_table::add(command&& request, digest key) {
   if (free_slots_.empty()) {
@@ -32,7 +27,7 @@ job& job_table::add(command&& request, digest key) {
   added.id = job_id{++serial_ << slot_bits | free_slots_.back()};
   free_slots_.pop_back();
 
-  if (const auto* wanted = std::get_if<reserve>(&request)) added.weight = weight_of(wanted->lines.size());
+  added.weight = weight_of(request);
   weight_ += added.weight;
   added.request = std::move(request);
   added.key = key;
@@ -58,6 +53,7 @@ job* job_table::remove(job& done) {
   }
 
   weight_ -= done.weight;
+  loaded_weight_ -= done.loaded_weight;
   if (done.has_started()) started_weight_ -= done.weight;
   free_slots_.push_back(slot_of(done.id));
   std::destroy_at(&done);
@@ -78,6 +74,18 @@ void job_table::mark_started(job& starting) {
   ensure(starting.at == stage::queued, "only the first job on a key starts");
   starting.at = stage::looking_up;
   started_weight_ += starting.weight;
+}
+
+job& job_table::first_on_key(job& any) {
+  job* first = &any;
+  while (job* ahead = find(first->ahead)) first = ahead;
+  return *first;
+}
+
+void job_table::load(job& asking, record subject) {
+  asking.loaded_weight = weight_of(subject);
+  loaded_weight_ += asking.loaded_weight;
+  asking.work.subject = std::move(subject);
 }
 
 void job_table::shrink() {

@@ -22,12 +22,19 @@ public:
 
   [[nodiscard]] job* find(job_id id);
 
+  /// The job that all others on the key of `any` wait for.
+  [[nodiscard]] job& first_on_key(job& any);
+
   void mark_started(job& starting);
+
+  /// Gives a job what is stored under its key.
+  void load(job& asking, record subject);
 
   [[nodiscard]] bool is_empty() const { return weight_ == 0; }
   [[nodiscard]] std::size_t slots() const { return slots_.size(); }
   [[nodiscard]] std::int64_t weight() const { return weight_; }
   [[nodiscard]] std::int64_t started_weight() const { return started_weight_; }
+  [[nodiscard]] std::int64_t loaded_weight() const { return loaded_weight_; }
 
   /// `visit` may remove jobs.
   template <class Visit>
@@ -47,9 +54,7 @@ private:
   boost::unordered_flat_map<digest, job_id> last_on_key_;
   std::int64_t weight_ = 0;
   std::int64_t started_weight_ = 0;
+  std::int64_t loaded_weight_ = 0;
 };
-
-/// A request counts as one job, and one more for each few lines.
-[[nodiscard]] std::int64_t weight_of(std::size_t lines);
 
 }  // namespace holdfast

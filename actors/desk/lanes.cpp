@@ -52,8 +52,7 @@ std::vector<job*> lanes::next_batch() {
     while (weight < batch_weight_max) {
       job* next = lane.pop(jobs_);
       if (next == nullptr) return;
-      const auto* hold = std::get_if<reservation>(&next->work.subject);
-      weight += hold != nullptr ? weight_of(hold->lines.size()) : next->weight;
+      weight += next->weight + next->loaded_weight;
       batch.push_back(next);
     }
   };

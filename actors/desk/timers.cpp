@@ -5,8 +5,6 @@
 namespace holdfast {
 namespace {
 
-constexpr std::size_t deadlines_per_sweep_max = 2'048;
-
 /// The time of day may jump, so a deadline that is far off is looked at again this often.
 constexpr millis sweep_sleep_max{1'000};
 
@@ -21,40 +19,15 @@ constexpr std::size_t idle_slots_max = 16'384;
 
 }  // namespace
 
-void desk::sweep() {
-  const instant now = time_of_day();
-  if (!is_draining_ && expiries_.next_sweep() <= now) {
-    read([from = expiries_.begin_sweep(),
-          now](ledger_reader& reader) { return reader.overdue(from, now, deadlines_per_sweep_max); },
-         [this, asked_in = tenure_](fallible<overdue_page> page) {
-           if (tenure_ == asked_in) on_swept(std::move(page));
-         });
-  }
-}
-
-/// A hold is expired by reading it, in its turn behind any payment that came first.
-void desk::on_swept(fallible<overdue_page> page) {
-  if (!page) {
-    if (std::exchange(outage_, page.error()) != page.error())
-      spdlog::error("cannot expire holds: {}", page.error());
-    return expiries_.on_sweep_failed(time_of_day());
-  }
-  expiries_.on_page(*page, time_of_day());
-  const steady_time give_up_at = steady_now() + options().limits.patience(true);
-  for (reservation_id& id : page->ids) {
-    const digest key = digest_of(id);
-    job& expiry = jobs_.add(read_reservation{std::move(id)}, key);
-    expiry.is_expiry = expiry.is_patient = true;
-    expiry.give_up_at = give_up_at;
-    expiry.commits_before = commits_begun_;
-    if (expiry.at == stage::queued) lanes_.enqueue(expiry);
-  }
+void desk::set_gauges() {
+  const bool is_stalled = in_flight_ && steady_now() - in_flight_->began >= options().limits.stall;
+  figures().is_ready = tenure_ && !is_stalled && !is_catching_up();
+  figures().expiry_backlog = !tenure_ || expiries_.is_behind() ? expiries_.swept_until() : instant::max();
 }
 
 /// An idle desk sets none.
 void desk::set_alarms() {
   const steady_time now = steady_now();
-  figures().expiry_backlog = !tenure_ || expiries_.is_behind() ? expiries_.swept_until() : instant::max();
   if (const instant due = expiries_.next_sweep(); tenure_ && !is_draining_ && due != instant::max()) {
     set_alarm(sweep_alarm_, now + std::clamp(due - time_of_day(), millis{1}, sweep_sleep_max), nullptr);
   }
@@ -78,7 +51,6 @@ void desk::set_alarm(steady_time& pending, steady_time when, void (desk::*ring)(
 
 void desk::check_waits() {
   const steady_time now = steady_now();
-  if (in_flight_ && now - in_flight_->began >= options().limits.stall) figures().is_ready = false;
   jobs_.for_each([&](job& each) {
     if (each.at == stage::committing) {
       // The job stays, to keep its key from others until the commit ends.
@@ -93,7 +65,7 @@ void desk::check_waits() {
     }
   });
   lanes_.prune();
-  to_look_up_.prune(jobs_);
+  for (job_queue* queue : {&to_look_up_, &deferred_reservations_, &deferred_payments_}) queue->prune(jobs_);
   if (jobs_.is_empty() && jobs_.slots() > idle_slots_max) jobs_.shrink();
 }
 

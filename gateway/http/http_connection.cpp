@@ -108,7 +108,7 @@ private:
     auto& call = std::get<node_call>(routed);
     shown_as_ = call.shown_as;
     never_expire();
-    entrance().node->submit(std::move(call.request), false, shared_from_this(), 0);
+    entrance().node->submit(std::move(call.request), {}, shared_from_this(), 0);
   }
 
   /// What follows a request that was not read to its end cannot be told from its rest.

@@ -78,10 +78,11 @@ reserve read_reserve(arguments& given) {
   return request;
 }
 
-adjust read_adjust(arguments& given) {
+node_command read_adjust(arguments& given) {
   adjust request{given.word("the id"), given.word("the SKU"), given.number("delta")};
   if (given.accept("WAREHOUSE")) request.warehouse = given.word("WAREHOUSE");
-  return request;
+  const command_kind kind = request.delta < 0 ? command_kind::write_off : command_kind::receipt;
+  return {std::move(request), kind};
 }
 
 read_stock read_sellable(arguments& given) {
@@ -96,8 +97,8 @@ std::optional<node_command> read_node_command(arguments& given) {
   if (given.accept("HF.PAY")) return node_command{pay{given.word("the id")}};
   if (given.accept("HF.SHIP")) return node_command{ship{given.word("the id")}};
   if (given.accept("HF.CANCEL")) return node_command{cancel{given.word("the id"), given.accept("REFUND")}};
-  if (given.accept("HF.ADJUST")) return node_command{read_adjust(given), reply_form::available};
-  if (given.accept("HF.SELLABLE")) return node_command{read_sellable(given), reply_form::sellable};
+  if (given.accept("HF.ADJUST")) return read_adjust(given);
+  if (given.accept("HF.SELLABLE")) return node_command{read_sellable(given), command_kind::stock_read};
   return std::nullopt;
 }
 
@@ -140,16 +141,16 @@ interpretation interpret(words spoken) {
   }
 }
 
-std::string render(const answer& reply, reply_form form) {
+std::string render(const answer& reply, command_kind kind) {
   const auto simple = [](std::string_view text) { return std::string{"+"}.append(text).append("\r\n"); };
   if (const auto* refused = std::get_if<problem>(&reply)) {
     // Losing a flash sale is no exception.
-    const bool is_outcome = form == reply_form::state && status_of(refused->code) == conflict_status;
+    const bool is_outcome = kind == command_kind::reservation && status_of(refused->code) == conflict_status;
     return is_outcome ? simple(to_text(refused->code)) : render_error(*refused);
   }
-  if (form == reply_form::state) return simple(to_text(std::get<receipt>(reply).hold.state));
+  if (kind == command_kind::reservation) return simple(to_text(std::get<receipt>(reply).hold.state));
   const stock_figures& total = std::get<stock_report>(reply).total;
-  return fmt::format(":{}\r\n", form == reply_form::available ? total.available : total.sellable);
+  return fmt::format(":{}\r\n", kind == command_kind::stock_read ? total.sellable : total.available);
 }
 
 std::string render_error(const problem& refused) {

@@ -10,8 +10,8 @@
 
 namespace holdfast::resp {
 
-/// What a command answers with.
-enum class reply_form : std::uint8_t { state, available, sellable };
+/// Decides what a command answers with, and which commands may be under way together.
+enum class command_kind : std::uint8_t { reservation, receipt, write_off, stock_read };
 
 /// A reply that needs nothing of the node, as RESP.
 struct ready_reply {
@@ -21,13 +21,13 @@ struct ready_reply {
 
 struct node_command {
   command request;
-  reply_form form = reply_form::state;
+  command_kind kind = command_kind::reservation;
 };
 
 /// A command that is wrong gets its error as a `ready_reply`.
 [[nodiscard]] std::variant<ready_reply, node_command> interpret(words spoken);
 
-[[nodiscard]] std::string render(const answer& reply, reply_form form);
+[[nodiscard]] std::string render(const answer& reply, command_kind kind);
 [[nodiscard]] std::string render_error(const problem& refused);
 
 }  // namespace holdfast::resp

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "holdfast/domain/weight.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 #include "holdfast/gateway/connection.hpp"
 #include "holdfast/gateway/resp/commands.hpp"
@@ -15,9 +16,9 @@ using boost::system::error_code;
 
 constexpr std::size_t read_bytes = std::size_t{16} << 10;
 
-/// With this many commands unanswered, the whole door reads no more. It keeps a bulk loader from filling the
-/// node's queue, and so from being told `busy`.
-constexpr std::size_t pipelined_commands_max = 8'192;
+/// With this weight of commands unanswered, the whole door reads no more. It keeps a bulk loader from filling
+/// the node's queue, and so from being told `busy`.
+constexpr std::int64_t pipelined_weight_max = 8'192;
 
 /// Many clients send a whole pipeline before they read any of it, so reading goes on until this much is
 /// unwritten.
@@ -41,9 +42,9 @@ public:
   void stop() override { proceed(); }
 
   void on_answer(std::size_t index, const answer& reply) override {
-    replies_[index] = render(reply, group_form_);
+    replies_[index] = render(reply, group_kind_);
     if (--unanswered_ > 0) return;
-    entrance().pipelined_commands -= std::exchange(group_size_, 0);
+    entrance().pipelined_weight -= std::exchange(group_weight_, 0);
     auto& waiting = entrance().waiting_for_room;
     while (!waiting.empty() && has_door_room()) {
       const std::function<void()> resume = std::move(waiting.front());
@@ -56,8 +57,8 @@ public:
 
 private:
   [[nodiscard]] bool has_door_room() const {
-    const auto queue = static_cast<std::size_t>(entrance().limits.queue);
-    return entrance().pipelined_commands < std::clamp<std::size_t>(queue / 2, 1, pipelined_commands_max);
+    return entrance().pipelined_weight <
+           std::clamp<std::int64_t>(entrance().limits.queue / 2, 1, pipelined_weight_max);
   }
 
   [[nodiscard]] std::size_t unwritten() const { return writing_.size() - written_ + output_.size(); }
@@ -101,15 +102,17 @@ private:
 
     while (!is_closing_ && has_door_room() && (held_back_ || read_command())) {
       if (!held_back_) continue;
-      if (unanswered_ > 0 && held_back_->form != group_form_) break;
-      group_form_ = held_back_->form;
+      if (unanswered_ > 0 && held_back_->kind != group_kind_) break;
+      group_kind_ = held_back_->kind;
       is_pipelining_ = is_pipelining_ || !input_.is_between_commands();
-      entrance().node->submit(std::move(held_back_->request), is_pipelining_, shared_from_this(),
+      const std::int64_t weight = weight_of(held_back_->request);
+      group_weight_ += weight;
+      entrance().pipelined_weight += weight;
+      entrance().node->submit(std::move(held_back_->request), {is_pipelining_, true}, shared_from_this(),
                               replies_.size());
       held_back_.reset();
       replies_.emplace_back();
-      group_size_ = ++unanswered_;
-      ++entrance().pipelined_commands;
+      ++unanswered_;
     }
     return !replies_.empty();
   }
@@ -195,8 +198,8 @@ private:
 
   /// The group's, in order.
   std::vector<std::string> replies_;
-  reply_form group_form_ = reply_form::state;
-  std::size_t group_size_ = 0;
+  command_kind group_kind_ = command_kind::reservation;
+  std::int64_t group_weight_ = 0;
   std::size_t unanswered_ = 0;
 
   std::string output_;

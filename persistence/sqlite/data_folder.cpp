@@ -68,8 +68,11 @@ data_folder::data_folder(fs::path folder) : folder_(std::move(folder)), lock_(fo
 
 // The ledger gets its name only when it is whole, so one that is found empty has been damaged.
 void data_folder::create_ledger() {
-  if (const fs::path log = ledger() += "-wal"; fs::exists(log) && !fs::is_empty(log)) {
-    throw storage_error{fmt::format("it is missing, but its log {} is there", log.string())};
+  for (const fs::path& trace : {ledger() += "-wal", index()}) {
+    if (!fs::exists(trace)) continue;
+    throw storage_error{
+        fmt::format("it is missing, but {} is there; restore the ledger, or empty the folder to start afresh",
+                    trace.string())};
   }
   const fs::path draft = ledger() += ".new";
   fs::remove(draft);

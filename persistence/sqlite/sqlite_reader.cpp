@@ -5,6 +5,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "holdfast/domain/weight.hpp"
 #include "holdfast/persistence/sqlite/journal_table.hpp"
 #include "holdfast/persistence/sqlite/reconciliation_tables.hpp"
 #include "holdfast/persistence/sqlite/sale_tables.hpp"
@@ -13,6 +14,7 @@
 namespace holdfast::sqlite {
 namespace {
 
+constexpr std::int64_t found_weight_max = 8'192;
 constexpr position end_of_journal = std::numeric_limits<position>::max();
 
 }  // namespace
@@ -86,7 +88,9 @@ std::vector<record> sqlite_reader::find(std::span<const record_key> keys) {
   return with_index([&](index::journal_index& /*index*/) {
     std::vector<record> found;
     found.reserve(keys.size());
-    for (const record_key& key : keys) found.push_back(find_latest(key).second);
+    for (std::int64_t weight = 0; found.size() < keys.size() && weight < found_weight_max;) {
+      weight += weight_of(found.emplace_back(find_latest(keys[found.size()]).second));
+    }
     return found;
   });
 }

@@ -57,6 +57,46 @@ TEST_CASE("a storm of repeats takes the units once, in few commits") {
         }) == (stocked == 1 ? 0 : 1));
 }
 
+TEST_CASE("large reservations are brought into memory a few at a time") {
+  simulated_node shop;
+  std::vector<request_line> lines;
+  for (int number = 0; number < 2'000; ++number) {
+    shop.send(receive(lines.emplace_back(request_line{std::to_string(number), 1}).sku, 100));
+  }
+  shop.settle();
+  std::vector<simulated_node::ticket> sent;
+
+  SECTION("one that is asked for again and again") {
+    shop(reserve{"o", lines});
+    shop.planned.is_ledger_stalled = true;
+    for (int count = 0; count < 40; ++count) sent.push_back(shop.send(pay{"o"}));
+  }
+  SECTION("many that are asked for at once") {
+    for (int count = 0; count < 40; ++count) shop(reserve{std::to_string(count), lines});
+    shop.planned.is_ledger_stalled = true;
+    for (int count = 0; count < 40; ++count) sent.push_back(shop.send(pay{std::to_string(count)}));
+  }
+  shop.settle();
+  shop.batches.clear();
+  shop.planned.is_ledger_stalled = false;
+  CHECK(shop.tally(sent) == outcomes{{"paid", 40}});
+  CHECK(shop.batches.size() >= 4);
+}
+
+TEST_CASE("a brief answer has the state or the totals, and nothing that grows") {
+  simulated_node shop;
+  shop(receive("A", 5, "east"));
+  shop(fresh({.sku = "A", .warehouse = "east", .quotas = {{{"web", 3, 2}}}}));
+  const auto brief = std::get<stock_report>(shop.await(shop.send(receive("A", 5), {.is_brief = true})));
+  CHECK(brief.warehouses.empty());
+  CHECK(brief.total == shop.stock("A"));
+
+  const auto first = shop.send(buy("o", "A"), {.is_brief = true});
+  const auto repeat = shop.send(buy("o", "A"));
+  CHECK(held(shop.await(first)).empty());
+  CHECK(held(shop.await(repeat)) == "A@east:1");
+}
+
 TEST_CASE("an id is remembered once it has left memory for the index") {
   simulated_node shop;
   shop(receive("A", 9'000));

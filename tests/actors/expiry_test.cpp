@@ -46,6 +46,23 @@ TEST_CASE("holds that fell due while the node was down end at once") {
   CHECK(shop.stock("A").available == 5'000);
 }
 
+TEST_CASE("after a restart, nobody is refused units that overdue holds are about to give back") {
+  simulated_node shop{{}, GENERATE(range(1U, 4U))};
+  shop(receive("A", 3'000));
+  shop(receive("B", 3));
+  shop(reserve{.id = "late", .lines = {{"B", 1}}, .ttl = 1ms});
+  shop.wait(10ms);
+  for (int number = 0; number < 3'000; ++number) shop.send(hold_for(fmt::format("o{}", number), 1min));
+  shop(reserve{.id = "also late", .lines = {{"B", 1}}, .ttl = 2min});
+  shop(reserve{.id = "abandoned", .lines = {{"B", 2}}, .ttl = 2min});
+
+  shop.crash_and_restart(1h);
+  const instant restarted_at = shop.now();
+  const std::vector sent{shop.send(pay{"late"}), shop.send(pay{"also late"}), shop.send(buy("new", "B"))};
+  CHECK(shop.tally(sent) == outcomes{{"paid", 2}, {"ordered", 1}});
+  CHECK(shop.now() == restarted_at);
+}
+
 TEST_CASE("a hold that is due before its own commit has ended is not missed") {
   simulated_node shop;
   shop(receive("A", 3));

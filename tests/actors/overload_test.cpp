@@ -14,7 +14,7 @@ TEST_CASE("with the ledger stalled, nobody hangs, and busy means that nothing ch
   shop.settle();
   const auto waiting = shop.rush("A", 98);
   const auto retry = shop.send(buy("committing", "A"));
-  const auto patient = shop.send(buy("patient", "A"), true);
+  const auto patient = shop.send(buy("patient", "A"), {.is_patient = true});
 
   shop.wait(475ms);
   CHECK_FALSE(shop.is_answered(waiting.front()));

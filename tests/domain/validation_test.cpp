@@ -70,6 +70,8 @@ TEST_CASE("times are RFC 3339") {
   CHECK(parse_time("2026-06-18T08:00:00+08:00") == opening_time);
   CHECK(parse_time("2026-06-17t20:30:00.5-03:30") == opening_time + 500ms);
   CHECK(parse_time("2026-06-18T00:00:00.123456789z") == opening_time + 123ms);
+  CHECK(format_time(parse_time("9999-12-31T23:59:59-05:00").value()) == "9999-12-31T23:59:59.999Z");
+  CHECK(format_time(parse_time("0000-01-01T00:00:00+08:00").value()) == "0000-01-01T00:00:00.000Z");
   for (const char* wrong :
        {"2026-06-18T00:00:00", "2026-06-18", "2026-02-30T00:00:00Z", "2026-06-18T24:00:00Z",
         "2026-6-18T00:00:00Z", "2026-06-18T00:00:00+0800", "2026-06-18T00:00:00Z "}) {
@@ -79,9 +81,10 @@ TEST_CASE("times are RFC 3339") {
 }
 
 TEST_CASE("the stored hashes never change") {
-  CHECK(digest_of(reservation_id{"SO-1001"}) == 0U);
-  CHECK(digest_of("MUG", "PO-1") == 0U);
-  CHECK(fingerprint_of({"SO-1001", {{"MUG", 2, "east"}}, hold_state::cart, "web", "u42", 5s}) == 0U);
+  CHECK(digest_of(reservation_id{"SO-1001"}) == 0x32910d4e360cfc1cU);
+  CHECK(digest_of("MUG", "PO-1") == 0x98892059ff474076U);
+  CHECK(fingerprint_of({"SO-1001", {{"MUG", 2, "east"}}, hold_state::cart, "web", "u42", 5s}) ==
+        0x0b2dc38ea92a0fdcU);
 }
 
 }  // namespace

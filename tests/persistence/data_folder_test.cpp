@@ -49,11 +49,13 @@ TEST_CASE("a ledger that cannot be trusted is refused, and left as it is") {
   CHECK(read_file(file) == before);
 }
 
-TEST_CASE("a log without its ledger is not taken for a fresh start") {
+TEST_CASE("a folder that has lost its ledger is not taken for a new one") {
   const cli::temporary_folder folder;
-  write_file(folder.path() / "ledger.db-wal", "the last sales");
-  CHECK_THROWS_WITH(sqlite::data_folder{folder.path()}, Contains("it is missing"));
-  CHECK(read_file(folder.path() / "ledger.db-wal") == "the last sales");
+  const std::filesystem::path trace = folder.path() / GENERATE("ledger.db-wal", "index.db");
+  write_file(trace, "the last sales");
+  CHECK_THROWS_WITH(sqlite::data_folder{folder.path()},
+                    Contains("it is missing") && Contains(trace.string()));
+  CHECK(read_file(trace) == "the last sales");
 }
 
 }  // namespace

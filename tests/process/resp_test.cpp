@@ -21,6 +21,11 @@ TEST_CASE_METHOD(served_node, "a pipeline is answered in order, each command see
         "shipped\r\n+OK\r\n");
 }
 
+TEST_CASE_METHOD(served_node, "a write-off does not overtake a receipt that has to be looked up") {
+  REQUIRE(say("HF.ADJUST first A 5") == "5");
+  CHECK(round_trip(resp, "HF.ADJUST first A 5\r\nHF.ADJUST second A -2\r\n") == ":5\r\n:3\r\n");
+}
+
 TEST_CASE_METHOD(served_node, "a command may arrive a byte at a time") {
   const raw_socket link{resp};
   for (const char byte : std::string_view{"*4\r\n$9\r\nHF.ADJUST\r\n$2\r\npo\r\n$3\r\n杯\r\n$1\r\n7\r\n"}) {
@@ -70,17 +75,26 @@ TEST_CASE_METHOD(served_node, "an order may have 5000 lines and no more") {
 
 TEST_CASE("a bulk loader is slowed down, not refused") {
   const served_node shop{{"HOLDFAST_LIMITS_QUEUE=64", "HOLDFAST_LIMITS_WAIT_MS=1"}};
+  cli::resp_client stocker{shop.resp};
+  std::vector<std::string> order{"HF.RESERVE", "", "LINES"};
+  for (int line = 0; line < 40; ++line) {
+    stocker.send({"HF.ADJUST", "po", std::to_string(line), "10000"});
+    order.insert(order.end(), {std::to_string(line), "1"});
+  }
+  for (int line = 0; line < 40; ++line) REQUIRE(stocker.receive() == "10000");
+
   std::vector<cli::resp_client> links;
   for (int number = 0; number < 64; ++number) {
     cli::resp_client& link = links.emplace_back(shop.resp);
-    for (int count = 0; count < 64; ++count)
-      link.send({"HF.ADJUST", fmt::format("{}-{}", number, count), "A", "1"});
+    for (int count = 0; count < 16; ++count) {
+      order[1] = fmt::format("{}-{}", number, count);
+      link.send(order);
+    }
     link.flush();
   }
   for (cli::resp_client& link : links) {
-    for (int count = 0; count < 64; ++count) REQUIRE_THAT(link.receive(), !StartsWith("-"));
+    for (int count = 0; count < 16; ++count) REQUIRE(link.receive() == "ordered");
   }
-  CHECK(shop.say("HF.SELLABLE A") == "4096");
 }
 
 }  // namespace

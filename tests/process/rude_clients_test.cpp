@@ -90,14 +90,11 @@ TEST_CASE("large requests that never end cannot use up the memory") {
   const std::string unfinished = "*2\r\n$4\r\nECHO\r\n$2000000\r\n" + std::string(1'999'999, 'x');
   std::list<raw_socket> links;
   for (int count = 0; count < 100; ++count) links.emplace_back(shop.resp).send(unfinished);
-  CHECK(shop.say("PING") == "PONG");
 
-  int refused = 0;
-  for (const raw_socket& link : links) {
-    link.close_sending_half();
-    refused += link.read_to_end().starts_with("-BUSY") ? 1 : 0;
-  }
-  CHECK(refused > 0);
+  const auto first_refused = [&] { return std::ranges::find_if(links, &raw_socket::has_input); };
+  wait_until([&] { return first_refused() != links.end(); }, "a request is refused");
+  CHECK_THAT(first_refused()->read_to_end(), StartsWith("-BUSY too many large requests"));
+  CHECK(shop.say("PING") == "PONG");
 }
 
 TEST_CASE("past the limit of connections, a client is told so") {

@@ -51,6 +51,11 @@ void raw_socket::close_sending_half() const {
   ::shutdown(descriptor_, SHUT_WR);
 }
 
+bool raw_socket::has_input() const {
+  char byte = 0;
+  return ::recv(descriptor_, &byte, 1, MSG_PEEK | MSG_DONTWAIT) > 0;
+}
+
 std::string raw_socket::read_until(std::string_view marker) const {
   std::string received;
   std::array<char, 65'536> chunk{};

@@ -18,6 +18,7 @@ public:
   /// Returns false once the server has closed the connection.
   bool send(std::string_view bytes) const;
   void close_sending_half() const;
+  [[nodiscard]] bool has_input() const;
 
   /// Reads until `marker` has come, or the connection ends.
   [[nodiscard]] std::string read_until(std::string_view marker) const;

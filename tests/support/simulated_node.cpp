@@ -129,11 +129,10 @@ answer simulated_node::operator()(command request) {
   return await(send(std::move(request)));
 }
 
-simulated_node::ticket simulated_node::send(command request, bool is_patient) {
+simulated_node::ticket simulated_node::send(command request, manner wishes) {
   const ticket sent = world_->answers.size();
   world_->answers.emplace_back();
-  caf::anon_send(world_->node->handle,
-                 submission{world_->node->sink, {{sent, std::move(request), is_patient}}});
+  caf::anon_send(world_->node->handle, submission{world_->node->sink, {{sent, std::move(request), wishes}}});
   return sent;
 }
 

@@ -43,7 +43,7 @@ public:
   /// Sends a command, and lets time pass until it is answered.
   answer operator()(command request);
 
-  ticket send(command request, bool is_patient = false);
+  ticket send(command request, manner wishes = {});
   [[nodiscard]] bool is_answered(ticket sent) const;
   answer await(ticket sent);
 
