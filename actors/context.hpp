@@ -17,6 +17,8 @@ struct gauges {
   std::atomic<bool> is_ready{false};
   std::atomic<std::int64_t> partitions{0};
   std::atomic<std::int64_t> buckets{0};
+  /// The weight of the desk's jobs.
+  std::atomic<std::int64_t> queued{0};
   /// While the desk has expiries to catch up with, how far it has come.
   std::atomic<instant> expiry_backlog{instant{}};
 };

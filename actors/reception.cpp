@@ -70,8 +70,12 @@ private:
   void on_submission(submission& work) {
     const steady_time now = steady_now();
     std::map<node_number, std::vector<tagged_command>> by_desk;
+    // The desk enforces its limit, but under overload a refusal has to cost next to nothing.
+    const bool is_desk_full = figures().queued >= options().limits.queue;
     for (tagged_command& item : work.items) {
-      if (std::optional<problem> refused = admit(item.request, now)) {
+      if (is_desk_full && std::holds_alternative<reserve>(item.request)) {
+        outbox_.add({work.reply_to, item.tag}, queue_is_full());
+      } else if (std::optional<problem> refused = admit(item.request, now)) {
         outbox_.add({work.reply_to, item.tag}, std::move(*refused));
       } else if (const std::optional<digest> key = key_digest_of(item.request)) {
         std::vector<tagged_command>& items = by_desk[peers().owner_of(partition_of(*key))];

@@ -210,7 +210,7 @@ private:
 
   static void tell(const std::vector<caller>& callers, const answer& outcome) {
     outbox answers;
-    for (const caller& each : callers) answers.add(each, outcome);
+    for (const caller& each : callers) answers.add(each, answer{outcome});
     answers.flush();
   }
 

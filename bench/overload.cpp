@@ -6,6 +6,7 @@
 // answers.
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <fstream>
 #include <random>
@@ -15,6 +16,7 @@
 
 #include "holdfast/cli/temporary_folder.hpp"
 #include "holdfast/cluster/node.hpp"
+#include "holdfast/config/load.hpp"
 #include "holdfast/domain/numbers.hpp"
 
 namespace holdfast {
@@ -25,7 +27,7 @@ using seconds = std::chrono::duration<double>;
 
 constexpr std::int64_t orders_per_submission = 256;
 constexpr std::int64_t closed_loop_in_flight = 8'192;
-constexpr int rounds = 3;
+constexpr int rounds = 5;
 
 struct tally {
   std::atomic<std::int64_t> sold{0};
@@ -58,12 +60,26 @@ answer_sink spawn_counter(caf::actor_system& system, const std::shared_ptr<tally
   });
 }
 
+/// The load shares the machine with the node, so it is made as cheaply as it can be.
+std::vector<tagged_command> make_orders(std::mt19937_64& random, steady_clock::time_point now) {
+  std::vector<tagged_command> orders(orders_per_submission);
+  for (tagged_command& each : orders) {
+    std::array<char, 16> id{};
+    const char* end = std::to_chars(id.begin(), id.end(), random(), 32).ptr;
+    each.tag = now.time_since_epoch().count();
+    auto& order = std::get<reserve>(each.request);
+    order.id = std::string_view{id.data(), end};
+    order.lines.push_back({"HOT", 1});
+  }
+  return orders;
+}
+
 /// At `rate` orders a second or, without one, as fast as they are answered.
 result run(std::optional<double> rate, seconds length) {
   const cli::temporary_folder folder;
   actor_config config;
   caf::actor_system system{config};
-  const node shop{system, {.data = folder.path()}};
+  const node shop{system, load_settings({.variable = std::getenv, .flags = {{"data", folder.path()}}})};
   caf::make_function_view(shop.handle())(command{adjust{"opening", "HOT", quantity_max}});
 
   const auto counts = std::make_shared<tally>();
@@ -78,12 +94,7 @@ result run(std::optional<double> rate, seconds length) {
       std::this_thread::sleep_for(millis{1});
       continue;
     }
-    submission orders{sink, std::vector<tagged_command>(orders_per_submission)};
-    for (tagged_command& each : orders.items) {
-      each = {static_cast<std::uint64_t>(now.time_since_epoch().count()),
-              reserve{fmt::format("order-{:x}", random()), {{"HOT", 1}}}};
-    }
-    caf::anon_send(shop.handle(), std::move(orders));
+    caf::anon_send(shop.handle(), submission{sink, make_orders(random, now)});
     sent += orders_per_submission;
   }
   const auto per_second = [&](std::int64_t count) { return static_cast<double>(count) / length.count(); };
@@ -92,11 +103,9 @@ result run(std::optional<double> rate, seconds length) {
           static_cast<double>(counts->longest_wait_ns) / 1e6};
 }
 
-result median_run(std::optional<double> rate, seconds length) {
-  std::vector<result> results(rounds);
-  for (result& each : results) each = run(rate, length);
+result median(std::vector<result> results) {
   std::ranges::sort(results, {}, &result::sold);
-  return results[rounds / 2];
+  return results[results.size() / 2];
 }
 
 void print_row(std::string_view load, const result& figures, double peak) {
@@ -125,9 +134,14 @@ int main(int count, char** arguments) {
   }
   fmt::print(
       "| Load | Offered/s | Sold/s | Of the peak | Busy/s | Longest wait |\n|---|---|---|---|---|---|\n");
-  const result peak = median_run(std::nullopt, length);
-  print_row("closed loop", peak, peak.sold);
-  for (const int times : {1, 3})
-    print_row(fmt::format("{}x", times), median_run(peak.sold * times, length), peak.sold);
+  // The loads take turns, so that a slow spell of the machine does not fall on one of them.
+  std::vector<result> closed;
+  std::vector<result> tripled;
+  for (int round = 0; round < rounds; ++round) {
+    closed.push_back(run(std::nullopt, length));
+    tripled.push_back(run(3 * closed.back().sold, length));
+  }
+  print_row("All that it can take", median(closed), median(closed).sold);
+  print_row("Three times that", median(tripled), median(closed).sold);
   print_peak_memory();
 }

@@ -19,7 +19,7 @@ struct limit_settings {
   /// door slows down rather than refuses, may also wait this long to start.
   millis stall{3'000};
   /// Requests that are waiting or under way. A large one counts as several.
-  std::int64_t queue = 50'000;
+  std::int64_t queue = 20'000;
 
   /// New reservations.
   rate per_customer;

@@ -2,4 +2,7 @@ holdfast_layer(domain
   SOURCES admission.cpp allocation.cpp bookkeeping.cpp books.cpp digest.cpp ensure.cpp keys.cpp lifecycle.cpp numbers.cpp problem.cpp rate_limit.cpp reconciliation.cpp report.cpp reservation.cpp
           sale.cpp share.cpp stock.cpp supply.cpp taking.cpp time.cpp validation.cpp
   USES Boost::headers fmt::fmt tl::expected
-  PRIVATE date::date ${XXHASH_LIBRARY})
+  PRIVATE date::date)
+target_include_directories(holdfast_domain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+# An order hashes several short names, for each of which a call into the library costs more than the hash.
+target_compile_definitions(holdfast_domain PRIVATE XXH_INLINE_ALL)

@@ -13,6 +13,10 @@ std::optional<std::string> fault_in_text(std::string_view text, std::size_t byte
   namespace utf = boost::locale::utf;
   if (text.size() > bytes_max) return fmt::format("has {} bytes; the limit is {}", text.size(), bytes_max);
   for (const auto* cursor = text.begin(); cursor != text.end();) {
+    if (*cursor >= ' ' && *cursor <= '~') {
+      ++cursor;
+      continue;
+    }
     const utf::code_point point = utf::utf_traits<char>::decode(cursor, text.end());
     if (point == utf::illegal || point == utf::incomplete) return "is not UTF-8";
     if (point < 0x20 || (point >= 0x7f && point <= 0x9f)) {

@@ -60,7 +60,7 @@ void desk::on_admitted(submission& work) {
   const steady_time now = steady_now();
   for (tagged_command& item : work.items) {
     if (!lanes_.has_room_for(item.request, options().limits.queue)) {
-      outbox_.add({work.reply_to, item.tag}, refusal(problem_code::busy, "the node's queue is full"));
+      outbox_.add({work.reply_to, item.tag}, queue_is_full());
       continue;
     }
     const digest key = key_digest_of(item.request).value();

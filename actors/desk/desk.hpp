@@ -76,6 +76,7 @@ private:
   void set_alarms();
   void set_alarm(steady_time& pending, steady_time when, void (desk::*ring)());
   void check_waits();
+  [[nodiscard]] steady_time check_wait(job& waiting, steady_time now);
   void report_demand();
 
   job_table jobs_;

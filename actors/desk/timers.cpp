@@ -8,7 +8,8 @@ namespace {
 /// The time of day may jump, so a deadline that is far off is looked at again this often.
 constexpr millis sweep_sleep_max{1'000};
 
-constexpr millis wait_check_interval{25};
+/// A check visits every job.
+constexpr millis wait_check_interval_min{25};
 constexpr millis demand_report_interval{1'000};
 
 /// A bucket that has not replied by then is gone, or the message is.
@@ -22,6 +23,7 @@ constexpr std::size_t idle_slots_max = 16'384;
 void desk::set_gauges() {
   const bool is_stalled = in_flight_ && steady_now() - in_flight_->began >= options().limits.stall;
   figures().is_ready = tenure_ && !is_stalled && !is_catching_up();
+  figures().queued = jobs_.weight();
   figures().expiry_backlog = !tenure_ || expiries_.is_behind() ? expiries_.swept_until() : instant::max();
 }
 
@@ -31,7 +33,10 @@ void desk::set_alarms() {
   if (const instant due = expiries_.next_sweep(); tenure_ && !is_draining_ && due != instant::max()) {
     set_alarm(sweep_alarm_, now + std::clamp(due - time_of_day(), millis{1}, sweep_sleep_max), nullptr);
   }
-  if (!jobs_.is_empty()) set_alarm(wait_alarm_, now + wait_check_interval, &desk::check_waits);
+  if (!jobs_.is_empty()) {
+    const millis shortest_wait = std::min({options().limits.wait, options().limits.stall, take_reply_wait});
+    set_alarm(wait_alarm_, now + shortest_wait, &desk::check_waits);
+  }
   if (grants_.has_demand_to_report() && demand_alarm_ == steady_time::max()) {
     demand_since_ = now;
     set_alarm(demand_alarm_, now + demand_report_interval, &desk::report_demand);
@@ -51,22 +56,34 @@ void desk::set_alarm(steady_time& pending, steady_time when, void (desk::*ring)(
 
 void desk::check_waits() {
   const steady_time now = steady_now();
-  jobs_.for_each([&](job& each) {
-    if (each.at == stage::committing) {
-      // The job stays, to keep its key from others until the commit ends.
-      if (now - in_flight_->began < options().limits.stall) return;
-      reply_to(each,
-               refusal(problem_code::unknown_outcome, "the commit is slow; send the same request again"));
-    } else if (now >= each.give_up_at) {
-      turn_away(each,
-                tenure_ || !outage_ ? "the request waited too long" : "cannot use the ledger: " + *outage_);
-    } else if (each.at == stage::taking && now - each.taking.asked_at >= take_reply_wait) {
-      grants_.retry(each, now);
-    }
-  });
+  steady_time next_due = steady_time::max();
+  jobs_.for_each([&](job& each) { next_due = std::min(next_due, check_wait(each, now)); });
+  if (next_due != steady_time::max()) {
+    set_alarm(wait_alarm_, std::max(next_due, now + wait_check_interval_min), &desk::check_waits);
+  }
   lanes_.prune();
   for (job_queue* queue : {&to_look_up_, &deferred_reservations_, &deferred_payments_}) queue->prune(jobs_);
   if (jobs_.is_empty() && jobs_.slots() > idle_slots_max) jobs_.shrink();
+}
+
+/// Returns when the job needs checking again.
+steady_time desk::check_wait(job& waiting, steady_time now) {
+  if (waiting.at == stage::committing) {
+    const steady_time stalled_at = in_flight_->began + options().limits.stall;
+    if (now < stalled_at) return stalled_at;
+    // The job stays, to keep its key from others until the commit ends.
+    reply_to(waiting,
+             refusal(problem_code::unknown_outcome, "the commit is slow; send the same request again"));
+    return steady_time::max();
+  }
+  if (now >= waiting.give_up_at) {
+    turn_away(waiting,
+              tenure_ || !outage_ ? "the request waited too long" : "cannot use the ledger: " + *outage_);
+    return steady_time::max();
+  }
+  if (waiting.at != stage::taking) return waiting.give_up_at;
+  if (now - waiting.taking.asked_at >= take_reply_wait) grants_.retry(waiting, now);
+  return std::min(waiting.give_up_at, waiting.taking.asked_at + take_reply_wait);
 }
 
 void desk::report_demand() {

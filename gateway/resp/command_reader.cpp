@@ -33,6 +33,11 @@ void command_reader::closer::operator()(redisReader* reader) const {
 }
 
 command_reader::command_reader() {
+  reset();
+}
+
+void command_reader::reset() {
+  forget_words();
   static redisReplyObjectFunctions callbacks{
       on_string, on_array, [](const redisReadTask* task, long long /*value*/) { return on_other(task); },
       on_other, nullptr};

@@ -29,6 +29,9 @@ public:
 
   void feed(std::string_view bytes);
 
+  /// Drops all that has been fed.
+  void reset();
+
   /// The next whole command, which lasts until the next call, or nothing if more bytes are needed.
   /// Throws `bad_request` if the bytes are malformed or too many; nothing more can be read after that.
   [[nodiscard]] std::optional<words> next();

@@ -139,6 +139,7 @@ private:
 
   void fail(const problem& cause) {
     replies_.push_back(render_error(cause));
+    input_.reset();
     is_closing_ = true;
   }
 
