@@ -1,30 +1,39 @@
 #include "holdfast/domain/keys.hpp"
 
-#include <concepts>
-
 #include "holdfast/domain/ensure.hpp"
 #include "holdfast/domain/overloaded.hpp"
 
 namespace holdfast {
 namespace {
 
-template <class Value, class Id>
-concept identified_by = std::same_as<decltype(Value::id), Id>;
-
-/// Calls `use` with the parts of the key, to spare the hot path a copy of them.
+/// Calls `use` with the parts of the key, if there is one, to spare the hot path a copy of them.
 template <class Use>
-void visit_key(const auto& command_or_record, Use use) {
-  std::visit(
-      overloaded{[&](const identified_by<reservation_id> auto& value) { use(value.id); },
-                 [&](const identified_by<change_id> auto& value) { use(value.sku, value.id); },
-                 [&](const put_sale& request) { use(request.rules.name); },
-                 [&](const delete_sale& request) { use(request.name); }, [](const auto& /*keyless*/) {}},
-      command_or_record);
+struct key_visitor {
+  Use use;
+
+  template <class Value>
+  void operator()(const Value& value) const {
+    if constexpr (requires { change_key{value.sku, value.id}; }) {
+      use(value.sku, value.id);
+    } else if constexpr (requires { value.id; }) {
+      use(value.id);
+    }
+  }
+
+  void operator()(const put_sale& request) const { use(request.rules.name); }
+  void operator()(const delete_sale& request) const { use(request.name); }
+};
+
+template <class Variant, class Use>
+void visit_key(const Variant& command_or_record, Use use) {
+  std::visit(key_visitor<Use>{use}, command_or_record);
 }
 
-std::optional<record_key> find_key(const auto& command_or_record) {
+template <class Variant>
+std::optional<record_key> find_key(const Variant& command_or_record) {
   std::optional<record_key> key;
-  visit_key(command_or_record, overloaded{[&](const auto& id) { key = id; },
+  visit_key(command_or_record, overloaded{[&](const reservation_id& id) { key = id; },
+                                          [&](const sale_name& name) { key = name; },
                                           [&](const sku_name& sku, const change_id& id) {
                                             key = change_key{sku, id};
                                           }});

@@ -34,5 +34,6 @@ need() {
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing Debian packages${as_root[0]:+ with sudo}: ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove \
+    "${missing[@]}" >&2
 }

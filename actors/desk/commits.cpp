@@ -24,11 +24,12 @@ answer answer_of(job& finished, bool created = false) {
   if (work.reply) return std::move(*work.reply);
   if (auto& refused = std::get<posting::confirm>(work.action).refusal) return std::move(*refused);
   auto& hold = std::get<reservation>(work.subject);
-  if (!work.is_brief) return receipt{finished.behind == job_id::none ? std::move(hold) : hold, created};
-  std::vector<reservation_line> lines = std::exchange(hold.lines, {});
-  receipt brief{finished.behind == job_id::none ? std::move(hold) : hold, created};
-  hold.lines = std::move(lines);
-  return brief;
+  std::vector<reservation_line> withheld;
+  if (work.is_brief) withheld.swap(hold.lines);
+  if (finished.behind == job_id::none) return receipt{std::move(hold), created};
+  receipt copy{hold, created};
+  if (work.is_brief) withheld.swap(hold.lines);
+  return copy;
 }
 
 bool are_same_reservation(const command& first, const command& second) {

@@ -42,7 +42,7 @@ void dealer::on_loaded(const sku_stock& stock) {
   deal_pile();
 }
 
-void dealer::on_take(take_units batch) {
+void dealer::on_take(take_units& batch) {
   last_used_ = host_.now();
   desks_.insert(batch.desk);
   if (!is_dealt()) return waiting_.push_back({std::move(batch), false, last_used_});
@@ -54,10 +54,10 @@ void dealer::forward(take_units batch) {
   host_.network().send(bucket_at(buckets_[turn_++ % buckets_.size()]), std::move(batch));
 }
 
-void dealer::on_call_for_units(call_for_units call) {
+void dealer::on_call_for_units(call_for_units& call) {
   const bool has_requests = !call.undecided.requests.empty();
   // The bucket has been dealt afresh since, and may be able to decide now.
-  if (call.round != round_) return has_requests ? on_take(std::move(call.undecided)) : void();
+  if (call.round != round_) return has_requests ? on_take(call.undecided) : void();
 
   if (has_requests) waiting_.push_back({std::move(call.undecided), true, host_.now()});
   if (is_dealt()) start_gather();

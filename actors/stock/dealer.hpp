@@ -39,8 +39,8 @@ public:
   dealer(dealer_host& host, sku_name sku);
 
   void on_loaded(const sku_stock& stock);
-  void on_take(take_units batch);
-  void on_call_for_units(call_for_units call);
+  void on_take(take_units& batch);
+  void on_call_for_units(call_for_units& call);
   void on_gathered(const gathered& reply);
   void on_credit(const credit& freed);
   void on_doubt(epoch doubted);

@@ -23,8 +23,8 @@ public:
 
   behavior_type make_behavior() override {
     return {
-        [this](take_units& batch) { dealer_for(batch.sku).on_take(std::move(batch)); },
-        [this](call_for_units& call) { dealer_for(call.undecided.sku).on_call_for_units(std::move(call)); },
+        [this](take_units& batch) { dealer_for(batch.sku).on_take(batch); },
+        [this](call_for_units& call) { dealer_for(call.undecided.sku).on_call_for_units(call); },
         [this](const gathered& reply) { tell(reply.sku, &dealer::on_gathered, reply); },
         [this](const bucket_lost& news) { tell(news.sku, &dealer::on_bucket_lost, news.bucket); },
         [this](const stock_news& news) { on_news(news); },

@@ -108,7 +108,7 @@ ready_reply bulk(std::string_view text) {
 
 /// What clients send on connecting. Like Redis 5, this knows no HELLO, from which they fall back to RESP2.
 ready_reply answer_courtesy(arguments& given) {
-  const ready_reply ok{"+OK\r\n"};
+  ready_reply ok{"+OK\r\n"};
   if (given.accept("PING")) return given.is_empty() ? ready_reply{"+PONG\r\n"} : bulk(given.word(""));
   if (given.accept("ECHO")) return bulk(given.word("the message"));
   if (given.accept("QUIT")) return {ok.bytes, true};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <boost/range/adaptor/reversed.hpp>
 #include <spdlog/spdlog.h>
 
 #include "holdfast/domain/weight.hpp"
@@ -77,9 +78,9 @@ key_summary sqlite_reader::summarise_keys() {
 
 std::pair<position, record> sqlite_reader::find_latest(const record_key& key) {
   const std::vector<position> candidates = index_->positions(digest_of(key));
-  for (auto newest = candidates.rbegin(); newest != candidates.rend(); ++newest) {
-    record stored = read_record(db_, *newest);
-    if (is_stored_under(stored, key)) return {*newest, std::move(stored)};
+  for (const position entry : boost::adaptors::reverse(candidates)) {
+    record stored = read_record(db_, entry);
+    if (is_stored_under(stored, key)) return {entry, std::move(stored)};
   }
   return {};
 }

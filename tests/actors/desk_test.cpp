@@ -154,6 +154,7 @@ TEST_CASE("of crossed orders for the last units, exactly one wins") {
     shop(fresh({.sku = sku, .buckets = 3}));
   }
   std::vector<simulated_node::ticket> sent;
+  sent.reserve(16);
   for (int number = 0; number < 16; ++number) {
     sent.push_back(shop.send(reserve{fmt::format("o{}", number),
                                      {{number % 2 == 0 ? "A" : "B", 1}, {number % 2 == 0 ? "B" : "A", 1}}}));

@@ -51,7 +51,7 @@ void served_node::kill() {
 }
 
 cli::http_client::reply served_node::call(const std::string& method, const std::string& target,
-                                          const std::string& body) {
+                                          const std::string& body) const {
   return cli::http_client{url()}.call(method, target, body);
 }
 

@@ -7,6 +7,7 @@
 #include "holdfast/cli/http_client.hpp"
 #include "holdfast/cli/resp_client.hpp"
 #include "support/child_process.hpp"
+#include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
 
@@ -26,12 +27,12 @@ public:
   void start();
   void kill();
 
-  cli::http_client::reply get(const std::string& target) { return call("GET", target); }
-  cli::http_client::reply post(const std::string& target, const std::string& body = "{}") {
+  cli::http_client::reply get(const std::string& target) const { return call("GET", target); }
+  cli::http_client::reply post(const std::string& target, const std::string& body = "{}") const {
     return call("POST", target, body);
   }
   cli::http_client::reply call(const std::string& method, const std::string& target,
-                               const std::string& body = {});
+                               const std::string& body = {}) const;
 
   /// One command on a connection of its own. `line` is split at spaces.
   [[nodiscard]] std::string say(const std::string& line) const;
