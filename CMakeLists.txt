@@ -11,6 +11,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_CXX_FLAGS_RELEASE -O2 CACHE STRING "" FORCE)
 endif()
 
+# Most of a file's time goes on the headers of CAF and Boost, in the compiler and in clang-tidy alike.
+if(PROJECT_IS_TOP_LEVEL)
+  option(CMAKE_UNITY_BUILD "Compile several files as one" ON)
+endif()
+
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 

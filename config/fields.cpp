@@ -10,7 +10,7 @@
 namespace holdfast {
 namespace {
 
-using fault = std::optional<std::string>;
+using complaint = std::optional<std::string>;
 
 std::optional<double> as_number(const setting_value& value) {
   return std::visit(overloaded{[](const std::string& text) { return parse_number<double>(text); },
@@ -25,7 +25,7 @@ struct assignment {
   const setting_value& value;
   const std::string* text = std::get_if<std::string>(&value);
 
-  fault operator()(std::string* target) const {
+  complaint operator()(std::string* target) const {
     if (text == nullptr) return "must be text in quotes";
     if (!field.choices.empty() && std::ranges::find(field.choices, *text) == field.choices.end()) {
       return fmt::format("must be one of {}", fmt::join(field.choices, ", "));
@@ -34,20 +34,20 @@ struct assignment {
     return fault_in_name(*text);
   }
 
-  fault operator()(std::filesystem::path* target) const {
+  complaint operator()(std::filesystem::path* target) const {
     if (text == nullptr || text->empty()) return "must be a path";
     *target = *text;
     return std::nullopt;
   }
 
-  fault operator()(endpoint* target) const {
+  complaint operator()(endpoint* target) const {
     const auto parsed = text != nullptr ? parse_endpoint(*text) : std::nullopt;
     if (!parsed) return "must be HOST:PORT, such as 127.0.0.1:7480";
     *target = *parsed;
     return std::nullopt;
   }
 
-  fault operator()(double* target) const {
+  complaint operator()(double* target) const {
     const auto number = as_number(value);
     if (!number || !(*number == 0 || is_in_range(*number))) {
       return fmt::format("must be 0, or a number from {} to {:.0f}", field.least, field.most);
@@ -57,7 +57,7 @@ struct assignment {
   }
 
   template <class Whole>
-  fault operator()(Whole* target) const {
+  complaint operator()(Whole* target) const {
     const auto number = as_number(value);
     if (!number || !is_in_range(*number) || std::trunc(*number) != *number) {
       return fmt::format("must be a whole number from {:.0f} to {:.0f}", field.least, field.most);
@@ -66,7 +66,7 @@ struct assignment {
     return std::nullopt;
   }
 
-  fault operator()(bool* target) const {
+  complaint operator()(bool* target) const {
     const auto* flag = std::get_if<bool>(&value);
     if (flag == nullptr && (text == nullptr || (*text != "true" && *text != "false")))
       return "must be true or false";

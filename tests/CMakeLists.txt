@@ -24,7 +24,7 @@ holdfast_compile_options(holdfast_tests)
 # The code under test stays optimised. The tests themselves compile three times as fast without.
 target_compile_options(holdfast_tests PRIVATE -O0)
 target_precompile_headers(holdfast_tests PRIVATE <catch2/catch.hpp> support/vocabulary.hpp)
-set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(holdfast_tests holdfast example_embed)
 
 catch_discover_tests(holdfast_tests)
