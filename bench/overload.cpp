@@ -44,19 +44,16 @@ struct result {
 
 /// The tag of each order is the time at which it was sent.
 answer_sink spawn_counter(caf::actor_system& system, const std::shared_ptr<tally>& counts) {
-  return system.spawn([counts]() -> answer_sink::behavior_type {
-    return {[counts](const answer_batch& answers) {
-      const std::int64_t now = steady_clock::now().time_since_epoch().count();
-      std::int64_t longest = counts->longest_wait_ns;
-      for (const tagged_answer& each : answers.items) {
-        longest = std::max(longest, now - static_cast<std::int64_t>(each.tag));
-      }
-      counts->longest_wait_ns = longest;
-      counts->sold += std::ranges::count_if(answers.items, [](const tagged_answer& each) {
-        return std::holds_alternative<receipt>(each.reply);
-      });
-      counts->answered += std::ssize(answers.items);
-    }};
+  return spawn_sink(system, [counts](const answer_batch& answers) {
+    const std::int64_t now = steady_clock::now().time_since_epoch().count();
+    std::int64_t longest = counts->longest_wait_ns;
+    for (const tagged_answer& each : answers.items) {
+      longest = std::max(longest, now - static_cast<std::int64_t>(each.tag));
+    }
+    counts->longest_wait_ns = longest;
+    counts->sold += std::ranges::count_if(
+        answers.items, [](const tagged_answer& each) { return std::holds_alternative<receipt>(each.reply); });
+    counts->answered += std::ssize(answers.items);
   });
 }
 

@@ -12,10 +12,8 @@ constexpr std::size_t commands_per_message_max = 512;
 
 handle_client::handle_client(boost::asio::io_context& loop, node_handle node)
     : loop_(loop), node_(std::move(node)) {
-  sink_ = node_.home_system().spawn([this]() -> answer_sink::behavior_type {
-    return {[this](answer_batch& answers) {
-      boost::asio::post(loop_, [this, batch = std::move(answers)] { on_answers(batch); });
-    }};
+  sink_ = spawn_sink(node_.home_system(), [this](answer_batch& answers) {
+    boost::asio::post(loop_, [this, batch = std::move(answers)] { on_answers(batch); });
   });
 }
 

@@ -1,3 +1,3 @@
 holdfast_layer(messages
-  SOURCES links.cpp
+  SOURCES client.cpp links.cpp
   USES holdfast_domain ${CAF_CORE_LIBRARY} Threads::Threads)

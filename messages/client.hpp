@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include <caf/all.hpp>
@@ -32,6 +33,10 @@ struct answer_batch {
 };
 
 using answer_sink = receiver_of<answer_batch>;
+
+/// Starts an actor that hands each batch to `on_answers`.
+[[nodiscard]] answer_sink spawn_sink(caf::actor_system& system,
+                                     std::function<void(answer_batch&)> on_answers);
 
 /// Many commands in one message, each of which is answered exactly once. Those on one id are applied in
 /// order.

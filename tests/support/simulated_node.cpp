@@ -65,14 +65,12 @@ struct simulated_node::world {
   void start(simulated_node& test) {
     node.emplace(test, options, clock);
     is_listening = true;
-    node->sink = node->system.spawn([this]() -> answer_sink::behavior_type {
-      return {[this](answer_batch& batch) {
-        for (tagged_answer& each : batch.items) {
-          if (!is_listening) return;
-          ensure(!answers.at(each.tag), "a command is answered once");
-          answers[each.tag] = std::move(each.reply);
-        }
-      }};
+    node->sink = spawn_sink(node->system, [this](answer_batch& batch) {
+      for (tagged_answer& each : batch.items) {
+        if (!is_listening) return;
+        ensure(!answers.at(each.tag), "a command is answered once");
+        answers[each.tag] = std::move(each.reply);
+      }
     });
   }
 
