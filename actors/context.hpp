@@ -9,13 +9,16 @@
 #include "holdfast/messages/links.hpp"
 #include "holdfast/persistence/ledger.hpp"
 #include "holdfast/persistence/ledger_reader.hpp"
+#include "holdfast/persistence/roster.hpp"
 
 namespace holdfast {
 
 /// Figures that one actor sets and others read. No sale depends on them.
 struct gauges {
-  std::atomic<bool> is_ready{false};
-  std::atomic<std::int64_t> partitions{0};
+  std::atomic<bool> is_desk_ready{false};
+  std::atomic<bool> is_index_warm{false};
+  /// Whether the ledger has taken the node's last beat, and did so lately.
+  std::atomic<bool> is_beating{false};
   std::atomic<std::int64_t> buckets{0};
   /// The weight of the desk's jobs.
   std::atomic<std::int64_t> queued{0};
@@ -33,20 +36,15 @@ struct ledger_lane {
 /// Everything that a node's actors know of the world. The ledger may be closed once its workers have stopped;
 /// the rest lives as long as any actor does.
 struct context {
-  context(settings configured, std::shared_ptr<const wall_clock> time, std::shared_ptr<links> network,
-          ledger_lane<ledger> writer, ledger_lane<ledger_reader> reader)
-      : options(std::move(configured)),
-        clock(std::move(time)),
-        peers(std::move(network)),
-        writing(std::move(writer)),
-        reading(std::move(reader)) {}
-
   settings options;
+  /// The node's number, name and address.
+  member self;
   std::shared_ptr<const wall_clock> clock;
   std::shared_ptr<links> peers;
   ledger_lane<ledger> writing;
   ledger_lane<ledger_reader> reading;
-  gauges figures;
+  ledger_lane<roster> beating;
+  std::unique_ptr<gauges> figures = std::make_unique<gauges>();
 };
 
 using context_ptr = std::shared_ptr<context>;

@@ -15,6 +15,7 @@ public:
   const char* name() const override { return "indexer"; }
 
   behavior_type make_behavior() override {
+    advance();
     return {
         [this](journal_grew /*news*/) {
           has_news_ = true;
@@ -40,6 +41,7 @@ private:
     }
     if (std::exchange(is_failing_, false)) spdlog::info("the index is being written again");
     peers().send(desk_on(peers().here()), keys_indexed{state->watermark, std::move(state->filters)});
+    if (!figures().is_index_warm.exchange(true)) peers().send(membership_on(peers().here()), beat_now{});
     is_working_ = false;
     if (state->has_backlog || has_news_) advance();
   }

@@ -43,7 +43,7 @@ protected:
   [[nodiscard]] const context_ptr& shared_context() const { return context_; }
   [[nodiscard]] const settings& options() const { return context_->options; }
   [[nodiscard]] links& peers() const { return *context_->peers; }
-  [[nodiscard]] gauges& figures() const { return context_->figures; }
+  [[nodiscard]] gauges& figures() const { return *context_->figures; }
   [[nodiscard]] instant time_of_day() const { return context_->clock->now(); }
   [[nodiscard]] steady_time steady_now() const { return this->clock().now(); }
 
@@ -57,6 +57,14 @@ protected:
 
   /// The same on the reading thread.
   void read(auto call, auto then) { offload(context_->reading, std::move(call), std::move(then)); }
+
+  /// The same on the roster's thread, which no commit holds up.
+  void consult_roster(auto call, auto then) { offload(context_->beating, std::move(call), std::move(then)); }
+
+  /// For another actor to call when it is done: `resume` then runs in this one.
+  [[nodiscard]] std::function<void()> callback(std::function<void()> resume) {
+    return [self = Interface{this}, next = continuation{std::move(resume)}] { caf::anon_send(self, next); };
+  }
 
 private:
   template <class Side, class Call, class Then>

@@ -4,13 +4,21 @@
 #include <utility>
 #include <vector>
 
-#include "holdfast/messages/client.hpp"
+#include "holdfast/messages/links.hpp"
 
 namespace holdfast {
 
-/// Where a command's answer goes. Without a sink, nobody is waiting for it.
-struct caller {
+/// Where answers go: to a sink in this process, or to the reception of another node. With neither, nobody is
+/// waiting for them.
+struct return_address {
   answer_sink sink;
+  node_number node = node_number::none;
+
+  bool operator==(const return_address& other) const { return sink == other.sink && node == other.node; }
+};
+
+struct caller {
+  return_address at;
   std::uint64_t tag = 0;
 };
 
@@ -19,37 +27,46 @@ struct caller {
   return {problem_code::busy, "queue is full"};
 }
 
-/// Collects answers, so that each sink gets one message for many.
+/// Collects answers, so that each address gets one message for many.
 class outbox {
 public:
+  explicit outbox(links& peers) : peers_(peers) {}
+
   void add(const caller& to, answer&& reply) {
-    if (!to.sink) return;
-    // A node has few sinks, and answers come in long stretches for one.
+    if (to.at == return_address{}) return;
+    // A node has few addresses, and answers come in long stretches for one.
     auto found = std::find_if(batches_.rbegin(), batches_.rend(),
-                              [&](const auto& each) { return each.first == to.sink; });
-    answer_batch& batch = found != batches_.rend() ? found->second : start(to.sink);
+                              [&](const auto& each) { return each.first == to.at; });
+    answer_batch& batch = found != batches_.rend() ? found->second : start(to.at);
     if (batch.items.size() == few_answers) batch.items.reserve(many_answers);
     batch.items.push_back({to.tag, std::move(reply)});
   }
 
   void flush() {
-    for (auto& [sink, batch] : batches_) caf::anon_send(sink, std::move(batch));
+    for (auto& [to, batch] : batches_) {
+      if (to.sink) {
+        caf::anon_send(to.sink, std::move(batch));
+      } else {
+        peers_.send(reception_on(to.node), relayed{std::move(batch.items)});
+      }
+    }
     batches_.clear();
   }
 
 private:
-  static constexpr std::size_t sinks_max = 16;
+  static constexpr std::size_t addresses_max = 16;
 
   /// Answers are slow to move, so a batch that is more than a few skips the small sizes.
   static constexpr std::size_t few_answers = 4;
   static constexpr std::size_t many_answers = 512;
 
-  answer_batch& start(const answer_sink& sink) {
-    if (batches_.size() == sinks_max) flush();
-    return batches_.emplace_back(sink, answer_batch{}).second;
+  answer_batch& start(const return_address& to) {
+    if (batches_.size() == addresses_max) flush();
+    return batches_.emplace_back(to, answer_batch{}).second;
   }
 
-  std::vector<std::pair<answer_sink, answer_batch>> batches_;
+  links& peers_;
+  std::vector<std::pair<return_address, answer_batch>> batches_;
 };
 
 }  // namespace holdfast

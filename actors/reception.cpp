@@ -1,8 +1,8 @@
 #include <deque>
 #include <map>
 
+#include "holdfast/actors/forwarder.hpp"
 #include "holdfast/actors/node_actor.hpp"
-#include "holdfast/actors/outbox.hpp"
 #include "holdfast/actors/queries.hpp"
 #include "holdfast/actors/spawn.hpp"
 #include "holdfast/domain/admission.hpp"
@@ -17,7 +17,7 @@ constexpr std::size_t queries_per_slice_max = 256;
 constexpr std::chrono::milliseconds query_check_interval{50};
 
 /// Stands behind the node's handle. It checks every command, applies the rate limits, and passes each to the
-/// desk that owns its key. Queries have no key, and are answered from the ledger.
+/// desk that owns its key, on whichever node. Queries have no key, and are answered from the ledger.
 class reception : public node_actor<reception_actor> {
 public:
   reception(caf::actor_config& config, context_ptr shared)
@@ -31,13 +31,24 @@ public:
         [this](command& request) { return on_request(request); },
         [this](submission& work) { on_submission(work); },
         [this](answer_batch& answers) { on_answers(answers); },
+        [this](relayed& back) {
+          forwarder_.on_relayed(back);
+          send_answers();
+        },
+        [this](const peer_lost& news) {
+          forwarder_.on_peer_lost(news.peer);
+          send_answers();
+        },
+        [this](cluster_seen& news) { cluster_ = std::move(news.view); },
         [this](drain& request) { on_drain(request); },
         [](const continuation& next) { next.resume(); },
     };
   }
 
-  /// Both of these refer to this actor.
+  /// All of these may refer to this actor.
   void on_exit() override {
+    forwarder_.give_up_overdue(steady_time::max());
+    outbox_.flush();
     promises_.clear();
     queries_.clear();
   }
@@ -64,7 +75,7 @@ private:
       promises_.at(each.tag).deliver(std::move(each.reply));
       promises_.erase(each.tag);
     }
-    finish_draining();
+    send_answers();
   }
 
   void on_submission(submission& work) {
@@ -74,9 +85,9 @@ private:
     const bool is_desk_full = figures().queued >= options().limits.queue;
     for (tagged_command& item : work.items) {
       if (is_desk_full && std::holds_alternative<reserve>(item.request)) {
-        outbox_.add({work.reply_to, item.tag}, queue_is_full());
+        outbox_.add({{work.reply_to}, item.tag}, queue_is_full());
       } else if (std::optional<problem> refused = admit(item.request, now)) {
-        outbox_.add({work.reply_to, item.tag}, std::move(*refused));
+        outbox_.add({{work.reply_to}, item.tag}, std::move(*refused));
       } else if (const std::optional<digest> key = key_digest_of(item.request)) {
         std::vector<tagged_command>& items = by_desk[peers().owner_of(partition_of(*key))];
         if (items.empty()) items.reserve(work.items.size());
@@ -85,10 +96,28 @@ private:
         on_keyless(work.reply_to, item, now);
       }
     }
-    for (auto& [node, items] : by_desk)
-      peers().send(desk_on(node), admitted{{work.reply_to, std::move(items)}});
+    for (auto& [node, items] : by_desk) pass_to_desk(node, {work.reply_to, std::move(items)}, now);
     run_queries();
     outbox_.flush();
+  }
+
+  void pass_to_desk(node_number owner, submission work, steady_time now) {
+    if (owner == peers().here()) {
+      peers().send(desk_on(owner), admitted{std::move(work)});
+    } else {
+      forwarder_.forward(owner, std::move(work), now);
+      watch_forwarded();
+    }
+  }
+
+  void watch_forwarded() {
+    if (forwarder_.is_idle() || std::exchange(is_watching_forwarded_, true)) return;
+    after(options().peers.beat(), [this] {
+      forwarder_.give_up_overdue(steady_now());
+      send_answers();
+      is_watching_forwarded_ = false;
+      watch_forwarded();
+    });
   }
 
   std::optional<problem> admit(command& request, steady_time now) {
@@ -101,10 +130,9 @@ private:
   }
 
   void on_keyless(const answer_sink& sink, tagged_command& item, steady_time now) {
-    const caller from{sink, item.tag};
+    const caller from{{sink}, item.tag};
     if (std::holds_alternative<read_status>(item.request)) {
-      outbox_.add(from, node_status{options().node, figures().is_ready && !is_draining_, figures().partitions,
-                                    figures().buckets});
+      outbox_.add(from, status());
     } else if (std::holds_alternative<reconcile>(item.request)) {
       if (!peers().send(reconciler_on(peers().here()), admitted{{sink, {item}}})) {
         outbox_.add(from, refusal(problem_code::busy, "the reconciler is being replaced"));
@@ -115,6 +143,20 @@ private:
       queries_.push_back(
           {from, std::move(item.request), now + options().limits.patience(item.wishes.is_patient)});
     }
+  }
+
+  [[nodiscard]] node_status status() const {
+    const bool reaches_all =
+        std::ranges::all_of(peers().workers(), [&](node_number each) { return peers().can_reach(each); });
+    node_status now{.name = shared_context()->self.name,
+                    .ready = figures().is_desk_ready && figures().is_beating && reaches_all && !is_draining_,
+                    .buckets = figures().buckets};
+    for (const member& each : cluster_.members) {
+      now.nodes.push_back({each.name, cluster_.is_alive(each, options().peers.lease()),
+                           cluster_.partitions_of(each.number),
+                           each.number == peers().here() ? now.buckets : each.buckets});
+    }
+    return now;
   }
 
   void run_queries() {
@@ -146,8 +188,7 @@ private:
     queries_.insert(queries_.begin(), std::move_iterator{slice.begin() + std::ssize(answers)},
                     std::move_iterator{slice.end()});
     run_queries();
-    outbox_.flush();
-    finish_draining();
+    send_answers();
   }
 
   /// Refuses the queries that have waited too long for the reading thread.
@@ -166,22 +207,27 @@ private:
     });
   }
 
+  /// The desk finishes first, then what was sent elsewhere comes back, and only then does the node leave.
   void on_drain(drain& request) {
     is_draining_ = true;
-    peers().send(desk_on(peers().here()), drain{[this, self = reception_actor{this}, done = request.done] {
-                   caf::anon_send(self, continuation{[this, done] {
-                                    drained_ = done;
-                                    finish_draining();
-                                  }});
-                 }});
+    peers().send(desk_on(peers().here()), drain{callback([this, done = request.done] {
+                   drained_ = done;
+                   send_answers();
+                 })});
   }
 
-  void finish_draining() {
-    if (drained_ && !is_reading_ && promises_.empty()) std::exchange(drained_, {})();
+  void send_answers() {
+    outbox_.flush();
+    if (drained_ && !is_reading_ && promises_.empty() && forwarder_.is_idle()) {
+      peers().send(membership_on(peers().here()), drain{std::exchange(drained_, {})});
+    }
   }
 
   admission rates_;
-  outbox outbox_;
+  outbox outbox_{peers()};
+  forwarder forwarder_{peers(), outbox_, options()};
+  bool is_watching_forwarded_ = false;
+  cluster_view cluster_;
   std::uint64_t last_tag_ = 0;
   boost::unordered_flat_map<std::uint64_t, caf::typed_response_promise<answer>> promises_;
 

@@ -12,12 +12,11 @@ constexpr std::size_t waiting_callers_max = 1'000;
 /// Any more are left for the next pass.
 constexpr std::size_t overdue_holds_per_pass_max = 5'000;
 
-/// A hold that is less late than this is still the desk's business.
 constexpr std::chrono::seconds overdue_grace{1};
 
 /// Compares the actors with the ledger, and the ledger with itself. A pass takes a census of the SKUs in
-/// memory, checks the levels, sweeps the deadlines, and keeps what it found. It repairs actors, never the
-/// ledger's figures.
+/// each node's memory, checks the levels, sweeps the deadlines, and keeps what it found. It repairs actors,
+/// never the ledger's figures.
 class reconciler : public node_actor<reconciler_actor> {
 public:
   using node_actor::node_actor;
@@ -45,8 +44,11 @@ private:
   struct pass {
     std::vector<caller> callers;
     reconciliation result;
-    bool is_taking_census = true;
+    /// The nodes whose census has not finished. The last of them is being counted.
+    std::vector<node_number> uncounted;
     steady_time last_page_at;
+    /// Deadlines after this are still the desks' business.
+    instant sweep_until;
     /// Stops short of an overdue hold, so that the next pass looks at it again.
     deadline_cursor checked_until;
     std::size_t overdue_holds = 0;
@@ -56,7 +58,8 @@ private:
   void schedule_pass() {
     if (options().reconciler.interval == millis::zero()) return;
     after(options().reconciler.interval, [this] {
-      if (!pass_) start_pass();
+      // A pass covers the whole cluster, so one node makes it.
+      if (!pass_ && peers().owner_of(0) == peers().here()) start_pass();
       schedule_pass();
     });
   }
@@ -64,7 +67,7 @@ private:
   /// A caller gets a pass that began after it asked.
   void on_request(const submission& request) {
     for (const tagged_command& item : request.items) {
-      const caller from{request.reply_to, item.tag};
+      const caller from{{request.reply_to}, item.tag};
       if (waiting_.size() < waiting_callers_max) {
         waiting_.push_back(from);
       } else {
@@ -76,14 +79,23 @@ private:
   }
 
   void start_pass() {
-    pass_ = pass{.callers = std::exchange(waiting_, {}), .last_page_at = steady_now()};
-    peers().send(quota_manager_on(peers().here()), take_census{++pass_number_});
+    pass_ = pass{.callers = std::exchange(waiting_, {}),
+                 .uncounted = peers().workers(),
+                 .last_page_at = steady_now(),
+                 .sweep_until = time_of_day() - overdue_grace};
+    ++pass_number_;
+    count_next_node();
     watch_census();
+  }
+
+  void count_next_node() {
+    if (pass_->uncounted.empty()) return check_levels({});
+    peers().send(quota_manager_on(pass_->uncounted.back()), take_census{peers().here(), pass_number_});
   }
 
   void watch_census() {
     after(options().limits.stall, [this, number = pass_number_] {
-      if (number != pass_number_ || !pass_ || !pass_->is_taking_census) return;
+      if (number != pass_number_ || !pass_ || pass_->uncounted.empty()) return;
       if (steady_now() - pass_->last_page_at < options().limits.stall) return watch_census();
       abandon("the census of the buckets did not finish");
     });
@@ -91,7 +103,10 @@ private:
 
   void on_census_page(const census_page& page) {
     if (!pass_ || page.pass != pass_number_) return;
+    if (page.next == census_page::sequel::failed)
+      return abandon("the desks did not all stand still for the census");
     pass_->last_page_at = steady_now();
+    pass_->sweep_until = std::min(pass_->sweep_until, page.expiry_backlog - millis{1});
     pass_->result.checked += std::ssize(page.items);
     for (const sku_census& census : page.items) {
       std::vector<holdfast::difference> found = compare(census);
@@ -103,9 +118,9 @@ private:
         pass_->result.differences.push_back(std::move(each));
       }
     }
-    if (!page.is_last) return;
-    pass_->is_taking_census = false;
-    check_levels({});
+    if (page.next == census_page::sequel::more) return;
+    pass_->uncounted.pop_back();
+    count_next_node();
   }
 
   /// Goes on with `then` if the ledger answers, and abandons the pass if not.
@@ -123,44 +138,42 @@ private:
   }
 
   void start_sweep() {
-    const instant until =
-        std::min(time_of_day() - overdue_grace, figures().expiry_backlog.load() - millis{1});
     read([](ledger_reader& reader) { return reader.last_reconciliation(); },
-         or_abandon([this, until](const std::optional<kept_reconciliation>& last) {
+         or_abandon([this](const std::optional<kept_reconciliation>& last) {
            if (last) pass_->checked_until = last->checked_until;
-           sweep(pass_->checked_until, until);
+           sweep(pass_->checked_until, pass_->sweep_until);
          }));
   }
 
   void sweep(deadline_cursor from, instant until) {
-    read([from, until](ledger_reader& reader) { return reader.overdue(from, until, deadlines_per_page); },
-         or_abandon([this, until](overdue_page& page) {
-           for (reservation_id& id : page.ids) {
-             pass_->result.differences.push_back({.kind = difference_kind::overdue_hold,
-                                                  .reservation = std::move(id),
-                                                  .detail = "the hold is open past its deadline"});
-           }
-           pass_->overdue_holds += page.ids.size();
-           if (pass_->overdue_holds == 0) pass_->checked_until = page.next;
-           const bool has_more = page.next_due.value_or(instant::max()) <= until;
-           has_more && pass_->overdue_holds < overdue_holds_per_pass_max ? sweep(page.next, until)
-                                                                         : expire_overdue();
-         }));
+    read(
+        [from, until](ledger_reader& reader) {
+          return reader.overdue(partition_set{}.set(), from, until, deadlines_per_page);
+        },
+        or_abandon([this, until](overdue_page& page) {
+          for (reservation_id& id : page.ids) {
+            pass_->result.differences.push_back({.kind = difference_kind::overdue_hold,
+                                                 .reservation = std::move(id),
+                                                 .detail = "the hold is open past its deadline"});
+          }
+          pass_->overdue_holds += page.ids.size();
+          if (pass_->overdue_holds == 0) pass_->checked_until = page.next;
+          const bool has_more = page.next_due.value_or(instant::max()) <= until;
+          has_more && pass_->overdue_holds < overdue_holds_per_pass_max ? sweep(page.next, until)
+                                                                        : expire_overdue();
+        }));
   }
 
   /// A desk expires an overdue hold before it does anything else with it, so reading it is the repair.
   void expire_overdue() {
     const std::vector<holdfast::difference>& found = pass_->result.differences;
+    submission reads{answer_sink{reconciler_actor{this}}};
     for (std::size_t at = 0; at < found.size() && !options().reconciler.alert_only; ++at) {
       if (found[at].kind != difference_kind::overdue_hold) continue;
-      const reservation_id& id = found[at].reservation.value();
-      submission read_it{answer_sink{reconciler_actor{this}}, {{at, read_reservation{id}, {true, true}}}};
-      if (peers().send(desk_on(peers().owner_of(partition_of(digest_of(id)))),
-                       admitted{std::move(read_it)})) {
-        ++pass_->expiries_awaited;
-      }
+      reads.items.push_back({at, read_reservation{found[at].reservation.value()}, {true, true}});
     }
-    if (pass_->expiries_awaited == 0) keep_result();
+    pass_->expiries_awaited = reads.items.size();
+    if (reads.items.empty() || !peers().send(reception_on(peers().here()), std::move(reads))) keep_result();
   }
 
   void on_expired(const answer_batch& answers) {
@@ -208,8 +221,8 @@ private:
     if (!waiting_.empty()) start_pass();
   }
 
-  static void tell(const std::vector<caller>& callers, const answer& outcome) {
-    outbox answers;
+  void tell(const std::vector<caller>& callers, const answer& outcome) {
+    outbox answers{peers()};
     for (const caller& each : callers) answers.add(each, answer{outcome});
     answers.flush();
   }

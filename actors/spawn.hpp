@@ -14,7 +14,8 @@ namespace holdfast {
 [[nodiscard]] quota_manager_actor spawn_quota_manager(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] reconciler_actor spawn_reconciler(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] indexer_actor spawn_indexer(caf::actor_system& system, context_ptr shared);
+[[nodiscard]] membership_actor spawn_membership(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] bucket_actor spawn_bucket(caf::actor_system& system, context_ptr shared, sku_name sku,
-                                        any_address self);
+                                        any_address self, node_number manager);
 
 }  // namespace holdfast

@@ -16,13 +16,14 @@ caf::strong_actor_ptr start(caf::actor_system& system, const context_ptr& shared
                                 : part == desk_role          ? spawned(spawn_desk)
                                 : part == quota_manager_role ? spawned(spawn_quota_manager)
                                 : part == reconciler_role    ? spawned(spawn_reconciler)
+                                : part == membership_role    ? spawned(spawn_membership)
                                                              : spawned(spawn_indexer);
   shared->peers->bind({shared->peers->here(), part}, child);
   return child;
 }
 
-/// Replaces the actors that hold nothing but soft state. The reception and the desk owe callers their
-/// answers, so the loss of either ends the process: its callers then know to retry.
+/// Replaces the actors that hold nothing but soft state. The reception, the desk and the membership owe
+/// callers their answers, so the loss of one ends the process: its callers then know to retry.
 class supervisor : public node_actor<supervisor_actor> {
 public:
   supervisor(caf::actor_config& config, context_ptr shared, std::map<role, caf::strong_actor_ptr> children)
@@ -41,7 +42,8 @@ private:
     if (peers().is_closed()) return;
     for (auto& [part, child] : children_) {
       if (child != down.source) continue;
-      ensure(part != reception_role && part != desk_role, "the reception and the desk do not fail");
+      ensure(part != reception_role && part != desk_role && part != membership_role,
+             "only soft state is lost");
       child = start(system(), shared_context(), part);
       monitor(child);
       spdlog::warn("replaced a lost actor ({})", system().render(down.reason));
@@ -56,7 +58,8 @@ private:
 node_handle start_actors(caf::actor_system& system, const context_ptr& shared) {
   std::map<role, caf::strong_actor_ptr> children;
   // In this order, an actor's peers are there by the time it speaks to them.
-  for (const role part : {indexer_role, quota_manager_role, desk_role, reconciler_role, reception_role}) {
+  for (const role part :
+       {indexer_role, quota_manager_role, desk_role, reconciler_role, reception_role, membership_role}) {
     children[part] = start(system, shared, part);
   }
   auto handle = caf::actor_cast<node_handle>(children.at(reception_role));

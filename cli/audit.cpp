@@ -1,14 +1,32 @@
-#include "holdfast/persistence/sqlite/audit.hpp"
-
 #include <cstdlib>
 
 #include "holdfast/cli/subcommands.hpp"
-#include "holdfast/persistence/sqlite/data_folder.hpp"
+#include "holdfast/persistence/data_folder.hpp"
+#include "holdfast/persistence/postgres/session.hpp"
+#include "holdfast/persistence/sql/schema.hpp"
+#include "holdfast/persistence/sqlite/ledger_file.hpp"
 
 namespace holdfast::cli {
+namespace {
 
-int run_audit(const std::filesystem::path& data) {
-  const sqlite::audit_report report = sqlite::audit(sqlite::data_folder::ledger_in(data));
+sql::audit_report audit_ledger(const settings& options) {
+  const std::filesystem::path file = data_folder::ledger_in(options.data);
+  try {
+    if (!options.ledger) return sqlite::audit(file);
+    postgres::session db{{options.ledger->text, "holdfast audit"}};
+    const sql::transaction snapshot{db, sql::transaction::kind::snapshot};
+    sql::check_schema(db);
+    return sql::audit(db);
+  } catch (const storage_error& failure) {
+    throw storage_error{fmt::format("cannot audit the ledger {}: {}",
+                                    options.ledger ? "in PostgreSQL" : file.string(), failure.what())};
+  }
+}
+
+}  // namespace
+
+int run_audit(const settings& options) {
+  const sql::audit_report report = audit_ledger(options);
   if (report.faults.empty()) {
     fmt::print("The books balance (movements: {}, stock levels: {}).\n", grouped(report.movements),
                grouped(report.levels));

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <cstdlib>
 #include <deque>
 #include <map>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "holdfast/cli/http_client.hpp"
+#include "holdfast/cli/interruption.hpp"
 #include "holdfast/cli/resp_client.hpp"
 #include "holdfast/cli/server.hpp"
 #include "holdfast/cli/subcommands.hpp"
@@ -20,9 +20,6 @@ namespace {
 namespace json = boost::json;
 
 constexpr std::int64_t buyers_per_wave = 64;
-
-/// Set by Ctrl-C, so that the temporary folder is still removed.
-volatile std::sig_atomic_t is_interrupted = 0;
 
 void expect(bool holds, std::string_view otherwise) {
   if (!holds) throw std::runtime_error{fmt::format("the demo went wrong: {}", otherwise)};
@@ -73,7 +70,7 @@ std::map<std::string, std::int64_t> rush(const endpoint& door, const demo_option
   std::map<std::string, std::int64_t> answers;
   progress bar{options.buyers};
   for (std::int64_t answered = 0; !waves.empty(); waves.pop_front()) {
-    if (is_interrupted != 0) throw std::runtime_error{"interrupted"};
+    interruption::check();
     const auto [link, size] = waves.front();
     for (std::int64_t count = 0; count < size; ++count) ++answers[link->receive()];
     bar.show(answered += size, answers["ordered"]);
@@ -130,7 +127,7 @@ void follow_one_order(http_client& shop) {
 }  // namespace
 
 int run_demo(const demo_options& options) {
-  std::signal(SIGINT, [](int /*signal*/) { is_interrupted = 1; });
+  interruption::watch();
   const temporary_folder folder;
   {
     settings demo{.data = folder.path(), .http = {"127.0.0.1", 0}, .resp = {"127.0.0.1", 0}};
@@ -144,7 +141,7 @@ int run_demo(const demo_options& options) {
     follow_one_order(shop);
   }
   fmt::print("\n");
-  return run_audit(folder.path());
+  return run_audit({.data = folder.path()});
 }
 
 }  // namespace holdfast::cli

@@ -11,7 +11,6 @@
 namespace holdfast::cli {
 namespace {
 
-constexpr long timeout_seconds = 30;
 constexpr long first_failure_status = 300;
 
 std::size_t collect(const char* bytes, std::size_t /*one*/, std::size_t count, std::string* text) {
@@ -25,7 +24,8 @@ void http_client::closer::operator()(void* handle) const {
   curl_easy_cleanup(handle);
 }
 
-http_client::http_client(std::string base_url) : base_url_(std::move(base_url)), handle_(curl_easy_init()) {
+http_client::http_client(std::string base_url, std::chrono::milliseconds timeout)
+    : base_url_(std::move(base_url)), timeout_(timeout), handle_(curl_easy_init()) {
   if (!handle_) throw std::runtime_error{"cannot start libcurl"};
   while (base_url_.ends_with('/')) base_url_.pop_back();
 }
@@ -41,7 +41,7 @@ http_client::reply http_client::call(const std::string& method, const std::strin
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_NOPROXY, "localhost,127.0.0.0/8,::1");
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(curl, CURLOPT_TIMEOUT, timeout_seconds);
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, timeout_.count());
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method.c_str());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -16,7 +17,7 @@ public:
     boost::json::value body;
   };
 
-  explicit http_client(std::string base_url);
+  explicit http_client(std::string base_url, std::chrono::milliseconds timeout = std::chrono::seconds{30});
 
   /// Throws `std::runtime_error` if no answer in JSON comes back.
   [[nodiscard]] reply call(const std::string& method, const std::string& target,
@@ -32,6 +33,7 @@ private:
   };
 
   std::string base_url_;
+  std::chrono::milliseconds timeout_;
   std::unique_ptr<void, closer> handle_;
 };
 

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "holdfast/cli/subcommands.hpp"
+#include "holdfast/config/fields.hpp"
 #include "holdfast/config/load.hpp"
 
 namespace holdfast::cli {
@@ -34,16 +35,45 @@ void add_setting_flag(CLI::App& subcommand, setting_sources& sources, const std:
 
 void add_data_flags(CLI::App& subcommand, setting_sources& sources) {
   add_config_flag(subcommand, sources);
-  add_setting_flag(subcommand, sources, "data", "DIR", "The folder of the ledger", settings{}.data.string());
+  add_setting_flag(subcommand, sources, "data", "DIR", "The folder of the index, and of a SQLite ledger",
+                   settings{}.data.string());
+}
+
+void add_ledger_flags(CLI::App& subcommand, setting_sources& sources) {
+  add_data_flags(subcommand, sources);
+  add_setting_flag(subcommand, sources, "ledger", "URL", "A ledger in PostgreSQL",
+                   "SQLite, in the data folder");
+}
+
+/// For a flag that must be given outright: neither a file nor a variable may choose the database.
+void add_url_flag(CLI::App& subcommand, const std::string& flag, std::optional<postgres_url>& url,
+                  const std::string& meaning) {
+  subcommand
+      .add_option_function<std::string>(
+          flag,
+          [flag, &url](const std::string& text) {
+            if (const auto fault = setting_field{flag, &url}.assign(text))
+              throw CLI::ValidationError{flag, *fault};
+          },
+          meaning)
+      ->type_name("URL");
+}
+
+void add_count(CLI::App& subcommand, const std::string& flag, std::int64_t& value, const std::string& meaning,
+               std::int64_t most) {
+  subcommand.add_option(flag, value, meaning)
+      ->check(CLI::Range(std::int64_t{1}, most))
+      ->capture_default_str();
 }
 
 CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
   const settings defaults;
   CLI::App* serve = program.add_subcommand("serve", "Run a node until SIGTERM or SIGINT");
-  add_data_flags(*serve, sources);
+  add_ledger_flags(*serve, sources);
   add_setting_flag(*serve, sources, "http", "HOST:PORT", "The HTTP door", to_text(defaults.http));
   add_setting_flag(*serve, sources, "resp", "HOST:PORT", "The Redis-protocol door", to_text(defaults.resp));
-  add_setting_flag(*serve, sources, "node", "NAME", "The node's name", defaults.node);
+  add_setting_flag(*serve, sources, "node", "NAME", "The node's name", "its cluster address, else holdfast");
+  add_setting_flag(*serve, sources, "cluster", "HOST:PORT", "Where to listen for other nodes", "nowhere");
   add_setting_flag(*serve, sources, "log_level", "LEVEL", "debug, info, warning, error or off",
                    defaults.log_level);
   serve->footer("Flags beat HOLDFAST_* variables, which beat the file.");
@@ -66,14 +96,27 @@ CLI::App* add_stock(CLI::App& program, stock_options& options) {
 CLI::App* add_demo(CLI::App& program, demo_options& options) {
   CLI::App* demo =
       program.add_subcommand("demo", "Run a flash sale on a throw-away node, and check the books");
-  const auto add_count = [&](const std::string& flag, std::int64_t& value, const std::string& meaning,
-                             std::int64_t most) {
-    demo->add_option(flag, value, meaning)->check(CLI::Range(std::int64_t{1}, most))->capture_default_str();
-  };
-  add_count("--buyers", options.buyers, "How many want one unit each", 100'000'000);
-  add_count("--units", options.units, "How many units there are", 100'000'000);
-  add_count("--connections", options.connections, "How many sockets the buyers share", 256);
+  add_count(*demo, "--buyers", options.buyers, "How many want one unit each", 100'000'000);
+  add_count(*demo, "--units", options.units, "How many units there are", 100'000'000);
+  add_count(*demo, "--connections", options.connections, "How many sockets the buyers share", 256);
   return demo;
+}
+
+CLI::App* add_migrate(CLI::App& program, setting_sources& sources, std::optional<postgres_url>& to) {
+  CLI::App* migrate = program.add_subcommand("migrate", "Copy a stopped node's SQLite ledger to PostgreSQL");
+  add_data_flags(*migrate, sources);
+  add_url_flag(*migrate, "--to", to, "A database with no ledger in use");
+  migrate->get_option("--to")->required();
+  return migrate;
+}
+
+CLI::App* add_drill(CLI::App& program, drill_options& options) {
+  CLI::App* drill = program.add_subcommand("drill", "Run a sale on three throw-away nodes, and kill one");
+  add_url_flag(*drill, "--ledger", options.ledger,
+               "A scratch database in PostgreSQL (default: a temporary SQLite file)");
+  add_count(*drill, "--buyers", options.buyers, "How many want one unit each", 100'000'000);
+  add_count(*drill, "--units", options.units, "How many units there are", 100'000'000);
+  return drill;
 }
 
 int run(int count, char** arguments) {
@@ -87,7 +130,11 @@ int run(int count, char** arguments) {
   const CLI::App* serve = add_serve(program, sources);
   const CLI::App* stock = add_stock(program, stock_wanted);
   CLI::App* audit = program.add_subcommand("audit", "Check a ledger's books; exits 0 only if they balance");
-  add_data_flags(*audit, sources);
+  add_ledger_flags(*audit, sources);
+  std::optional<postgres_url> migrate_to;
+  const CLI::App* migrate = add_migrate(program, sources, migrate_to);
+  drill_options drill_wanted;
+  const CLI::App* drill = add_drill(program, drill_wanted);
   const CLI::App* demo = add_demo(program, demo_wanted);
 
   try {
@@ -97,7 +144,9 @@ int run(int count, char** arguments) {
   }
   if (serve->parsed()) return run_serve(load_settings(sources));
   if (stock->parsed()) return run_stock(stock_wanted);
-  if (audit->parsed()) return run_audit(load_settings(sources).data);
+  if (audit->parsed()) return run_audit(load_settings(sources));
+  if (migrate->parsed()) return run_migrate(load_settings(sources).data, migrate_to.value());
+  if (drill->parsed()) return run_drill(drill_wanted);
   if (demo->parsed()) return run_demo(demo_wanted);
   fmt::print(stderr, "{}", program.help());
   return usage_status;

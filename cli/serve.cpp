@@ -42,8 +42,9 @@ int run_serve(settings options) {
   pthread_sigmask(SIG_BLOCK, &endings, nullptr);
   {
     const server running{options};
-    spdlog::info("serving {}: HTTP on {}, Redis protocol on {}", options.data.string(),
-                 to_text(running.http()), to_text(running.resp()));
+    spdlog::info("serving {}: HTTP on {}, Redis protocol on {}",
+                 options.ledger ? "the ledger in PostgreSQL" : options.data.string(), to_text(running.http()),
+                 to_text(running.resp()));
     int received = 0;
     sigwait(&endings, &received);
     spdlog::info("finishing the requests in flight");

@@ -24,7 +24,9 @@ struct stock_options {
 
 [[nodiscard]] int run_stock(const stock_options& options);
 
-[[nodiscard]] int run_audit(const std::filesystem::path& data);
+[[nodiscard]] int run_audit(const settings& options);
+
+[[nodiscard]] int run_migrate(const std::filesystem::path& data, const postgres_url& to);
 
 struct demo_options {
   std::int64_t buyers = 50'000;
@@ -33,6 +35,14 @@ struct demo_options {
 };
 
 [[nodiscard]] int run_demo(const demo_options& options);
+
+struct drill_options {
+  std::optional<postgres_url> ledger;
+  std::int64_t buyers = 6'000;
+  std::int64_t units = 4'000;
+};
+
+[[nodiscard]] int run_drill(const drill_options& options);
 
 /// With commas between the thousands, whatever the locale.
 [[nodiscard]] inline std::string grouped(std::int64_t number) {

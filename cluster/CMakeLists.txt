@@ -1,7 +1,16 @@
 holdfast_layer(cluster
-  SOURCES local_links.cpp node.cpp thread_worker.cpp
+  SOURCES address_book.cpp node.cpp node_links.cpp storage.cpp thread_worker.cpp wire_format.cpp
   USES holdfast_actors
-  PRIVATE holdfast_sqlite)
+  PRIVATE holdfast_net holdfast_storage)
+target_include_directories(holdfast_cluster SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+
+add_library(holdfast_net STATIC
+  net/broker_wire.cpp net/call.cpp net/greeting.cpp net/switchboard.cpp net/tls.cpp)
+target_include_directories(holdfast_net PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_link_libraries(holdfast_net
+  PUBLIC holdfast_config
+  PRIVATE ${CAF_IO_LIBRARY} ${CAF_CORE_LIBRARY} OpenSSL::SSL spdlog::spdlog)
+holdfast_compile_options(holdfast_net)
 
 # What a program links to embed a node.
 add_library(holdfast::holdfast ALIAS holdfast_cluster)

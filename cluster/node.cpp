@@ -4,19 +4,38 @@
 #include <future>
 
 #include "holdfast/actors/spawn.hpp"
-#include "holdfast/cluster/local_links.hpp"
+#include "holdfast/cluster/net/broker_wire.hpp"
+#include "holdfast/cluster/node_links.hpp"
+#include "holdfast/cluster/storage.hpp"
 #include "holdfast/cluster/thread_worker.hpp"
-#include "holdfast/persistence/sqlite/data_folder.hpp"
-#include "holdfast/persistence/sqlite/sqlite_ledger.hpp"
-#include "holdfast/persistence/sqlite/sqlite_reader.hpp"
+#include "holdfast/persistence/sql/schema.hpp"
+#include "holdfast/persistence/sql/sql_ledger.hpp"
+#include "holdfast/persistence/sql/sql_reader.hpp"
+#include "holdfast/persistence/sql/sql_roster.hpp"
 
 namespace holdfast {
 namespace {
 
-class system_clock final : public wall_clock {
+template <class Clock>
+class machine_clock final : public wall_clock {
 public:
-  instant now() const override { return std::chrono::floor<millis>(std::chrono::system_clock::now()); }
+  instant now() const override {
+    return instant{std::chrono::floor<millis>(Clock::now().time_since_epoch())};
+  }
 };
+
+/// PostgreSQL tells the time, and this machine only counts on from there, with a clock that nobody can set.
+std::shared_ptr<ledger_clock> clock_for(const settings& options) {
+  if (options.ledger)
+    return std::make_shared<ledger_clock>(std::make_shared<machine_clock<std::chrono::steady_clock>>());
+  return std::make_shared<ledger_clock>(std::make_shared<machine_clock<std::chrono::system_clock>>());
+}
+
+member describe(const settings& options, const net::broker_wire* network) {
+  member self{.name = options.node, .address = network != nullptr ? to_text(network->address()) : ""};
+  if (self.name.empty()) self.name = network != nullptr ? self.address : "holdfast";
+  return self;
+}
 
 }  // namespace
 
@@ -31,26 +50,43 @@ actor_config::actor_config() {
 
 struct node::parts {
   explicit parts(const settings& options)
-      : folder(options.data),
-        books(folder.ledger(), *clock, options.priorities),
-        reader(folder.ledger(), folder.index()) {}
+      : network(options.cluster ? std::make_unique<net::broker_wire>(*options.cluster, options.peers)
+                                : nullptr),
+        self(describe(options, network.get())),
+        clock(clock_for(options)),
+        stored(options, self.name),
+        books(*stored.writing, *clock, options.priorities),
+        reader(*stored.reading, stored.folder.index()),
+        nodes(*stored.beating, *clock, options.peers.lease()) {}
 
-  std::shared_ptr<system_clock> clock = std::make_shared<system_clock>();
-  sqlite::data_folder folder;
-  sqlite::sqlite_ledger books;
-  /// Closed before the writer, which then folds the log into the file as the last to leave.
-  sqlite::sqlite_reader reader;
+  /// The first to be made, so that a node which cannot listen leaves no trace in the ledger.
+  std::unique_ptr<net::broker_wire> network;
+  member self;
+  std::shared_ptr<ledger_clock> clock;
+  storage stored;
+  sql::sql_ledger books;
+  sql::sql_reader reader;
+  sql::sql_roster nodes;
   std::shared_ptr<thread_worker> writing = std::make_shared<thread_worker>("holdfast-ledger");
   std::shared_ptr<thread_worker> reading = std::make_shared<thread_worker>("holdfast-index");
-  std::shared_ptr<local_links> peers = std::make_shared<local_links>();
+  std::shared_ptr<thread_worker> beating = std::make_shared<thread_worker>("holdfast-roster");
+  std::shared_ptr<node_links> peers;
   node_handle handle;
 };
 
 node::node(caf::actor_system& system, settings options) : parts_(std::make_unique<parts>(options)) {
-  parts_->handle = start_actors(
-      system, std::make_shared<context>(std::move(options), parts_->clock, parts_->peers,
-                                        ledger_lane<ledger>{parts_->books, parts_->writing},
-                                        ledger_lane<ledger_reader>{parts_->reader, parts_->reading}));
+  parts& all = *parts_;
+  std::string identity = sql::identity_of(*all.stored.beating);
+  all.self.number = all.nodes.join(all.self.name, all.self.address, options.is_alone());
+  all.peers = std::make_shared<node_links>(all.self.number, all.network.get());
+  all.handle = start_actors(system, std::make_shared<context>(context{std::move(options),
+                                                                      all.self,
+                                                                      all.clock,
+                                                                      all.peers,
+                                                                      {all.books, all.writing},
+                                                                      {all.reader, all.reading},
+                                                                      {all.nodes, all.beating}}));
+  if (all.network) all.network->start(all.self.number, std::move(identity), *all.peers);
 }
 
 node::~node() {
@@ -60,8 +96,8 @@ node::~node() {
                       drain{[drained = std::move(drained)] { drained->set_value(); }});
   done.wait();
   parts_->peers->close();
-  parts_->writing->stop();
-  parts_->reading->stop();
+  parts_->network.reset();
+  for (const auto& thread : {parts_->writing, parts_->reading, parts_->beating}) thread->stop();
 }
 
 const node_handle& node::handle() const {

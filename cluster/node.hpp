@@ -12,18 +12,19 @@ struct actor_config : caf::actor_system_config {
   actor_config();
 };
 
-/// A Holdfast node inside your program. It opens no port: the doors are clients of its handle, as you are.
+/// A Holdfast node inside your program. It opens no port but `cluster`: the doors are clients of its handle,
+/// as you are.
 ///
 /// Both the constructor and the destructor block, so keep them off the scheduler's threads. `system` must
 /// outlive it.
 class node {
 public:
-  /// Opens the ledger in `options.data`. Commands may be sent at once; `read_status` tells when it can sell,
-  /// which takes long only if the index has to be built again. Throws `std::runtime_error` naming the cause
-  /// if the folder is in use, or the ledger is damaged or from a newer version.
+  /// Opens the ledger, and joins its cluster. Commands may be sent at once; `read_status` tells when it can
+  /// sell, which takes long only if the index has to be built again. Throws `std::runtime_error` naming the
+  /// cause if the folder is in use, or the ledger is damaged, out of reach or from a newer version.
   node(caf::actor_system& system, settings options);
 
-  /// Answers every command that was sent before, then stops.
+  /// Answers every command that was sent before, hands its partitions over, and stops.
   ~node();
 
   node(const node&) = delete;

@@ -47,6 +47,19 @@ struct assignment {
     return std::nullopt;
   }
 
+  complaint operator()(postgres_url* target) const {
+    if (text == nullptr || !(text->starts_with("postgresql://") || text->starts_with("postgres://"))) {
+      return "must be a URL that starts with postgresql://";
+    }
+    target->text = *text;
+    return std::nullopt;
+  }
+
+  template <class Value>
+  complaint operator()(std::optional<Value>* target) const {
+    return (*this)(&target->emplace());
+  }
+
   complaint operator()(double* target) const {
     const auto number = as_number(value);
     if (!number || !(*number == 0 || is_in_range(*number))) {
@@ -99,6 +112,13 @@ std::vector<setting_field> fields_of(settings& values) {
       {.name = "log_level",
        .target = &values.log_level,
        .choices = {"debug", "info", "warning", "error", "off"}},
+      {"ledger", &values.ledger},
+      {"cluster", &values.cluster},
+      {"peers.silence_ms", &values.peers.silence, 100, day_ms},
+      {"peers.advertise", &values.peers.advertise},
+      {"peers.ca", &values.peers.ca},
+      {"peers.certificate", &values.peers.certificate},
+      {"peers.key", &values.peers.key},
       {"holds.cart_ttl_ms", &values.holds.cart_ttl, 1, ttl_ms},
       {"holds.order_ttl_ms", &values.holds.order_ttl, 1, ttl_ms},
       {"limits.wait_ms", &limits.wait, 1, day_ms},

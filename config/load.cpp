@@ -33,8 +33,6 @@ public:
         read_field(fields, "", key, node);
       }
     }
-    // A service's working folder is an accident; the file's is not.
-    if (root.contains("data")) values_.data = file_.parent_path() / values_.data;
   }
 
 private:
@@ -85,6 +83,8 @@ private:
     });
     const auto fault = value ? field->assign(*value) : "must be a single text, number or boolean";
     if (fault) fail(key.source(), fmt::format("{} {}", name, *fault));
+    // A service's working folder is an accident; the file's is not.
+    if (fs::path* const* path = std::get_if<fs::path*>(&field->target)) **path = file_.parent_path() / **path;
   }
 
   fs::path file_;
@@ -92,8 +92,9 @@ private:
 };
 
 void assign_text(const setting_field& field, std::string_view origin, const std::string& text) {
-  if (const auto fault = field.assign(text))
-    throw config_error{fmt::format("{} {}, not '{}'", origin, *fault, text)};
+  const auto fault = field.assign(text);
+  if (!fault) return;
+  throw config_error{fmt::format("{} {}{}", origin, *fault, field.is_secret() ? "" : ", not '" + text + "'")};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "holdfast/config/endpoint.hpp"
@@ -55,18 +56,55 @@ struct reconciler_settings {
   bool alert_only = false;
 };
 
+struct peer_settings {
+  /// A peer that has said nothing for this long is given up.
+  millis silence{1'000};
+  /// Where peers reach this node, if not where it listens.
+  std::optional<endpoint> advertise;
+
+  /// PEM files. With them, links use mutual TLS.
+  std::filesystem::path ca;
+  std::filesystem::path certificate;
+  std::filesystem::path key;
+
+  static constexpr int beats_per_silence = 4;
+
+  /// How often a node pings its peers, and tells the ledger that it is alive.
+  [[nodiscard]] millis beat() const { return silence / beats_per_silence; }
+
+  /// A node that has not told the ledger so for this long counts as dead.
+  [[nodiscard]] millis lease() const { return 3 * silence; }
+};
+
+/// It may hold a password, so it is never shown.
+struct postgres_url {
+  std::string text;
+
+  friend bool operator==(const postgres_url&, const postgres_url&) = default;
+};
+
 struct settings {
   std::filesystem::path data = "holdfast-data";
-  std::string node = "holdfast";
+  /// Without one, a node of a cluster goes by its address, and any other by "holdfast".
+  std::string node;
   endpoint http{"127.0.0.1", 7480};
   endpoint resp{"127.0.0.1", 7479};
   std::string log_level = "info";
+
+  /// Without one, the ledger is a SQLite file in `data`.
+  std::optional<postgres_url> ledger;
+  /// Where to listen for other nodes.
+  std::optional<endpoint> cluster;
+  peer_settings peers;
 
   hold_defaults holds;
   warehouse_priorities priorities;
   limit_settings limits;
   bucket_settings buckets;
   reconciler_settings reconciler;
+
+  /// Whether no other node can come to use the ledger.
+  [[nodiscard]] bool is_alone() const { return !ledger && !cluster; }
 };
 
 }  // namespace holdfast

@@ -1,5 +1,6 @@
 holdfast_layer(domain
-  SOURCES admission.cpp allocation.cpp bookkeeping.cpp books.cpp digest.cpp ensure.cpp keys.cpp lifecycle.cpp numbers.cpp problem.cpp rate_limit.cpp reconciliation.cpp report.cpp reservation.cpp
+  SOURCES admission.cpp allocation.cpp bookkeeping.cpp books.cpp digest.cpp ensure.cpp keys.cpp lifecycle.cpp
+          membership.cpp numbers.cpp problem.cpp rate_limit.cpp reconciliation.cpp report.cpp reservation.cpp
           sale.cpp share.cpp stock.cpp supply.cpp taking.cpp time.cpp validation.cpp
   USES Boost::headers fmt::fmt tl::expected
   PRIVATE date::date)

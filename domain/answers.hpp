@@ -46,12 +46,21 @@ struct movement_page {
   std::optional<position> next;
 };
 
+struct member_status {
+  std::string name;
+  /// Whether it has lately been heard from in the ledger.
+  bool alive = false;
+  std::int64_t partitions = 0;
+  std::int64_t buckets = 0;
+};
+
 struct node_status {
   std::string name;
   /// Whether the node can sell.
   bool ready = false;
-  std::int64_t partitions = 0;
   std::int64_t buckets = 0;
+  /// The whole cluster, this node included.
+  std::vector<member_status> nodes;
 };
 
 using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, sale, reconciliation,

@@ -42,6 +42,10 @@ public:
   /// Voids every outstanding grant. Needed whenever units leave a pool without a grant.
   void raise_epoch() { stock_.epoch = next(first_epoch_); }
 
+  /// The latest epoch of which a grant has been found void in this commit.
+  [[nodiscard]] holdfast::epoch void_epoch() const { return void_epoch_; }
+  void note_void_grant(holdfast::epoch granted_in) { void_epoch_ = std::max(void_epoch_, granted_in); }
+
   /// The units that went on sale, which the buckets have yet to hear of. Meaningless once the epoch is
   /// raised.
   [[nodiscard]] portions freed() const;
@@ -49,6 +53,7 @@ public:
 private:
   sku_stock stock_;
   holdfast::epoch first_epoch_;
+  holdfast::epoch void_epoch_ = epoch::none;
   std::vector<bool> changed_;
   pool_layout layout_;
   pool_units unsold_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -25,6 +26,8 @@ using digest = std::uint64_t;
 
 /// Keys are spread over this many partitions, each of which one desk owns.
 inline constexpr std::uint32_t partition_count = 256;
+
+using partition_set = std::bitset<partition_count>;
 
 [[nodiscard]] constexpr std::uint32_t partition_of(digest key) {
   return static_cast<std::uint32_t>(key % partition_count);

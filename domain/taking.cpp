@@ -118,10 +118,13 @@ void judge_unfilled(books& open, slip& each) {
   const auto& take = std::get<posting::take>(each.action);
   std::optional<problem> refused = find_refusal(open, take);
   if (!refused) {
-    const bool is_overtaken = std::ranges::any_of(take.claims, [&](const claim& part) {
-      return !part.granted.parts.empty() && part.granted.epoch != open.skus.at(part.sku).stock().epoch;
-    });
-    each.outcome = is_overtaken ? verdict::overtaken : verdict::take_again;
+    each.outcome = verdict::take_again;
+    for (const claim& part : take.claims) {
+      open_sku& sku = open.skus.at(part.sku);
+      if (part.granted.epoch == epoch::none || part.granted.epoch == sku.stock().epoch) continue;
+      sku.note_void_grant(part.granted.epoch);
+      if (!part.granted.parts.empty()) each.outcome = verdict::overtaken;
+    }
   } else if (take.is_late_payment) {
     std::get<reservation>(each.subject).state = hold_state::refund_due;
     open.journal.push_back({&each.subject, true});

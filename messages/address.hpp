@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-namespace holdfast {
+#include "holdfast/domain/membership.hpp"
 
-enum class node_number : std::uint32_t {};
+namespace holdfast {
 
 /// Names an actor. Unlike a handle, it stays good when the actor is replaced, and means the same on every
 /// node.
@@ -19,15 +19,17 @@ struct any_address {
 template <class Actor>
 struct address : any_address {};
 
-/// The actors of which each node has one. Buckets are numbered from `first_bucket` on.
+/// The actors of which each node has one. Buckets are numbered from `first_bucket` on. The numbers travel
+/// between nodes.
 enum role : std::uint64_t {
   desk_role = 1,
   quota_manager_role,
   reconciler_role,
   indexer_role,
   reception_role,
+  membership_role,
   supervisor_role,
-  first_bucket,
+  first_bucket = 64,
 };
 
 }  // namespace holdfast

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "holdfast/messages/peers.hpp"
 
@@ -15,7 +16,20 @@ public:
   virtual ~links() = default;
 
   [[nodiscard]] virtual node_number here() const = 0;
+
+  // By the plan that was followed last. Before the first, all partitions are taken to be here.
   [[nodiscard]] virtual node_number owner_of(std::uint32_t partition) const = 0;
+  [[nodiscard]] virtual std::vector<node_number> workers() const = 0;
+  [[nodiscard]] virtual std::int64_t plan() const = 0;
+  virtual void follow(const cluster_view& view) = 0;
+
+  /// Tries to make a link, unless there is one or one is being made.
+  virtual void dial(const member& peer) = 0;
+  virtual void hang_up(node_number peer) = 0;
+
+  /// The other nodes that there is a link to, in order.
+  [[nodiscard]] virtual std::vector<node_number> linked() const = 0;
+  [[nodiscard]] virtual bool can_reach(node_number node) const = 0;
 
   /// A number that this node has not given out before, and that is no `role`.
   [[nodiscard]] virtual std::uint64_t fresh_number() = 0;
@@ -28,8 +42,8 @@ public:
   virtual void close() = 0;
   [[nodiscard]] virtual bool is_closed() const = 0;
 
-  /// Returns false if it is known that nobody is there. Messages from one sender to one address stay in
-  /// order.
+  /// Returns false if it is known that nobody is there. Messages to one node arrive in the order in which
+  /// they were sent. If a link loses any, both of its ends are told `peer_lost`.
   virtual bool deliver(any_address to, caf::message content) = 0;
 
   template <class... Signatures, class Message>

@@ -14,8 +14,22 @@ namespace holdfast {
 
 class key_filter;
 
-// What a node's actors say to each other. Any of it may be lost, except what carries a caller's command:
-// every exchange has a time-out, and the ledger checks the result.
+// What actors say to each other. Any of it may be lost, except what carries a caller's command within one
+// node: every exchange has a time-out, and the ledger checks the result. What crosses nodes is listed in
+// `cluster/wire_messages.hpp`.
+
+// Between a reception and the desks of other nodes.
+
+struct forwarded {
+  node_number from{};
+  /// The plan by which the commands are that desk's.
+  std::int64_t plan = 0;
+  std::vector<tagged_command> items;
+};
+
+struct relayed {
+  std::vector<tagged_answer> items;
+};
 
 // Between desks, buckets and quota managers.
 
@@ -59,6 +73,7 @@ struct bucket_list {
 struct stock_news {
   std::vector<credit> credits;
   std::vector<doubt> doubts;
+  node_number from{};
 };
 
 /// What a desk has been asked for since its last report.
@@ -110,21 +125,54 @@ struct bucket_lost {
   any_address bucket;
 };
 
+// Between a quota manager and those of other nodes, which host some of its buckets.
+
+struct open_bucket {
+  sku_name sku;
+  node_number manager{};
+};
+
+struct bucket_opened {
+  sku_name sku;
+  any_address bucket;
+};
+
+struct close_bucket {
+  node_number manager{};
+  any_address bucket;
+};
+
 // The reconciler's census.
 
 struct take_census {
+  node_number reconciler{};
   std::uint64_t pass = 0;
 };
 
-/// Asks a desk to read the SKUs in its next commit, and to add up the grants that it holds at that moment.
+/// Names one page of one quota manager's census.
+struct barrier_id {
+  node_number manager{};
+  std::uint64_t serial = 0;
+
+  friend auto operator<=>(const barrier_id&, const barrier_id&) = default;
+};
+
+/// Asks a desk to stop committing until all of `desks` have, then to read the SKUs and to add up the grants
+/// that it holds.
 struct count_grants {
   struct item {
     sku_name sku;
     holdfast::epoch epoch = epoch::none;
   };
-  node_number manager{};
-  std::uint64_t serial = 0;
+  barrier_id barrier;
+  std::vector<node_number> desks;
   std::vector<item> items;
+};
+
+/// From desk to desk. It travels behind every grant that the sender's node has made of those SKUs.
+struct at_barrier {
+  barrier_id barrier;
+  node_number desk{};
 };
 
 struct grants_counted {
@@ -133,13 +181,27 @@ struct grants_counted {
     portions outstanding;
   };
   std::uint64_t serial = 0;
+  node_number desk{};
+  /// The end of the journal when the SKUs were read. Absent if the desk could not count.
+  std::optional<position> head;
   std::vector<item> items;
 };
 
 struct census_page {
+  enum class sequel : std::uint8_t { more, finished, failed };
+
   std::uint64_t pass = 0;
+  sequel next = sequel::more;
   std::vector<sku_census> items;
-  bool is_last = false;
+  /// While that node's desk has expiries to catch up with, how far it has come.
+  instant expiry_backlog;
+};
+
+// Between the nodes' memberships.
+
+struct ping {
+  node_number from{};
+  std::int64_t plan = 0;
 };
 
 // Within one node.
@@ -147,6 +209,20 @@ struct census_page {
 /// Commands that the reception has checked and admitted.
 struct admitted {
   submission work;
+};
+
+/// The link to a node has ended, and what was on its way in either direction may be lost.
+struct peer_lost {
+  node_number peer{};
+};
+
+/// Something has changed that should not wait for the next beat.
+struct beat_now {};
+
+struct plan_changed {};
+
+struct cluster_seen {
+  cluster_view view;
 };
 
 struct journal_grew {};
@@ -167,15 +243,17 @@ struct continuation {
   std::function<void()> resume;
 };
 
-using reception_actor =
-    node_handle::extend<caf::reacts_to<answer_batch>, caf::reacts_to<drain>, caf::reacts_to<continuation>>;
-using desk_actor =
-    receiver_of<admitted, units_taken, bucket_list, count_grants, keys_indexed, drain, continuation>;
+using reception_actor = node_handle::extend_with<
+    receiver_of<answer_batch, relayed, peer_lost, cluster_seen, drain, continuation>>;
+using desk_actor = receiver_of<admitted, forwarded, units_taken, bucket_list, count_grants, at_barrier,
+                               keys_indexed, plan_changed, drain, continuation>;
 using bucket_actor = receiver_of<take_units, deal, restock, gather, dismiss>;
 using quota_manager_actor = receiver_of<take_units, call_for_units, gathered, bucket_lost, stock_news,
-                                        demand_report, take_census, grants_counted, continuation>;
+                                        demand_report, open_bucket, bucket_opened, close_bucket, take_census,
+                                        grants_counted, plan_changed, peer_lost, continuation>;
 using reconciler_actor = receiver_of<admitted, census_page, answer_batch, continuation>;
 using indexer_actor = receiver_of<journal_grew, continuation>;
+using membership_actor = receiver_of<ping, peer_lost, beat_now, drain, continuation>;
 
 [[nodiscard]] inline address<bucket_actor> bucket_at(any_address where) {
   return {where};
@@ -201,8 +279,24 @@ using indexer_actor = receiver_of<journal_grew, continuation>;
   return {{node, indexer_role}};
 }
 
+[[nodiscard]] inline address<membership_actor> membership_on(node_number node) {
+  return {{node, membership_role}};
+}
+
 }  // namespace holdfast
 
+// CAF carries these within a process as they are, and between processes as bytes.
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::forwarded)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::relayed)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::open_bucket)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::bucket_opened)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::close_bucket)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::at_barrier)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::ping)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::peer_lost)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::beat_now)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::plan_changed)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::cluster_seen)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::take_units)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::units_taken)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::bucket_list)

@@ -3,12 +3,15 @@ holdfast_layer(persistence
   SOURCES key_filter.cpp
   USES holdfast_domain)
 
-add_library(holdfast_sqlite STATIC
-  record_codec.cpp
+add_library(holdfast_storage STATIC
+  data_folder.cpp file_lock.cpp record_codec.cpp relocation.cpp
   index/journal_index.cpp index/level_map.cpp index/pages.cpp index/run_set.cpp index/tail.cpp
-  sqlite/audit.cpp sqlite/data_folder.cpp sqlite/database.cpp sqlite/journal_table.cpp
-  sqlite/reconciliation_tables.cpp sqlite/sale_tables.cpp sqlite/schema.cpp sqlite/sqlite_ledger.cpp
-  sqlite/sqlite_reader.cpp sqlite/stock_tables.cpp sqlite/tenure_tables.cpp)
-target_include_directories(holdfast_sqlite SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
-target_link_libraries(holdfast_sqlite PUBLIC holdfast_persistence PRIVATE SQLite::SQLite3 spdlog::spdlog)
-holdfast_compile_options(holdfast_sqlite)
+  postgres/binary_format.cpp postgres/dialect.cpp postgres/session.cpp
+  sql/audit.cpp sql/journal_table.cpp sql/reconciliation_tables.cpp sql/sale_tables.cpp sql/schema.cpp
+  sql/sql_ledger.cpp sql/sql_reader.cpp sql/sql_roster.cpp sql/stock_tables.cpp sql/tenure_tables.cpp
+  sqlite/database.cpp sqlite/ledger_file.cpp)
+target_include_directories(holdfast_storage SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(holdfast_storage
+  PUBLIC holdfast_persistence
+  PRIVATE PostgreSQL::PostgreSQL SQLite::SQLite3 spdlog::spdlog)
+holdfast_compile_options(holdfast_storage)

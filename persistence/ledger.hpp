@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "holdfast/domain/membership.hpp"
 #include "holdfast/domain/notices.hpp"
 #include "holdfast/domain/slip.hpp"
 #include "holdfast/persistence/storage_error.hpp"
@@ -14,8 +15,11 @@ namespace holdfast {
 /// A desk's ownership of some partitions. It ends when any one of them is claimed again.
 struct tenure {
   holdfast::epoch epoch = epoch::none;
+  /// The plan that gave them to the node.
+  std::int64_t plan = 0;
+  partition_set partitions;
   /// Every deadline before this has been dealt with in those partitions.
-  instant swept_until;
+  instant swept_until = instant::max();
 };
 
 struct ledger_batch {
@@ -29,6 +33,8 @@ struct ledger_batch {
 
 enum class commit_status : std::uint8_t {
   durable,
+  /// The tenure has ended. The slips are untouched.
+  deposed,
   /// Nothing was stored, and nothing will be.
   refused,
   /// The batch may be stored, or come to be. Claiming the partitions again settles it.
@@ -39,10 +45,11 @@ struct commit_result {
   commit_status status = commit_status::refused;
   /// Why it is not durable. In that case nothing below, and no verdict on a slip, means anything.
   std::string failure;
-  /// The journal's last position, if the commit added to it.
+  /// The journal's last position, and whether this commit added to it.
   position head = 0;
+  bool has_written = false;
   std::vector<credit> credits;
-  /// The SKUs whose epoch the commit raised.
+  /// The SKUs whose epoch the commit raised, or found to be ahead of a grant's.
   std::vector<doubt> doubts;
   std::vector<sku_stock> census;
 };
@@ -54,8 +61,8 @@ class ledger {
 public:
   virtual ~ledger() = default;
 
-  /// Starts a tenure, and ends those that had any of `partitions`.
-  [[nodiscard]] virtual tenure claim(const std::string& node, std::span<const std::uint32_t> partitions) = 0;
+  /// Starts a tenure of the partitions that the plan gives to `node`, and ends those that had any of them.
+  [[nodiscard]] virtual tenure claim(node_number node) = 0;
 
   /// Posts the batch, leaving a verdict on each slip, and stores all of the changes or none.
   [[nodiscard]] virtual commit_result commit(ledger_batch& batch) = 0;

@@ -68,9 +68,10 @@ public:
   /// What is stored under each key. If the records are large, it stops early, after at least one.
   [[nodiscard]] virtual std::vector<record> find(std::span<const record_key> keys) = 0;
 
-  /// Examines up to `limit` of the deadlines after `after` that have come by `now`, for holds that are still
-  /// open.
-  [[nodiscard]] virtual overdue_page overdue(deadline_cursor after, instant now, std::size_t limit) = 0;
+  /// Examines up to `limit` of the deadlines after `after` that have come by `now`, for holds in `partitions`
+  /// that are still open.
+  [[nodiscard]] virtual overdue_page overdue(const partition_set& partitions, deadline_cursor after,
+                                             instant now, std::size_t limit) = 0;
 
   /// Those of `skus` that exist, as of one moment.
   [[nodiscard]] virtual std::vector<sku_stock> stock(std::span<const sku_name> skus) = 0;

@@ -4,10 +4,10 @@
 build_packages=(
   cmake g++ ninja-build
   libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcaf-dev libcli11-dev libcurl4-openssl-dev
-  libexpected-dev libfmt-dev libhiredis-dev libhowardhinnant-date-dev libmimalloc-dev libprotozero-dev
-  libspdlog-dev libsqlite3-dev libtomlplusplus-dev libxxhash-dev
+  libexpected-dev libfmt-dev libhiredis-dev libhowardhinnant-date-dev libmimalloc-dev libpq-dev libprotozero-dev
+  libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev
 )
-test_packages=(catch2 librapidcheck-dev)
+test_packages=(catch2 librapidcheck-dev openssl postgresql)
 lint_packages=(clang-format clang-tidy git shellcheck)
 bench_packages=(curl redis-server redis-tools)
 

@@ -1,25 +1,32 @@
 find_package(Catch2 2 REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(Catch)
+execute_process(COMMAND pg_config --bindir
+  OUTPUT_VARIABLE postgres_tools OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
 add_executable(holdfast_tests
   main.cpp
-  support/child_process.cpp support/paper_shop.cpp support/raw_socket.cpp support/served_node.cpp
-  support/simulated_node.cpp support/vocabulary.cpp
-  domain/allocation_test.cpp domain/lifecycle_test.cpp domain/rate_limit_test.cpp domain/sale_test.cpp
-  domain/stock_test.cpp domain/validation_test.cpp
+  support/paper_shop.cpp support/postgres_server.cpp support/raw_socket.cpp support/relay.cpp
+  support/served_cluster.cpp support/served_node.cpp support/simulated_node.cpp support/vocabulary.cpp
+  domain/allocation_test.cpp domain/lifecycle_test.cpp domain/membership_test.cpp domain/rate_limit_test.cpp
+  domain/sale_test.cpp domain/stock_test.cpp domain/validation_test.cpp
   config/load_test.cpp
   persistence/data_folder_test.cpp persistence/index_test.cpp persistence/ledger_test.cpp
+  persistence/postgres_test.cpp
   actors/buckets_test.cpp actors/desk_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
   actors/random_traffic_test.cpp actors/reconciler_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
-  process/rude_clients_test.cpp)
+  process/rude_clients_test.cpp
+  cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp)
 target_include_directories(holdfast_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(holdfast_tests PRIVATE holdfast_cli holdfast_sqlite Catch2::Catch2 rapidcheck)
+target_link_libraries(holdfast_tests PRIVATE holdfast_cli holdfast_storage Catch2::Catch2 rapidcheck)
 target_compile_definitions(holdfast_tests PRIVATE
   HOLDFAST_PROGRAM="$<TARGET_FILE:holdfast>"
   HOLDFAST_EXAMPLE="$<TARGET_FILE:example_embed>"
+  HOLDFAST_POSTGRES_TOOLS="${postgres_tools}"
+  HOLDFAST_SCRIPTS="${PROJECT_SOURCE_DIR}/scripts"
   HOLDFAST_SAMPLES="${PROJECT_SOURCE_DIR}/config")
+set_target_properties(holdfast_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 holdfast_compile_options(holdfast_tests)
 # The code under test stays optimised. The tests themselves compile three times as fast without.
 target_compile_options(holdfast_tests PRIVATE -O0)
@@ -28,3 +35,4 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_
 add_dependencies(holdfast_tests holdfast example_embed)
 
 catch_discover_tests(holdfast_tests)
+

@@ -7,7 +7,6 @@
 namespace holdfast {
 namespace {
 
-constexpr millis claim_retry_delay{100};
 constexpr position entries_per_indexer_call = 8'192;
 
 /// Each answer in a chain of repeats is a copy of the reservation. Past this, the rest wait for the next
@@ -40,51 +39,17 @@ bool are_same_reservation(const command& first, const command& second) {
 
 }  // namespace
 
-void desk::claim_partitions() {
-  std::vector<std::uint32_t> partitions;
-  for (std::uint32_t partition = 0; partition < partition_count; ++partition) {
-    if (peers().owner_of(partition) == peers().here()) partitions.push_back(partition);
-  }
-  figures().partitions = std::ssize(partitions);
-
-  // The keys are read after the claim, which no earlier commit can follow.
-  write([node = options().node, partitions](ledger& books) { return books.claim(node, partitions); },
-        [this](const fallible<tenure>& claimed) {
-          if (!claimed) return lose_tenure(claimed.error());
-          read([](ledger_reader& reader) { return reader.summarise_keys(); },
-               [this, claimed = *claimed](fallible<key_summary> keys) {
-                 keys ? on_claimed(claimed, std::move(*keys)) : lose_tenure(keys.error());
-               });
-        });
-}
-
-void desk::on_claimed(tenure claimed, key_summary keys) {
-  tenure_ = claimed.epoch;
-  claimed_at_ = time_of_day();
-  keys_ = known_keys{std::move(keys)};
-  expiries_ = expiry_schedule{claimed.swept_until};
-  peers().send(indexer_on(peers().here()), journal_grew{});
-}
-
-void desk::lose_tenure(const std::string& cause) {
-  if (std::exchange(outage_, cause) != cause) spdlog::error("cannot use the ledger: {}", cause);
-  tenure_.reset();
-  // What the started jobs know of their keys may no longer be the latest.
-  jobs_.for_each([&](job& each) {
-    if (each.has_started() || each.is_expiry) turn_away(each, "cannot use the ledger: " + cause);
-  });
-  after(claim_retry_delay, [this] { claim_partitions(); });
-}
-
 void desk::commit() {
   if (in_flight_) return;
-  std::vector<job*> jobs = lanes_.next_batch();
-  if (jobs.empty() && !census_request_) return;
+  std::optional<count_grants> census = barriers_.arrive();
+  std::vector<job*> jobs;
+  if (!census && !barriers_.is_holding_commits()) jobs = lanes_.next_batch();
+  if (jobs.empty() && !census) return;
 
   ++commits_begun_;
-  in_flight_ = std::make_shared<flight>(flight{.batch = {*tenure_, expiries_.swept_until()},
+  in_flight_ = std::make_shared<flight>(flight{.batch = {tenure_->epoch, expiries_.swept_until()},
                                                .jobs = std::move(jobs),
-                                               .census = std::exchange(census_request_, {}),
+                                               .census = std::move(census),
                                                .began = steady_now()});
   ledger_batch& batch = in_flight_->batch;
   batch.slips.reserve(in_flight_->jobs.size());
@@ -104,17 +69,17 @@ void desk::commit() {
 void desk::on_committed(commit_result result) {
   const std::shared_ptr<flight> landed = std::exchange(in_flight_, nullptr);
   if (result.status != commit_status::durable) return on_commit_failed(*landed, result);
-  if (result.head > 0 && std::exchange(outage_, std::nullopt))
+  if (result.has_written && std::exchange(outage_, std::nullopt))
     spdlog::info("the ledger is being written again");
 
   for (credit& freed : result.credits) grants_.pass_on(std::move(freed));
   for (doubt& raised : result.doubts) grants_.pass_on(std::move(raised));
   for (std::size_t at = 0; at < landed->jobs.size(); ++at) {
     landed->jobs[at]->work = std::move(landed->batch.slips[at]);
-    on_posted(*landed->jobs[at], result.head);
+    on_posted(*landed->jobs[at], result.has_written ? result.head : 0);
   }
 
-  if (landed->census) report_census(*landed->census, std::move(result.census));
+  if (landed->census) report_census(*landed->census, result);
   if (result.head - head_told_to_indexer_ >= entries_per_indexer_call) {
     head_told_to_indexer_ = result.head;
     peers().send(indexer_on(peers().here()), journal_grew{});
@@ -122,6 +87,12 @@ void desk::on_committed(commit_result result) {
 }
 
 void desk::on_commit_failed(flight& failed, const commit_result& result) {
+  if (failed.census) barriers_.decline(*failed.census);
+  if (result.status == commit_status::deposed) {
+    for (std::size_t at = 0; at < failed.jobs.size(); ++at)
+      failed.jobs[at]->work = std::move(failed.batch.slips[at]);
+    return renew_tenure();
+  }
   // There is no telling which grants were spent, or which credits are owed.
   for (sku_name& sku : skus_needed(failed.batch.slips)) grants_.pass_on(doubt{std::move(sku)});
   for (job* each : failed.jobs) {
@@ -209,15 +180,15 @@ job* desk::remove(job& finished) {
   return jobs_.remove(finished);
 }
 
-void desk::report_census(const count_grants& request, std::vector<sku_stock> in_ledger) {
+void desk::report_census(const count_grants& request, commit_result& result) {
   std::vector<portions> outstanding = grants_.outstanding(request.items);
-  grants_counted counted{request.serial};
-  for (sku_stock& stock : in_ledger) {
+  grants_counted counted{request.barrier.serial, peers().here(), result.head};
+  for (sku_stock& stock : result.census) {
     const auto asked = std::ranges::find(request.items, stock.sku, &count_grants::item::sku);
     counted.items.push_back({std::move(stock), std::move(outstanding[asked - request.items.begin()])});
   }
   grants_.flush();
-  peers().send(quota_manager_on(request.manager), std::move(counted));
+  peers().send(quota_manager_on(request.barrier.manager), std::move(counted));
 }
 
 }  // namespace holdfast

@@ -16,10 +16,18 @@ constexpr position index_backlog_max = 2'000'000;
 }  // namespace
 
 desk::behavior_type desk::make_behavior() {
-  claim_partitions();
   return {
       [this](admitted& arrived) {
-        on_admitted(arrived.work);
+        on_commands({arrived.work.reply_to}, arrived.work.items);
+        advance();
+      },
+      [this](forwarded& arrived) {
+        plan_heard_of_ = std::max(plan_heard_of_, arrived.plan);
+        on_commands({.node = arrived.from}, arrived.items);
+        advance();
+      },
+      [this](plan_changed /*news*/) {
+        plan_heard_of_ = std::max(plan_heard_of_, peers().plan());
         advance();
       },
       [this](units_taken& taken) {
@@ -28,7 +36,11 @@ desk::behavior_type desk::make_behavior() {
       },
       [this](bucket_list& list) { grants_.on_bucket_list(std::move(list)); },
       [this](count_grants& request) {
-        census_request_ = std::move(request);
+        barriers_.on_request(std::move(request), steady_now());
+        advance();
+      },
+      [this](const at_barrier& news) {
+        barriers_.on_arrival(news, steady_now());
         advance();
       },
       [this](keys_indexed& news) {
@@ -48,7 +60,7 @@ desk::behavior_type desk::make_behavior() {
 }
 
 void desk::on_exit() {
-  figures().is_ready = false;
+  figures().is_desk_ready = false;
   jobs_.for_each([&](job& each) {
     reply_to(each, refusal(each.at == stage::committing ? problem_code::unknown_outcome : problem_code::busy,
                            "the node has stopped"));
@@ -56,23 +68,31 @@ void desk::on_exit() {
   outbox_.flush();
 }
 
-void desk::on_admitted(submission& work) {
+void desk::on_commands(const return_address& from, std::vector<tagged_command>& items) {
   const steady_time now = steady_now();
-  for (tagged_command& item : work.items) {
-    if (!lanes_.has_room_for(item.request, options().limits.queue)) {
-      outbox_.add({work.reply_to, item.tag}, queue_is_full());
-      continue;
+  for (caller asking{from}; tagged_command & item : items) {
+    asking.tag = item.tag;
+    if (is_draining_) {
+      outbox_.add(asking, problem{problem_code::busy, "the node that owns this id is stopping"});
+    } else if (!lanes_.has_room_for(item.request, options().limits.queue)) {
+      outbox_.add(asking, queue_is_full());
+    } else {
+      add_job(std::move(item.request), asking, item.wishes,
+              now + options().limits.patience(item.wishes.is_patient));
     }
-    const digest key = key_digest_of(item.request).value();
-    keys_.prefetch(key);
-    job& arrived = jobs_.add(std::move(item.request), key);
-    arrived.from = {work.reply_to, item.tag};
-    arrived.is_patient = item.wishes.is_patient;
-    arrived.work.is_brief = item.wishes.is_brief;
-    arrived.give_up_at = now + options().limits.patience(arrived.is_patient);
-    arrived.commits_before = commits_begun_;
-    if (arrived.at == stage::queued) lanes_.enqueue(arrived);
   }
+}
+
+void desk::add_job(command&& request, const caller& from, manner wishes, steady_time give_up_at) {
+  const digest key = key_digest_of(request).value();
+  keys_.prefetch(key);
+  job& arrived = jobs_.add(std::move(request), key);
+  arrived.from = from;
+  arrived.is_patient = wishes.is_patient;
+  arrived.work.is_brief = wishes.is_brief;
+  arrived.give_up_at = give_up_at;
+  arrived.commits_before = commits_begun_;
+  if (arrived.at == stage::queued) lanes_.enqueue(arrived);
 }
 
 void desk::on_units_taken(units_taken& taken) {
@@ -82,7 +102,9 @@ void desk::on_units_taken(units_taken& taken) {
 /// Does all that has become possible. The order matters: the commit goes first to keep the disk busy, and
 /// freed units are on their way to the buckets before any caller hears of them.
 void desk::advance() {
-  if (tenure_) {
+  if (is_behind_plan()) {
+    if (!in_flight_ && !is_claiming_) renew_tenure();
+  } else if (tenure_) {
     sweep();
     resume_deferred();
     start_jobs();
@@ -101,6 +123,8 @@ void desk::start_jobs() {
   while (job* starting = lanes_.next_to_start(keys_.backlog() > index_backlog_max)) {
     if (now >= starting->give_up_at) {
       turn_away(*starting, "the request could not start in time");
+    } else if (!tenure_->partitions[partition_of(starting->key)]) {
+      turn_away(*starting, "this id is moving to another node");
     } else {
       start(*starting, now);
     }

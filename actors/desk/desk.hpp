@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "holdfast/actors/desk/barriers.hpp"
 #include "holdfast/actors/desk/expiry_schedule.hpp"
 #include "holdfast/actors/desk/grant_collector.hpp"
 #include "holdfast/actors/desk/known_keys.hpp"
@@ -19,8 +20,8 @@ namespace holdfast {
 ///
 /// One batch is in the ledger at a time, and the next gathers meanwhile, so batches grow with the load and no
 /// timer is needed. Nobody is answered before a commit that began after they arrived, not even a reader: that
-/// commit's fence proves that the desk still owned the key. After any failed commit it starts afresh under a
-/// new tenure.
+/// commit's fence proves that the desk still owned the key. After any failed commit, and with each new
+/// plan, it starts afresh under a new tenure.
 class desk : public node_actor<desk_actor> {
 public:
   using node_actor::node_actor;
@@ -31,7 +32,8 @@ public:
 
 private:
   // desk.cpp: the messages, and a job's way to the ledger.
-  void on_admitted(submission& work);
+  void on_commands(const return_address& from, std::vector<tagged_command>& items);
+  void add_job(command&& request, const caller& from, manner wishes, steady_time give_up_at);
   void on_units_taken(units_taken& taken);
   void advance();
   void start_jobs();
@@ -41,7 +43,14 @@ private:
   void decide_on(job& current);
   void dispatch(job& decided);
 
-  // commits.cpp: the tenure, batches, and answers.
+  // tenure.cpp: claiming partitions, and losing them.
+  [[nodiscard]] bool is_behind_plan() const;
+  void renew_tenure();
+  void claim_partitions();
+  void on_claimed(const tenure& claimed, key_summary keys);
+  void lose_tenure(const std::string& cause);
+
+  // commits.cpp: batches, and answers.
   struct flight {
     ledger_batch batch;
     std::vector<job*> jobs;
@@ -49,14 +58,11 @@ private:
     steady_time began;
   };
 
-  void claim_partitions();
-  void on_claimed(tenure claimed, key_summary keys);
-  void lose_tenure(const std::string& cause);
   void commit();
   void on_committed(commit_result result);
   void on_commit_failed(flight& failed, const commit_result& result);
   void on_posted(job& posted, position head);
-  void report_census(const count_grants& request, std::vector<sku_stock> in_ledger);
+  void report_census(const count_grants& request, commit_result& result);
   void conclude(job& first, answer reply);
   void turn_away(job& unstarted, std::string_view cause);
   void reply_to(job& asking, answer reply);
@@ -77,6 +83,7 @@ private:
   void set_alarm(steady_time& pending, steady_time when, void (desk::*ring)());
   void check_waits();
   [[nodiscard]] steady_time check_wait(job& waiting, steady_time now);
+  void check_barriers();
   void report_demand();
 
   job_table jobs_;
@@ -84,10 +91,13 @@ private:
   grant_collector grants_{peers(), jobs_};
   known_keys keys_;
   expiry_schedule expiries_;
-  outbox outbox_;
+  barriers barriers_{peers()};
+  outbox outbox_{peers()};
 
-  /// Absent while the partitions are being claimed.
-  std::optional<epoch> tenure_;
+  /// Absent before the first plan, and while the partitions are being claimed.
+  std::optional<tenure> tenure_;
+  bool is_claiming_ = false;
+  std::int64_t plan_heard_of_ = 0;
   instant claimed_at_;
   std::optional<std::string> outage_;
 
@@ -100,10 +110,10 @@ private:
   std::shared_ptr<flight> in_flight_;
   std::uint64_t commits_begun_ = 0;
   position head_told_to_indexer_ = 0;
-  std::optional<count_grants> census_request_;
 
   steady_time sweep_alarm_ = steady_time::max();
   steady_time wait_alarm_ = steady_time::max();
+  steady_time barrier_alarm_ = steady_time::max();
   steady_time demand_alarm_ = steady_time::max();
   steady_time demand_since_;
 

@@ -17,11 +17,13 @@ bool is_late_payment(const job& taker) {
 void desk::sweep() {
   const instant now = time_of_day();
   if (!is_draining_ && expiries_.next_sweep() <= now) {
-    read([from = expiries_.begin_sweep(),
-          now](ledger_reader& reader) { return reader.overdue(from, now, deadlines_per_sweep_max); },
-         [this, asked_in = tenure_](fallible<overdue_page> page) {
-           if (tenure_ == asked_in) on_swept(std::move(page));
-         });
+    read(
+        [partitions = tenure_->partitions, from = expiries_.begin_sweep(), now](ledger_reader& reader) {
+          return reader.overdue(partitions, from, now, deadlines_per_sweep_max);
+        },
+        [this, asked_in = tenure_->epoch](fallible<overdue_page> page) {
+          if (tenure_ && tenure_->epoch == asked_in) on_swept(std::move(page));
+        });
   }
 }
 

@@ -108,11 +108,18 @@ bool grant_collector::on_reply(job& taker, take_reply& reply, holdfast::epoch gr
 void grant_collector::on_bucket_list(bucket_list list) {
   const auto way = routes_.find(list.sku);
   if (way == routes_.end()) return;
+  // Ids fall evenly on the nodes, so their buckets empty evenly if each desk keeps to its own.
+  const auto is_elsewhere = [&](any_address bucket) { return bucket.node != peers_.here(); };
+  if (!std::ranges::all_of(list.buckets, is_elsewhere)) std::erase_if(list.buckets, is_elsewhere);
   if (list.buckets.empty() && way->second.outgoing.empty()) {
     routes_.erase(way);
   } else {
     way->second.buckets = std::move(list.buckets);
   }
+}
+
+void grant_collector::forget_all_buckets() {
+  for (auto& [sku, way] : routes_) way.buckets.clear();
 }
 
 void grant_collector::give_back(slip& work) {
@@ -173,7 +180,10 @@ void grant_collector::send_news() {
     by_manager[peers_.manager_of(freed.sku).node].credits.push_back(std::move(freed));
   for (doubt& each : news_.doubts)
     by_manager[peers_.manager_of(each.sku).node].doubts.push_back(std::move(each));
-  for (auto& [node, news] : by_manager) peers_.send(quota_manager_on(node), std::move(news));
+  for (auto& [node, news] : by_manager) {
+    news.from = peers_.here();
+    peers_.send(quota_manager_on(node), std::move(news));
+  }
   news_ = {};
 }
 

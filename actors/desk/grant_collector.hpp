@@ -31,6 +31,7 @@ public:
   /// Returns the jobs that are done: with every grant, or after a refusal with none.
   [[nodiscard]] std::vector<job*> on_taken(units_taken& taken, steady_time now);
   void on_bucket_list(bucket_list list);
+  void forget_all_buckets();
 
   /// Gives back the grants that are on the slip.
   void give_back(slip& work);

@@ -22,7 +22,7 @@ constexpr std::size_t idle_slots_max = 16'384;
 
 void desk::set_gauges() {
   const bool is_stalled = in_flight_ && steady_now() - in_flight_->began >= options().limits.stall;
-  figures().is_ready = tenure_ && !is_stalled && !is_catching_up();
+  figures().is_desk_ready = tenure_ && tenure_->epoch != epoch::none && !is_stalled && !is_catching_up();
   figures().queued = jobs_.weight();
   figures().expiry_backlog = !tenure_ || expiries_.is_behind() ? expiries_.swept_until() : instant::max();
 }
@@ -37,6 +37,7 @@ void desk::set_alarms() {
     const millis shortest_wait = std::min({options().limits.wait, options().limits.stall, take_reply_wait});
     set_alarm(wait_alarm_, now + shortest_wait, &desk::check_waits);
   }
+  if (!barriers_.is_empty()) set_alarm(barrier_alarm_, now + options().peers.beat(), &desk::check_barriers);
   if (grants_.has_demand_to_report() && demand_alarm_ == steady_time::max()) {
     demand_since_ = now;
     set_alarm(demand_alarm_, now + demand_report_interval, &desk::report_demand);
@@ -84,6 +85,11 @@ steady_time desk::check_wait(job& waiting, steady_time now) {
   if (waiting.at != stage::taking) return waiting.give_up_at;
   if (now - waiting.taking.asked_at >= take_reply_wait) grants_.retry(waiting, now);
   return std::min(waiting.give_up_at, waiting.taking.asked_at + take_reply_wait);
+}
+
+/// A desk that is lost, or slow, must not keep this one from selling. Its own commit keeps it waiting anyway.
+void desk::check_barriers() {
+  if (!in_flight_) barriers_.give_up(steady_now() - options().peers.beat());
 }
 
 void desk::report_demand() {

@@ -8,8 +8,8 @@ namespace {
 /// Holds a share of one SKU's unsold units. Its mailbox serialises the deductions, so they need no lock.
 class bucket : public node_actor<bucket_actor> {
 public:
-  bucket(caf::actor_config& config, context_ptr shared, sku_name sku, any_address self)
-      : node_actor(config, std::move(shared)), sku_(std::move(sku)), self_(self) {
+  bucket(caf::actor_config& config, context_ptr shared, sku_name sku, any_address self, node_number manager)
+      : node_actor(config, std::move(shared)), sku_(std::move(sku)), self_(self), manager_(manager) {
     ++figures().buckets;
   }
 
@@ -28,7 +28,8 @@ public:
   void on_exit() override {
     --figures().buckets;
     peers().unbind(self_);
-    if (!is_dismissed_) tell_manager(bucket_lost{sku_, self_});
+    // A host may dismiss its guest without the word of its manager.
+    if (!is_dismissed_ || manager_ != self_.node) tell_manager(bucket_lost{sku_, self_});
   }
 
 private:
@@ -73,10 +74,11 @@ private:
     quit();
   }
 
-  void tell_manager(auto message) { peers().send(peers().manager_of(sku_), std::move(message)); }
+  void tell_manager(auto message) { peers().send(quota_manager_on(manager_), std::move(message)); }
 
   sku_name sku_;
   any_address self_;
+  node_number manager_;
   epoch epoch_ = epoch::none;
   std::uint64_t round_ = 0;
   /// Absent from a gather to the next deal.
@@ -86,8 +88,9 @@ private:
 
 }  // namespace
 
-bucket_actor spawn_bucket(caf::actor_system& system, context_ptr shared, sku_name sku, any_address self) {
-  return system.spawn<bucket>(std::move(shared), std::move(sku), self);
+bucket_actor spawn_bucket(caf::actor_system& system, context_ptr shared, sku_name sku, any_address self,
+                          node_number manager) {
+  return system.spawn<bucket>(std::move(shared), std::move(sku), self, manager);
 }
 
 }  // namespace holdfast

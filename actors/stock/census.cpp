@@ -15,63 +15,100 @@ dealer* census::find(const sku_name& sku) {
   return found == dealers_.end() ? nullptr : &found->second;
 }
 
-void census::start(std::uint64_t pass) {
-  resume_page();
-  pass_ = pass;
+void census::on_request(const take_census& request) {
+  requests_.push_back(request);
+  if (requests_.size() == 1) serve_next();
+}
+
+void census::serve_next() {
   remaining_.clear();
   for (const auto& [sku, each] : dealers_) remaining_.push_back(sku);
   hold_next_page();
 }
 
 void census::hold_next_page() {
-  ++serial_;
-  for (; !remaining_.empty() && page_.size() < skus_per_page; remaining_.pop_back()) {
+  serial_ = host_.network().fresh_number();
+  page_ = {.began = host_.now(), .is_gathering = true};
+  for (; !remaining_.empty() && page_.skus.size() < skus_per_page; remaining_.pop_back()) {
     if (dealer* each = find(remaining_.back())) {
       each->hold();
-      page_.push_back(std::move(remaining_.back()));
+      page_.skus.try_emplace(std::move(remaining_.back()));
     }
   }
-  is_gathering_ = true;
-  go_on();
+  page_.skus.empty() ? end_page(false) : go_on();
 }
 
 void census::go_on() {
-  const auto is_gathering = [&](const sku_name& sku) {
-    const dealer* each = find(sku);
+  const auto is_gathering = [&](const auto& entry) {
+    const dealer* each = find(entry.first);
     return each != nullptr && each->is_gathering();
   };
-  // From the back, since those were asked last.
-  if (!is_gathering_ || std::any_of(page_.rbegin(), page_.rend(), is_gathering)) return;
-  is_gathering_ = false;
+  if (!page_.is_gathering || std::ranges::any_of(page_.skus, is_gathering)) return;
+  page_.is_gathering = false;
 
-  count_grants request{peers_.here(), serial_};
-  for (const sku_name& sku : page_) {
-    if (const dealer* each = find(sku); each != nullptr && each->is_held())
-      request.items.push_back({sku, each->epoch()});
+  links& peers = host_.network();
+  count_grants request{{peers.here(), serial_}, peers.workers()};
+  for (auto& [sku, counted] : page_.skus) {
+    const dealer* each = find(sku);
+    if (each == nullptr || !each->is_held()) continue;
+    counted.epoch = each->epoch();
+    request.items.push_back({sku, counted.epoch});
   }
-  peers_.send(desk_on(peers_.here()), std::move(request));
+  page_.desks_awaited.insert(request.desks.begin(), request.desks.end());
+  for (const node_number desk : request.desks) peers.send(desk_on(desk), request);
 }
 
 void census::on_counted(grants_counted& counted) {
-  if (counted.serial != serial_) return;
-  census_page page{.pass = pass_, .is_last = remaining_.empty()};
+  if (counted.serial != serial_ || page_.desks_awaited.erase(counted.desk) == 0) return;
+  if (!counted.head) return end_page(true);
+  const bool is_earliest = !page_.head || counted.head < page_.head;
+  if (is_earliest) page_.head = counted.head;
   for (grants_counted::item& item : counted.items) {
-    // One that is no longer held is being loaded from the ledger anyway.
-    const dealer* each = find(item.in_ledger.sku);
-    if (each == nullptr || !each->is_held()) continue;
-    pool_units in_actors = each->pile();
-    add(in_actors, item.outstanding);
-    page.items.push_back({std::move(item.in_ledger), std::move(in_actors)});
+    tally& sum = page_.skus.at(item.in_ledger.sku);
+    for (const portion& part : item.outstanding) merge(sum.at_desks, part);
+    if (is_earliest) sum.in_ledger = std::move(item.in_ledger);
   }
-  peers_.send(reconciler_on(peers_.here()), std::move(page));
-  resume_page();
-  if (!remaining_.empty()) hold_next_page();
+  if (page_.desks_awaited.empty()) end_page(false);
 }
 
-void census::resume_page() {
-  for (const sku_name& sku : std::exchange(page_, {})) {
+void census::on_credit(node_number desk, const credit& freed) {
+  if (!page_.head || page_.desks_awaited.contains(desk)) return;
+  const auto found = page_.skus.find(freed.sku);
+  if (found == page_.skus.end() || found->second.epoch != freed.epoch) return;
+  for (const portion& part : freed.parts) merge(found->second.at_desks, {part.pool, -part.quantity});
+}
+
+void census::keep_house() {
+  go_on();
+  if (is_under_way() && host_.now() - page_.began >= host_.rules().limits.stall) end_page(true);
+}
+
+std::vector<sku_census> census::sum_up() {
+  std::vector<sku_census> items;
+  for (auto& [sku, sum] : page_.skus) {
+    // Any other is being loaded from the ledger anyway, or will be at its next grant.
+    const dealer* each = find(sku);
+    if (each == nullptr || !each->is_held() || sum.in_ledger.epoch != each->epoch()) continue;
+    pool_units in_actors = each->pile();
+    add(in_actors, sum.at_desks);
+    items.push_back({std::move(sum.in_ledger), std::move(in_actors)});
+  }
+  return items;
+}
+
+void census::end_page(bool has_failed) {
+  using enum census_page::sequel;
+  const census_page::sequel next = has_failed ? failed : remaining_.empty() ? finished : more;
+  host_.network().send(
+      reconciler_on(requests_.front().reconciler),
+      census_page{requests_.front().pass, next, has_failed ? std::vector<sku_census>{} : sum_up(),
+                  figures_.expiry_backlog});
+  for (const auto& [sku, sum] : std::exchange(page_, {}).skus) {
     if (dealer* each = find(sku)) each->resume();
   }
+  if (next == more) return hold_next_page();
+  requests_.pop_front();
+  if (is_under_way()) serve_next();
 }
 
 }  // namespace holdfast

@@ -46,12 +46,12 @@ void dealer::on_take(take_units& batch) {
   last_used_ = host_.now();
   desks_.insert(batch.desk);
   if (!is_dealt()) return waiting_.push_back({std::move(batch), false, last_used_});
-  host_.network().send(desk_on(batch.desk), bucket_list{sku_, buckets_});
+  host_.network().send(desk_on(batch.desk), bucket_list{sku_, buckets()});
   forward(std::move(batch));
 }
 
 void dealer::forward(take_units batch) {
-  host_.network().send(bucket_at(buckets_[turn_++ % buckets_.size()]), std::move(batch));
+  host_.network().send(bucket_at(buckets()[turn_++ % buckets().size()]), std::move(batch));
 }
 
 void dealer::on_call_for_units(call_for_units& call) {
@@ -65,8 +65,8 @@ void dealer::on_call_for_units(call_for_units& call) {
 
 void dealer::start_gather() {
   enter(phase::gathering);
-  replies_awaited_ = buckets_.size();
-  for (const any_address bucket : buckets_) host_.network().send(bucket_at(bucket), gather{});
+  replies_awaited_ = buckets().size();
+  for (const any_address bucket : buckets()) host_.network().send(bucket_at(bucket), gather{});
 }
 
 void dealer::on_gathered(const gathered& reply) {
@@ -82,18 +82,18 @@ void dealer::deal_pile() {
     if (each.needs_all) serve_from_pile(each.batch);
   }
 
-  const bool has_resized = resize_buckets();
+  const bool has_moved = arrange_buckets();
   round_ = host_.network().fresh_number();
-  std::vector<pool_units> shares = split_evenly(pile_, buckets_.size());
-  for (std::size_t at = 0; at < buckets_.size(); ++at) {
+  std::vector<pool_units> shares = split_evenly(pile_, buckets().size());
+  for (std::size_t at = 0; at < buckets().size(); ++at) {
     // The largest shares go to the buckets that are asked next.
-    host_.network().send(bucket_at(buckets_[(turn_ + at) % buckets_.size()]),
+    host_.network().send(bucket_at(buckets()[(turn_ + at) % buckets().size()]),
                          deal{epoch_, round_, layout_, std::move(shares[at]), pile_});
   }
   std::ranges::fill(pile_, 0);
   enter(phase::dealt);
 
-  if (has_resized || !waiting.empty()) tell_desks();
+  if (has_moved || !waiting.empty()) tell_desks();
   for (waiting_take& each : waiting) {
     if (!each.needs_all) forward(std::move(each.batch));
   }
@@ -111,18 +111,21 @@ std::size_t dealer::buckets_wanted() const {
   return pinned_buckets_ > 0 ? pinned_buckets_ : buckets_for_demand_;
 }
 
-bool dealer::resize_buckets() {
-  const std::size_t before = buckets_.size();
-  while (buckets_.size() < buckets_wanted()) buckets_.push_back(host_.start_bucket(sku_));
-  for (; buckets_.size() > buckets_wanted(); buckets_.pop_back()) host_.retire_bucket(buckets_.back());
-  if (buckets_.size() == before) return false;
-  if (before > 0)
-    spdlog::info("the SKU {:?} went from {} buckets to {}", sku_.text(), before, buckets_.size());
-  return true;
+bool dealer::arrange_buckets() {
+  const std::size_t before = buckets().size();
+  const bool has_changed = buckets_.arrange(host_, sku_, buckets_wanted());
+  if (before > 0 && before != buckets().size()) {
+    spdlog::info("the SKU {:?} went from {} buckets to {}", sku_.text(), before, buckets().size());
+  }
+  return has_changed;
+}
+
+void dealer::gather_if_misplaced() {
+  if (is_dealt() && buckets_.should_arrange(host_, buckets_wanted())) start_gather();
 }
 
 void dealer::tell_desks() {
-  for (const node_number desk : desks_) host_.network().send(desk_on(desk), bucket_list{sku_, buckets_});
+  for (const node_number desk : desks_) host_.network().send(desk_on(desk), bucket_list{sku_, buckets()});
 }
 
 void dealer::on_credit(const credit& freed) {
@@ -130,8 +133,8 @@ void dealer::on_credit(const credit& freed) {
   if (freed.epoch < epoch_) return;
   if (freed.epoch > epoch_) return reload();
   if (!is_dealt()) return add(pile_, freed.parts);
-  for (std::size_t at = 0; at < buckets_.size(); ++at) {
-    host_.network().send(bucket_at(buckets_[at]), restock{freed.parts, at == turn_ % buckets_.size()});
+  for (std::size_t at = 0; at < buckets().size(); ++at) {
+    host_.network().send(bucket_at(buckets()[at]), restock{freed.parts, at == turn_ % buckets().size()});
   }
 }
 
@@ -143,8 +146,13 @@ void dealer::on_doubt(holdfast::epoch doubted) {
   }
 }
 
+void dealer::on_bucket_opened(any_address bucket) {
+  buckets_.on_opened(bucket);
+  gather_if_misplaced();
+}
+
 void dealer::on_bucket_lost(any_address bucket) {
-  if (std::erase(buckets_, bucket) == 0) return;
+  if (!buckets_.on_lost(bucket)) return;
   spdlog::warn("a bucket of the SKU {:?} was lost; dealing again from the ledger", sku_.text());
   on_doubt(epoch_);
 }
@@ -161,7 +169,7 @@ void dealer::on_demand(std::int64_t requests_per_second) {
   } else {
     buckets_when_cool_ = std::max(buckets_when_cool_, needed);
   }
-  if (is_dealt() && buckets_.size() != buckets_wanted()) start_gather();
+  gather_if_misplaced();
 }
 
 void dealer::keep_house() {
@@ -173,9 +181,10 @@ void dealer::keep_house() {
   }
 
   const bool is_stuck = now - phase_began_ >= patience;
-  if (is_dealt() && buckets_.size() != buckets_wanted()) {
-    start_gather();
+  if (is_dealt()) {
+    gather_if_misplaced();
   } else if (is_gathering() && is_stuck) {
+    retire();
     reload();
   } else if (is_held() && is_stuck) {
     resume();
@@ -191,9 +200,9 @@ void dealer::refuse_waiting() {
 }
 
 void dealer::retire() {
-  if (buckets_.empty()) return;
-  for (const any_address bucket : std::exchange(buckets_, {})) host_.retire_bucket(bucket);
-  tell_desks();
+  const bool had_any = !buckets().empty();
+  buckets_.retire_all(host_);
+  if (had_any) tell_desks();
 }
 
 void dealer::hold() {

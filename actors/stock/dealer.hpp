@@ -6,26 +6,9 @@
 
 #include <boost/container/flat_set.hpp>
 
-#include "holdfast/actors/steady_time.hpp"
-#include "holdfast/config/settings.hpp"
-#include "holdfast/messages/links.hpp"
+#include "holdfast/actors/stock/bucket_set.hpp"
 
 namespace holdfast {
-
-/// What a dealer needs of its quota manager.
-class dealer_host {
-public:
-  virtual ~dealer_host() = default;
-
-  [[nodiscard]] virtual links& network() const = 0;
-  [[nodiscard]] virtual const settings& rules() const = 0;
-  [[nodiscard]] virtual steady_time now() const = 0;
-
-  /// Raises the SKU's epoch and reads it, for `dealer::on_loaded`.
-  virtual void load(const sku_name& sku) = 0;
-  [[nodiscard]] virtual any_address start_bucket(const sku_name& sku) = 0;
-  virtual void retire_bucket(any_address bucket) = 0;
-};
 
 /// The quota manager's work on one SKU.
 ///
@@ -44,6 +27,7 @@ public:
   void on_gathered(const gathered& reply);
   void on_credit(const credit& freed);
   void on_doubt(epoch doubted);
+  void on_bucket_opened(any_address bucket);
   void on_bucket_lost(any_address bucket);
   void on_demand(std::int64_t requests_per_second);
 
@@ -53,13 +37,19 @@ public:
   /// Refuses all that waits, since the ledger has no such SKU.
   void refuse_waiting();
 
-  /// Lets go of the buckets. The dealer must not be used afterwards.
+  /// Lets go of the buckets. Unless it is loading, the dealer must not be used afterwards.
   void retire();
+
+  /// Whether a desk or a bucket on `node` may have some of the units.
+  [[nodiscard]] bool has_dealt_with(node_number node) const {
+    return desks_.contains(node) || buckets_.has_any_on(node);
+  }
 
   /// Gathers all units, and keeps them until `resume`.
   void hold();
   void resume();
 
+  [[nodiscard]] bool is_loading() const { return phase_ == phase::loading; }
   [[nodiscard]] bool is_dealt() const { return phase_ == phase::dealt; }
   [[nodiscard]] bool is_gathering() const { return phase_ == phase::gathering; }
   [[nodiscard]] bool is_held() const { return phase_ == phase::held; }
@@ -83,8 +73,10 @@ private:
   void deal_pile();
   void serve_from_pile(const take_units& batch);
   void forward(take_units batch);
-  bool resize_buckets();
+  bool arrange_buckets();
+  void gather_if_misplaced();
   void tell_desks();
+  [[nodiscard]] const std::vector<any_address>& buckets() const { return buckets_.in_use(); }
   [[nodiscard]] std::size_t buckets_wanted() const;
 
   dealer_host& host_;
@@ -98,7 +90,7 @@ private:
   /// The units that are in no bucket.
   pool_units pile_;
 
-  std::vector<any_address> buckets_;
+  bucket_set buckets_;
   std::size_t turn_ = 0;
   std::uint64_t round_ = 0;
   std::size_t replies_awaited_ = 0;

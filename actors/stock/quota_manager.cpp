@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/spawn.hpp"
@@ -14,7 +16,8 @@ constexpr std::size_t skus_per_load_max = 4'096;
 constexpr std::size_t idle_skus_per_interval_max = 5'000;
 
 /// Owns the SKUs that are in memory: it loads them from the ledger, many in one transaction, gives each a
-/// dealer and buckets, and lets them go when they are idle.
+/// dealer and buckets, and lets them go when they are idle or move to another node. It also hosts buckets
+/// for the quota managers of other nodes.
 class quota_manager : public node_actor<quota_manager_actor>, private dealer_host {
 public:
   using node_actor::node_actor;
@@ -22,6 +25,7 @@ public:
   const char* name() const override { return "quota manager"; }
 
   behavior_type make_behavior() override {
+    find_sites();
     return {
         [this](take_units& batch) { dealer_for(batch.sku).on_take(batch); },
         [this](call_for_units& call) { dealer_for(call.undecided.sku).on_call_for_units(call); },
@@ -29,7 +33,15 @@ public:
         [this](const bucket_lost& news) { tell(news.sku, &dealer::on_bucket_lost, news.bucket); },
         [this](const stock_news& news) { on_news(news); },
         [this](const demand_report& report) { on_demand(report); },
-        [this](const take_census& request) { census_.start(request.pass); },
+        [this](const open_bucket& request) { open_guest(request); },
+        [this](const bucket_opened& reply) { on_bucket_opened(reply); },
+        [this](const close_bucket& request) { close_guest(request); },
+        [this](plan_changed /*news*/) { follow_plan(); },
+        [this](const peer_lost& news) { on_peer_lost(news.peer); },
+        [this](const take_census& request) {
+          census_.on_request(request);
+          schedule_housekeeping();
+        },
         [this](grants_counted& counted) { census_.on_counted(counted); },
         [](const continuation& next) { next.resume(); },
     };
@@ -37,21 +49,86 @@ public:
 
   /// The buckets go with their manager. Its successor raises each SKU's epoch before it deals again.
   void on_exit() override {
+    // No timer may be set any more.
+    is_housekeeping_due_ = true;
     for (auto& [sku, each] : dealers_) each.retire();
     dismiss_retired();
+    while (!guests_.empty()) dismiss_guests(guests_.begin()->first);
   }
 
 private:
   links& network() const override { return peers(); }
   const settings& rules() const override { return options(); }
   steady_time now() const override { return steady_now(); }
-  void retire_bucket(any_address bucket) override { retired_.push_back(bucket); }
+  const std::vector<node_number>& sites() const override { return sites_; }
+  any_address start_bucket(const sku_name& sku) override { return start_bucket_for(peers().here(), sku); }
 
-  any_address start_bucket(const sku_name& sku) override {
+  void retire_bucket(any_address bucket) override {
+    retired_.push_back(bucket);
+    schedule_housekeeping();
+  }
+
+  any_address start_bucket_for(node_number manager, const sku_name& sku) {
     const any_address where{peers().here(), peers().fresh_number()};
-    peers().bind(
-        where, caf::actor_cast<caf::strong_actor_ptr>(spawn_bucket(system(), shared_context(), sku, where)));
+    peers().bind(where, caf::actor_cast<caf::strong_actor_ptr>(
+                            spawn_bucket(system(), shared_context(), sku, where, manager)));
     return where;
+  }
+
+  void open_guest(const open_bucket& request) {
+    const any_address guest = start_bucket_for(request.manager, request.sku);
+    guests_[request.manager].insert(guest.actor);
+    peers().send(quota_manager_on(request.manager), bucket_opened{request.sku, guest});
+  }
+
+  void close_guest(const close_bucket& request) {
+    if (guests_[request.manager].erase(request.bucket.actor) > 0)
+      peers().send(bucket_at(request.bucket), dismiss{});
+  }
+
+  void dismiss_guests(node_number manager) {
+    for (const std::uint64_t guest : guests_[manager])
+      peers().send(bucket_at({peers().here(), guest}), dismiss{});
+    guests_.erase(manager);
+  }
+
+  void on_bucket_opened(const bucket_opened& reply) {
+    if (!dealers_.contains(reply.sku)) retire_bucket(reply.bucket);
+    tell(reply.sku, &dealer::on_bucket_opened, reply.bucket);
+  }
+
+  /// The nodes after this one come first, so that SKUs with few buckets do not all use the same nodes.
+  void find_sites() {
+    sites_ = peers().workers();
+    std::erase_if(sites_,
+                  [&](node_number each) { return each == peers().here() || !peers().can_reach(each); });
+    std::ranges::rotate(sites_, std::ranges::upper_bound(sites_, peers().here()));
+    sites_.insert(sites_.begin(), peers().here());
+  }
+
+  /// A desk that follows another plan may bring a SKU back here, so this is done at each housekeeping too.
+  void follow_plan() {
+    find_sites();
+    if (peers().workers() == std::vector{peers().here()}) return;
+    forget_if([&](const sku_name& sku, const dealer& /*each*/) {
+      return peers().manager_of(sku).node != peers().here();
+    });
+  }
+
+  void on_peer_lost(node_number peer) {
+    find_sites();
+    dismiss_guests(peer);
+    forget_if([&](const sku_name& /*sku*/, const dealer& each) { return each.has_dealt_with(peer); });
+  }
+
+  /// The next request then loads the SKU under a new epoch. A dealer that is loading is about to have one.
+  void forget_if(const auto& is_unwanted) {
+    for (auto each = dealers_.begin(); each != dealers_.end();) {
+      const bool must_go = is_unwanted(each->first, each->second);
+      if (must_go) each->second.retire();
+      each = must_go && !each->second.is_loading() ? dealers_.erase(each) : std::next(each);
+    }
+    census_.go_on();
   }
 
   dealer& dealer_for(const sku_name& sku) {
@@ -66,13 +143,17 @@ private:
   }
 
   void on_news(const stock_news& news) {
-    for (const credit& freed : news.credits) tell(freed.sku, &dealer::on_credit, freed);
+    for (const credit& freed : news.credits) {
+      census_.on_credit(news.from, freed);
+      tell(freed.sku, &dealer::on_credit, freed);
+    }
     for (const doubt& each : news.doubts) tell(each.sku, &dealer::on_doubt, each.epoch);
   }
 
+  /// Ids fall evenly on the desks, so each one's figure stands for all.
   void on_demand(const demand_report& report) {
     for (const demand_report::item& item : report.items)
-      tell(item.sku, &dealer::on_demand, item.requests_per_second);
+      tell(item.sku, &dealer::on_demand, item.requests_per_second * std::ssize(sites_));
   }
 
   void load(const sku_name& sku) override {
@@ -124,15 +205,22 @@ private:
   void keep_house() {
     is_housekeeping_due_ = false;
     dismiss_retired();
+    follow_plan();
     for (auto& [sku, each] : dealers_) each.keep_house();
-    census_.go_on();
+    census_.keep_house();
     forget_idle();
-    if (!dealers_.empty() || !retired_.empty()) schedule_housekeeping();
+    if (!dealers_.empty() || census_.is_under_way()) schedule_housekeeping();
   }
 
   /// A retired bucket stays until the next housekeeping, to pass on what was already on its way to it.
   void dismiss_retired() {
-    for (const any_address bucket : std::exchange(retired_, {})) peers().send(bucket_at(bucket), dismiss{});
+    for (const any_address bucket : std::exchange(retired_, {})) {
+      if (bucket.node == peers().here()) {
+        peers().send(bucket_at(bucket), dismiss{});
+      } else {
+        peers().send(quota_manager_on(bucket.node), close_bucket{peers().here(), bucket});
+      }
+    }
   }
 
   void forget_idle() {
@@ -148,12 +236,16 @@ private:
     }
     const std::size_t count = std::min(
         candidates.size(), std::max<std::size_t>(excess, std::min(idle, idle_skus_per_interval_max)));
-    std::ranges::nth_element(candidates, candidates.begin() + static_cast<std::ptrdiff_t>(count));
+    std::ranges::nth_element(candidates, candidates.begin() + static_cast<std::ptrdiff_t>(count), {},
+                             [](const auto& each) { return each.first; });
     for (std::size_t at = 0; at < count; ++at) forget(*candidates[at].second);
   }
 
   dealer_map dealers_;
-  census census_{peers(), dealers_};
+  census census_{*this, dealers_, figures()};
+  std::vector<node_number> sites_;
+  /// The buckets here that belong to each other node.
+  std::map<node_number, std::set<std::uint64_t>> guests_;
   std::vector<sku_name> to_load_;
   std::vector<any_address> retired_;
   bool is_loading_ = false;

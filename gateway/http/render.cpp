@@ -115,9 +115,9 @@ struct to_json {
             {"repaired", pass.repaired()}};
   }
 
-  static json::object of(const node_status& status) {
+  static json::object of(const member_status& status) {
     return {{"name", of(status.name)},
-            {"alive", true},
+            {"alive", status.alive},
             {"partitions", status.partitions},
             {"buckets", status.buckets}};
   }
@@ -139,10 +139,11 @@ response render_receipt(const receipt& result) {
 }
 
 response render_status(const node_status& status, view shown_as) {
-  if (shown_as == view::plain) return with_body({{"nodes", to_json::of(std::vector{status})}});
+  if (shown_as == view::plain) return with_body({{"nodes", to_json::of(status.nodes)}});
   if (status.ready) return with_body({{"status", "ready"}});
   return render_problem(
-      refusal(problem_code::busy, "the node is starting, stopping, or cannot write its ledger"));
+      refusal(problem_code::busy,
+              "the node is starting, stopping, cut off from its peers, or cannot write its ledger"));
 }
 
 }  // namespace

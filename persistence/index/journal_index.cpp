@@ -45,7 +45,7 @@ journal_index::journal_index(const std::filesystem::path& file)
       change([&] { db_.execute(fmt::format("{} PRAGMA user_version = {}", schema, format_version)); });
     }
     if (db_.value<int>("PRAGMA user_version") != format_version) throw unusable{"it is of another version"};
-    sqlite::cursor row = db_.query("SELECT watermark, seal FROM progress");
+    sql::cursor row = db_.query("SELECT watermark, seal FROM progress");
     if (!row.next()) throw unusable{"it has no watermark"};
     row.read(watermark_, seal_);
   });
@@ -70,7 +70,7 @@ template <class Change>
 void journal_index::change(Change make) {
   try {
     guarded([&] {
-      sqlite::transaction writing{db_, sqlite::transaction::kind::write};
+      sql::transaction writing{db_, sql::transaction::kind::write};
       make();
       writing.commit();
     });
@@ -98,7 +98,7 @@ void journal_index::store_deadlines() {
     for (const position entry : entries) {
       page.push_back({due.time_since_epoch().count(), entry});
       if (page.size() < pointers_per_page && entry != entries.back()) continue;
-      db_.run("INSERT INTO deadlines VALUES (?, ?, ?)", due, entry, sqlite::blob{pack(page)});
+      db_.run("INSERT INTO deadlines VALUES (?, ?, ?)", due, entry, sql::blob{pack(page)});
       page.clear();
     }
   }
@@ -133,7 +133,7 @@ std::vector<position> journal_index::positions(digest key, position after, std::
 std::vector<deadline_cursor> journal_index::deadlines(deadline_cursor after, std::size_t limit) {
   std::vector<deadline_cursor> found;
   guarded([&] {
-    sqlite::cursor rows =
+    sql::cursor rows =
         db_.query("SELECT pointers FROM deadlines WHERE (due, last_entry) > (?, ?) ORDER BY due, last_entry",
                   after.due, after.entry);
     while (found.size() < limit && rows.next()) {

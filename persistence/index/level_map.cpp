@@ -2,7 +2,7 @@
 
 namespace holdfast::index {
 
-level_map read_levels(sqlite::cursor rows) {
+level_map read_levels(sql::cursor rows) {
   level_map found;
   while (rows.next()) {
     stock_key key;

@@ -16,7 +16,7 @@ constexpr int pages_per_slice = 512;
 }  // namespace
 
 run_set::run_set(sqlite::database& db) : db_(db) {
-  sqlite::cursor rows = db_.query("SELECT id, level, size, filter FROM runs WHERE filter IS NOT NULL");
+  sql::cursor rows = db_.query("SELECT id, level, size, filter FROM runs WHERE filter IS NOT NULL");
   while (rows.next()) {
     run& found = runs_.emplace_back();
     rows.read(found.id, found.level, found.size);
@@ -40,12 +40,12 @@ run_set::draft run_set::start_run(int level, std::size_t size) {
 void run_set::write_page(draft& output, std::span<const pointer> page) {
   for (const pointer& each : page) output.filter.add(digest_in(each));
   db_.run("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", output.header.id, ++output.pages, page.back().key,
-          page.back().entry, sqlite::blob{pack(page)});
+          page.back().entry, sql::blob{pack(page)});
 }
 
 void run_set::publish(draft output) {
   db_.run("UPDATE runs SET filter = ? WHERE id = ?",
-          sqlite::blob{with_checksum(std::string{output.filter.bytes()})}, output.header.id);
+          sql::blob{with_checksum(std::string{output.filter.bytes()})}, output.header.id);
   output.header.filter = std::make_shared<key_filter>(std::move(output.filter));
   runs_.push_back(std::move(output.header));
 }
@@ -86,7 +86,7 @@ std::optional<run_set::merge> run_set::plan_merge() {
 bool run_set::refill(merge_input& input) {
   if (input.at < input.page.size()) return true;
   if (input.pages_read > 0 && input.page.empty()) return false;
-  sqlite::cursor row =
+  sql::cursor row =
       db_.query("SELECT pointers FROM pages WHERE run = ? AND number = ?", input.run, ++input.pages_read);
   input.page = row.next() ? unpack(row.read<std::string_view>()) : std::vector<pointer>{};
   input.at = 0;
@@ -128,7 +128,7 @@ void run_set::find(digest key, position after, std::size_t limit, std::vector<po
   const pointer start{key_of(key), after};
   for (const run& each : runs_) {
     if (!each.filter->may_contain(key)) continue;
-    sqlite::cursor rows = db_.query(
+    sql::cursor rows = db_.query(
         "SELECT pointers FROM pages WHERE run = ? AND (last_key, last_entry) > (?, ?) ORDER BY last_key, "
         "last_entry",
         each.id, start.key, start.entry);

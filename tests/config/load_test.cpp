@@ -1,5 +1,7 @@
 #include "holdfast/config/load.hpp"
 
+#include <set>
+
 #include <catch2/catch.hpp>
 
 #include "holdfast/cli/temporary_folder.hpp"
@@ -62,6 +64,32 @@ TEST_CASE("a file saved on Windows reads like any other") {
 TEST_CASE("a relative data folder in a file is beside that file") {
   CHECK(load_text("data = 'stock'").data.parent_path().filename().string().starts_with("holdfast-"));
   CHECK(load_text("data = '/srv/stock'").data == "/srv/stock");
+}
+
+TEST_CASE("certificates in a file are beside that file") {
+  CHECK(load_text("[peers]\nca = 'ca.pem'")
+            .peers.ca.parent_path()
+            .filename()
+            .string()
+            .starts_with("holdfast-"));
+}
+
+TEST_CASE("a wrong ledger is refused without being repeated") {
+  CHECK_THROWS_WITH(load_settings({.flags = {{"ledger", "mysql://shop:hunter2@db"}}}),
+                    Contains("postgresql://") && !Contains("hunter2"));
+}
+
+TEST_CASE("the sample nodes share a folder, and no port") {
+  std::set<std::filesystem::path> folders;
+  std::set<std::uint16_t> ports;
+  for (const char* name : {"a", "b", "c"}) {
+    const settings node = load_settings({.file = fmt::format("{}/cluster/{}.toml", HOLDFAST_SAMPLES, name)});
+    CHECK(node.node == name);
+    folders.insert(node.data);
+    ports.insert({node.http.port, node.resp.port, node.cluster.value().port});
+  }
+  CHECK(folders.size() == 1);
+  CHECK(ports.size() == 9);
 }
 
 TEST_CASE("the sample files say what the manual says") {

@@ -147,7 +147,7 @@ TEST_CASE("whatever the commands") {
     paper_shop shop;
     for (int count = *rc::gen::inRange(1, 120); count > 0; --count) {
       shop.now += millis{commands.below(40)};
-      const command request = commands.next();
+      const command request = commands.next_on_record();
       check(shop, request, shop(request));
     }
   };

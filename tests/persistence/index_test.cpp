@@ -54,7 +54,7 @@ struct long_history {
     std::vector<reservation_id> found;
     overdue_page page{.next_due = opening_time};
     while (page.next_due.value() <= now) {
-      page = ledger.reader->overdue(page.next, now, 7);
+      page = ledger.reader->overdue(partition_set{}.set(), page.next, now, 7);
       found.insert(found.end(), page.ids.begin(), page.ids.end());
     }
     std::vector<reservation_id> expected;
@@ -86,7 +86,7 @@ struct long_history {
   }
 
   cli::temporary_folder folder;
-  direct_ledger ledger{folder.path()};
+  direct_ledger ledger{folder.path(), each_engine()};
 };
 
 TEST_CASE_METHOD(long_history, "the index answers alike from its tail, its runs and after merging") {

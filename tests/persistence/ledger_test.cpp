@@ -1,7 +1,6 @@
 #include <catch2/catch.hpp>
 
 #include "holdfast/persistence/record_codec.hpp"
-#include "holdfast/persistence/sqlite/audit.hpp"
 #include "support/direct_ledger.hpp"
 
 namespace holdfast::testing {
@@ -13,15 +12,16 @@ struct stocked_ledger {
   units ordered() { return ledger.stock("A").warehouses.at(0).level.ordered; }
 
   cli::temporary_folder folder;
-  direct_ledger ledger{folder.path()};
+  direct_ledger ledger{folder.path(), each_engine()};
 };
 
-TEST_CASE_METHOD(stocked_ledger, "a desk that has lost one partition can neither write nor read") {
-  const tenure successor = ledger.books.claim("other", std::vector<std::uint32_t>{1});
+TEST_CASE_METHOD(stocked_ledger, "a desk that has lost some partitions can neither write nor read") {
+  const tenure successor = ledger.books.claim(ledger.join("other"));
   CHECK(successor.epoch > ledger.owner.epoch);
+  CHECK(successor.partitions.count() == partition_count / 2);
   CHECK(successor.swept_until == opening_time);
-  CHECK(ledger.commit({ledger.slip_for(buy("o1", "A"))}).status == commit_status::refused);
-  CHECK(ledger.commit({ledger.slip_for(read_reservation{"o1"})}).status == commit_status::refused);
+  CHECK(ledger.commit({ledger.slip_for(buy("o1", "A"))}).status == commit_status::deposed);
+  CHECK(ledger.commit({ledger.slip_for(read_reservation{"o1"})}).status == commit_status::deposed);
   CHECK(ordered() == 0);
 }
 
@@ -66,18 +66,20 @@ TEST_CASE_METHOD(stocked_ledger, "a commit tells which units went on sale") {
 }
 
 TEST_CASE_METHOD(stocked_ledger, "a commit that fails part-way stores nothing") {
-  tamper(ledger.folder.ledger(),
-         "CREATE TRIGGER jam BEFORE INSERT ON stock_levels BEGIN SELECT raise(FAIL, 'jammed'); END");
+  ledger.reading->execute(
+      ledger.server
+          ? "ALTER TABLE stock_levels ADD CONSTRAINT jammed CHECK (ordered = 0)"
+          : "CREATE TRIGGER jam BEFORE INSERT ON stock_levels BEGIN SELECT raise(FAIL, 'jammed'); END");
   const commit_result result = ledger.commit({ledger.slip_for(buy("o1", "A"))});
   CHECK(result.status == commit_status::refused);
-  CHECK(result.failure == "jammed");
+  CHECK_THAT(result.failure, Catch::Contains("jammed"));
   CHECK(ledger.reader->movements({}).items.size() == 1);
 }
 
 TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
   ledger.post(buy("o1", "A"));
   ledger.post(buy("o2", "A"));
-  REQUIRE(sqlite::audit(ledger.folder.ledger()).faults.empty());
+  REQUIRE(ledger.audit().empty());
 
   const auto [change, fault] = GENERATE(table<std::string, std::string>({
       {"UPDATE stock_levels SET ordered = 1", "the movements sum to on_hand 2, cart 0, ordered 2"},
@@ -87,8 +89,49 @@ TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
       {"UPDATE journal SET quantity = 2 WHERE position = 3; UPDATE stock_levels SET ordered = 3",
        "oversells"},
   }));
-  tamper(ledger.folder.ledger(), change);
-  CHECK_THAT(sqlite::audit(ledger.folder.ledger()).faults.at(0), Catch::Contains(fault));
+  ledger.writing->execute(change);
+  CHECK_THAT(ledger.audit().at(0), Catch::Contains(fault));
+}
+
+TEST_CASE_METHOD(stocked_ledger, "names stay text, and are sorted byte for byte") {
+  const std::vector<sku_name> skus{"'); DROP TABLE skus; --", "A", "B", "\\x00 ?1 $1 {\"a\",NULL}", "a", "é"};
+  for (const sku_name& sku : skus) ledger.post(receive(sku, quantity_max, sku.text()));
+  CHECK(ledger.reader->skus_after("", 10) == skus);
+  for (const sku_name& sku : skus) {
+    CHECK(ledger.stock(sku).warehouses.at(0).level.on_hand == quantity_max);
+    CHECK(ledger.reader->movements({.sku = sku}).items.back().warehouse.text() == sku.text());
+  }
+}
+
+TEST_CASE_METHOD(stocked_ledger, "policies, sales, allowances and passes are read as they were written") {
+  const std::vector<quota> quotas{{"web", 1, 0, false, opening_time + 1h}};
+  ledger.post(fresh({.sku = "A", .priority = -4, .quotas = quotas, .buckets = 3}));
+  CHECK(ledger.stock("A").pinned_buckets == 3);
+  CHECK(ledger.stock("A").warehouses.at(0) == warehouse_stock{"main", {2}, 0, -4, quotas});
+
+  ledger.post(receive("A", 5));
+  ledger.post(put_sale{{.name = "s", .sku = "A", .closes_at = opening_time + 1h, .per_customer = 1}});
+  CHECK(ledger.reader->find_sale("s") == ledger.stock("A").sales.at(0));
+  for (const char* id : {"o1", "o2"}) ledger.post(reserve{.id = id, .lines = {{"A", 1}}, .customer = "u"});
+  CHECK(outcome(ledger.batch.slips[0].reply.value()) == "limit_reached");
+  ledger.post(delete_sale{"s"});
+  CHECK_FALSE(ledger.reader->find_sale("s"));
+
+  const reconciliation pass{opening_time, 7, {{.sku = "A", .detail = "why", .repaired = true}}};
+  ledger.books.keep(pass, {opening_time, 3});
+  CHECK(ledger.reader->last_reconciliation().value().pass.differences == pass.differences);
+}
+
+TEST_CASE_METHOD(stocked_ledger,
+                 "a node that leaves hands its partitions over, and one that returns replaces itself") {
+  const node_number other = ledger.join("other");
+  ledger.nodes.leave(ledger.members.front().number);
+  CHECK(ledger.books.claim(other).partitions.all());
+
+  const member again{.number = ledger.nodes.join("other", "", false), .name = "other", .is_able = true};
+  const cluster_view view = ledger.nodes.beat(again);
+  CHECK(view.members.size() == 1);
+  CHECK(workers_in(view.owners) == std::vector{again.number});
 }
 
 TEST_CASE("a record is read as it was written") {

@@ -4,7 +4,7 @@
 #include <catch2/catch.hpp>
 #include <sys/resource.h>
 
-#include "holdfast/persistence/sqlite/data_folder.hpp"
+#include "holdfast/persistence/data_folder.hpp"
 #include "holdfast/persistence/sqlite/database.hpp"
 #include "support/served_node.hpp"
 
@@ -47,8 +47,8 @@ struct long_sale : served_node {
   }
 
   id_set in_ledger() const {
-    sqlite::database ledger{sqlite::data_folder::ledger_in(data()), sqlite::database::access::read};
-    sqlite::cursor rows =
+    sqlite::database ledger{data_folder::ledger_in(data()), sqlite::database::access::read};
+    sql::cursor rows =
         ledger.query("SELECT reservation, sum(quantity) FROM movements WHERE source = 'free' GROUP BY 1");
     id_set ids;
     while (rows.next()) {

@@ -3,9 +3,9 @@
 #include <deque>
 
 #include "holdfast/actors/worker.hpp"
-#include "holdfast/cluster/local_links.hpp"
-#include "holdfast/persistence/sqlite/sqlite_ledger.hpp"
-#include "holdfast/persistence/sqlite/sqlite_reader.hpp"
+#include "holdfast/cluster/node_links.hpp"
+#include "holdfast/persistence/sql/sql_ledger.hpp"
+#include "holdfast/persistence/sql/sql_reader.hpp"
 #include "support/simulated_node.hpp"
 
 namespace holdfast::testing {
@@ -28,16 +28,16 @@ struct manual_worker final : worker {
   std::deque<std::function<void()>> tasks;
 };
 
-class lossy_links final : public local_links {
+class lossy_links final : public node_links {
 public:
-  explicit lossy_links(simulated_node& test) : test_(test) {}
+  lossy_links(simulated_node& test, node_number number) : node_links(number, nullptr), test_(test) {}
 
   bool deliver(any_address to, caf::message content) override {
     if (content.match_elements<units_taken>() && strikes(test_.planned.lost_grants)) return true;
     if (content.match_elements<stock_news>() && strikes(test_.planned.lost_news)) return true;
     if (content.match_elements<gather>()) ++test_.gathers;
     if (content.match_elements<deal>()) last_dealt_bucket = to;
-    return local_links::deliver(to, std::move(content));
+    return node_links::deliver(to, std::move(content));
   }
 
   any_address last_dealt_bucket;
@@ -46,17 +46,17 @@ private:
   simulated_node& test_;
 };
 
-class failing_ledger final : public sqlite::sqlite_ledger {
+class failing_ledger final : public sql::sql_ledger {
 public:
-  failing_ledger(simulated_node& test, const std::filesystem::path& file, const wall_clock& clock,
+  failing_ledger(simulated_node& test, sql::connection& db, const wall_clock& clock,
                  const warehouse_priorities& priorities)
-      : sqlite_ledger(file, clock, priorities), test_(test) {}
+      : sql_ledger(db, clock, priorities), test_(test) {}
 
   commit_result commit(ledger_batch& batch) override {
     test_.batches.push_back(batch.slips.size());
     if (strikes(test_.planned.refused_commits)) return {commit_status::refused, "planned"};
     if (strikes(test_.planned.commits_unknown_and_lost)) return {commit_status::unknown, "planned"};
-    commit_result result = sqlite_ledger::commit(batch);
+    commit_result result = sql_ledger::commit(batch);
     if (strikes(test_.planned.commits_unknown_but_stored)) return {commit_status::unknown, "planned"};
     return result;
   }
@@ -65,15 +65,15 @@ private:
   simulated_node& test_;
 };
 
-class forgetful_reader final : public sqlite::sqlite_reader {
+class forgetful_reader final : public sql::sql_reader {
 public:
   /// Short runs, so that a small test reaches the stored index too.
-  forgetful_reader(simulated_node& test, const std::filesystem::path& ledger_file,
-                   const std::filesystem::path& index_file)
-      : sqlite_reader(ledger_file, index_file, 64), test_(test) {}
+  forgetful_reader(simulated_node& test, sql::connection& db, const std::filesystem::path& index_file)
+      : sql_reader(db, index_file, 64), test_(test) {}
 
-  overdue_page overdue(deadline_cursor after, instant now, std::size_t limit) override {
-    overdue_page page = sqlite_reader::overdue(after, now, limit);
+  overdue_page overdue(const partition_set& partitions, deadline_cursor after, instant now,
+                       std::size_t limit) override {
+    overdue_page page = sql_reader::overdue(partitions, after, now, limit);
     if (!page.ids.empty() && strikes(test_.planned.dropped_deadlines)) page.ids.pop_back();
     return page;
   }

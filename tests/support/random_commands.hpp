@@ -1,45 +1,80 @@
 #pragma once
 
+#include <array>
 #include <random>
 
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
 
-/// A seeded mix of every command that writes, on so few SKUs and ids that they keep meeting.
+/// A seeded mix of every command, on so few SKUs and ids that they keep meeting.
 class random_commands {
 public:
+  static constexpr millis ttl_max{900};
+  static inline const std::vector<sku_name> skus{"A", "B", "C"};
+
+  /// Its rules never change, and the other comes and goes.
+  static inline const sale standing_sale{.name = "standing", .sku = "C", .per_customer = 6};
+  static inline const sale_name passing_sale = "passing";
+
   explicit random_commands(std::uint64_t seed) : random_(seed) {}
 
   std::int64_t below(std::int64_t bound) { return static_cast<std::int64_t>(random_() % bound); }
 
   command next() {
-    switch (below(16)) {
+    switch (below(22)) {
+      case 0: return read_stock{sku()};
+      case 1:
+      case 2: return rare();
+      default: return next_on_record();
+    }
+  }
+
+  /// Only commands on a reservation or a stock call.
+  command next_on_record() {
+    switch (below(19)) {
       case 0:
       case 1:
-      case 2: return receive(sku(), 1 + below(12), warehouse());
-      case 3: return receive(sku(), -1 - below(4), warehouse());
+      case 2: return adjust{change(), sku(), 1 + below(12), warehouse()};
+      case 3: return adjust{change(), sku(), -1 - below(4), warehouse()};
       case 4: return policy();
-      case 5: return order{recent_id(), millis{1 + below(400)}};
+      case 5: return order{recent_id(), ttl()};
       case 6:
       case 7: return pay{recent_id()};
       case 8: return ship{recent_id()};
       case 9: return cancel{recent_id(), below(2) == 0};
+      case 10: return read_reservation{recent_id()};
       default: return reservation();
     }
   }
 
-  static inline const std::vector<sku_name> skus{"A", "B", "C"};
-
 private:
   sku_name sku() { return skus[below(std::ssize(skus))]; }
-  warehouse_name warehouse() { return below(2) == 0 ? "east" : "west"; }
+  warehouse_name warehouse() { return std::array{"east", "west", "central"}.at(below(5) / 2); }
   reservation_id recent_id() { return fmt::format("o{}", ids_ - below(8)); }
+  change_id change() { return fmt::format("c{}", ++changes_); }
+  millis ttl() { return millis{1 + below(ttl_max.count())}; }
+  instant soon() { return opening_time + millis{below(5'000)}; }
+
+  command rare() {
+    switch (below(10)) {
+      case 0: return put_sale{standing_sale};
+      case 1: return put_sale{{passing_sale, "B", "web", opening_time, soon() + 1ms, 1 + below(5)}};
+      case 2: return delete_sale{passing_sale};
+      case 3: return read_sale{passing_sale};
+      case 4: return list_stock{};
+      case 5: return list_movements{.sku = sku(), .limit = 5};
+      case 6: return read_reconciliation{};
+      case 7: return read_status{};
+      default: return reconcile{};
+    }
+  }
 
   reserve reservation() {
     reserve request{.id = below(8) == 0 ? recent_id() : fmt::format("o{}", ++ids_),
                     .state = static_cast<hold_state>(below(3)),
-                    .ttl = millis{1 + below(400)}};
+                    .customer = fmt::format("u{}", below(6)),
+                    .ttl = ttl()};
     if (below(2) == 0) request.channel = below(2) == 0 ? "web" : "shop";
     for (std::int64_t count = 1 + below(3); count > 0; --count) {
       request.lines.push_back(
@@ -49,16 +84,16 @@ private:
   }
 
   set_policy policy() {
-    return fresh({.sku = sku(),
-                  .warehouse = warehouse(),
-                  .safety = below(3),
-                  .priority = below(2),
-                  .quotas = {{{"shop", below(4), below(4)}, {"web", below(4), below(4), below(3) > 0}}},
-                  .buckets = below(5)});
+    set_policy call{change(), sku(), warehouse(), below(3), below(2), {}, below(7)};
+    if (below(2) == 0) return call;
+    call.quotas = {{"shop", below(4), below(4), true, below(3) == 0 ? std::optional{soon()} : std::nullopt},
+                   {"web", below(4), below(4), below(3) > 0}};
+    return call;
   }
 
   std::mt19937_64 random_;
   std::int64_t ids_ = 0;
+  std::int64_t changes_ = 0;
 };
 
 }  // namespace holdfast::testing

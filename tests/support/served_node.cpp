@@ -2,13 +2,12 @@
 
 #include <csignal>
 #include <iterator>
-#include <regex>
 #include <sstream>
 
 #include <boost/json/serialize.hpp>
 #include <catch2/catch.hpp>
 
-#include "holdfast/persistence/sqlite/data_folder.hpp"
+#include "holdfast/persistence/data_folder.hpp"
 #include "holdfast/persistence/sqlite/database.hpp"
 
 namespace holdfast::testing {
@@ -20,7 +19,10 @@ served_node::served_node(std::vector<std::string> variables) : variables_(std::m
 }
 
 served_node::~served_node() {
-  if (!process || std::uncaught_exceptions() > 0) return;
+  if (process && std::uncaught_exceptions() == 0) stop();
+}
+
+void served_node::stop() {
   process->signal(SIGTERM);
   const int status = process->wait();
   INFO(process->output());
@@ -28,22 +30,13 @@ served_node::~served_node() {
 }
 
 void served_node::start() {
-  process.emplace(std::vector<std::string>{HOLDFAST_PROGRAM, "serve", "--data", data(), "--http",
-                                           to_text(http), "--resp", to_text(resp)},
-                  variables_);
-  const std::regex announcement{R"(HTTP on (\S+), Redis protocol on (\S+)\n)"};
-  wait_until(
-      [&] {
-        const bool is_running = process->is_running();
-        const std::string log = process->output();
-        if (!is_running) throw std::runtime_error{"the node did not start: " + log};
-        std::smatch doors;
-        if (!std::regex_search(log, doors, announcement)) return false;
-        http = parse_endpoint(doors.str(1)).value();
-        resp = parse_endpoint(doors.str(2)).value();
-        return get("/readyz").status == 200;
-      },
-      "the node is ready");
+  process.emplace(
+      HOLDFAST_PROGRAM,
+      std::vector<std::string>{"--data", data(), "--http", to_text(http), "--resp", to_text(resp)},
+      variables_);
+  http = process->http;
+  resp = process->resp;
+  wait_until([&] { return get("/readyz").status == 200; }, "the node is ready");
 }
 
 void served_node::kill() {
@@ -63,7 +56,7 @@ std::string served_node::say(const std::string& line) const {
 }
 
 std::int64_t served_node::sql(const char* query) const {
-  sqlite::database ledger{sqlite::data_folder::ledger_in(data()), sqlite::database::access::read};
+  sqlite::database ledger{data_folder::ledger_in(data()), sqlite::database::access::read};
   return ledger.value<std::int64_t>(query).value_or(0);
 }
 

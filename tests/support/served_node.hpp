@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "holdfast/cli/http_client.hpp"
+#include "holdfast/cli/node_process.hpp"
 #include "holdfast/cli/resp_client.hpp"
-#include "support/child_process.hpp"
+#include "support/program.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
@@ -26,6 +27,7 @@ public:
   /// On the same ports as before.
   void start();
   void kill();
+  void stop();
 
   cli::http_client::reply get(const std::string& target) const { return call("GET", target); }
   cli::http_client::reply post(const std::string& target, const std::string& body = "{}") const {
@@ -45,7 +47,7 @@ public:
 
   endpoint http{"127.0.0.1", 0};
   endpoint resp{"127.0.0.1", 0};
-  std::optional<child_process> process;
+  std::optional<cli::node_process> process;
 
 private:
   cli::temporary_folder folder_;

@@ -3,14 +3,14 @@
 #include <limits>
 #include <random>
 
-#include <caf/scheduler/test_coordinator.hpp>
-
 #include "holdfast/actors/spawn.hpp"
 #include "holdfast/cli/temporary_folder.hpp"
+#include "holdfast/cluster/storage.hpp"
 #include "holdfast/domain/ensure.hpp"
-#include "holdfast/persistence/sqlite/audit.hpp"
-#include "holdfast/persistence/sqlite/data_folder.hpp"
+#include "holdfast/persistence/sql/sql_roster.hpp"
+#include "holdfast/persistence/sqlite/ledger_file.hpp"
 #include "support/faulty_parts.hpp"
+#include "support/stepped_system.hpp"
 
 namespace holdfast::testing {
 namespace {
@@ -18,20 +18,22 @@ namespace {
 constexpr millis tick{5};
 constexpr millis answer_wait_max{30'000};
 
-struct test_config : caf::actor_system_config {
-  test_config() { set("scheduler.policy", caf::atom("testing")); }
-};
-
 /// All that a crash destroys.
-struct incarnation {
+struct incarnation : stepped_system {
   incarnation(simulated_node& test, const settings& options, const std::shared_ptr<manual_clock>& clock)
-      : folder(options.data),
-        books(test, folder.ledger(), *clock, options.priorities),
-        reader(test, folder.ledger(), folder.index()),
-        peers(std::make_shared<lossy_links>(test)),
-        handle(start_actors(
-            system, std::make_shared<context>(options, clock, peers, ledger_lane<ledger>{books, writer},
-                                              ledger_lane<ledger_reader>{reader, reading}))) {}
+      : stored(options, "test"),
+        roster_clock(clock),
+        books(test, *stored.writing, *clock, options.priorities),
+        reader(test, *stored.reading, stored.folder.index()),
+        nodes(*stored.beating, roster_clock, options.peers.lease()),
+        peers(std::make_shared<lossy_links>(test, nodes.join("test", "", true))),
+        handle(start_actors(system, std::make_shared<context>(context{options,
+                                                                      {peers->here(), "test"},
+                                                                      clock,
+                                                                      peers,
+                                                                      {books, writer},
+                                                                      {reader, reading},
+                                                                      {nodes, writer}}))) {}
 
   incarnation(const incarnation&) = delete;
   incarnation& operator=(const incarnation&) = delete;
@@ -42,16 +44,13 @@ struct incarnation {
     scheduler.run();
     writer->tasks.clear();
     reading->tasks.clear();
-    scheduler.clock().cancel_all();
   }
 
-  test_config config;
-  caf::actor_system system{config};
-  caf::scheduler::test_coordinator& scheduler =
-      dynamic_cast<caf::scheduler::test_coordinator&>(system.scheduler());
-  sqlite::data_folder folder;
+  storage stored;
+  ledger_clock roster_clock;
   failing_ledger books;
   forgetful_reader reader;
+  sql::sql_roster nodes;
   std::shared_ptr<manual_worker> writer = std::make_shared<manual_worker>();
   std::shared_ptr<manual_worker> reading = std::make_shared<manual_worker>();
   std::shared_ptr<lossy_links> peers;
@@ -80,7 +79,7 @@ struct simulated_node::world {
   }
 
   bool run_one(bool may_write) {
-    std::deque<caf::resumable*>& actors = node->scheduler.jobs;
+    const std::deque<caf::resumable*>& actors = node->scheduler.jobs;
     std::vector<manual_worker*> workers;
     if (may_write && !node->writer->tasks.empty()) workers.push_back(node->writer.get());
     if (!node->reading->tasks.empty()) workers.push_back(node->reading.get());
@@ -88,8 +87,7 @@ struct simulated_node::world {
 
     const std::size_t choice = random() % (actors.size() + workers.size());
     if (choice < actors.size()) {
-      std::swap(actors.front(), actors[choice]);
-      node->scheduler.run_once();
+      node->run_actor(choice);
     } else {
       workers[choice - actors.size()]->run_one();
     }
@@ -97,7 +95,7 @@ struct simulated_node::world {
   }
 
   void kill(any_address victim) {
-    const caf::strong_actor_ptr actor = node->peers->actor_at(victim);
+    const caf::strong_actor_ptr actor = node->peers->actors().actor_at(victim.actor);
     if (actor) caf::anon_send_exit(actor, caf::exit_reason::kill);
   }
 
@@ -186,7 +184,7 @@ void simulated_node::kill_bucket() {
 }
 
 void simulated_node::kill_quota_manager() {
-  world_->kill(quota_manager_on({}));
+  world_->kill(quota_manager_on(world_->node->peers->here()));
 }
 
 void simulated_node::plant_drift(units count) {
@@ -208,7 +206,7 @@ instant simulated_node::now() const {
 }
 
 std::filesystem::path simulated_node::ledger_file() const {
-  return world_->node->folder.ledger();
+  return world_->node->stored.folder.ledger();
 }
 
 std::vector<std::string> simulated_node::audit() const {

@@ -1,0 +1,31 @@
+#include "holdfast/cluster/storage.hpp"
+
+#include "holdfast/persistence/postgres/session.hpp"
+#include "holdfast/persistence/sql/schema.hpp"
+#include "holdfast/persistence/sqlite/ledger_file.hpp"
+
+namespace holdfast {
+
+storage::storage(const settings& options, const std::string& node_name)
+    : folder(options.data, options.cluster.has_value()) {
+  using access = sqlite::database::access;
+  const auto open = [&](access mode) -> std::unique_ptr<sql::connection> {
+    if (!options.ledger) return sqlite::open_ledger(folder.ledger(), mode);
+    return std::make_unique<postgres::session>(
+        postgres::session_options{options.ledger->text, "holdfast " + node_name, options.peers.silence});
+  };
+
+  if (!options.ledger) folder.provide_ledger();
+  try {
+    writing = open(access::write);
+    sql::migrate(*writing);
+    reading = open(access::read);
+    beating = open(access::write);
+  } catch (const storage_error& failure) {
+    throw storage_error{fmt::format("cannot open the ledger {}: {}",
+                                    options.ledger ? "in PostgreSQL" : folder.ledger().string(),
+                                    failure.what())};
+  }
+}
+
+}  // namespace holdfast

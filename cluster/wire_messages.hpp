@@ -1,0 +1,16 @@
+#pragma once
+
+#include <boost/mp11/list.hpp>
+
+#include "holdfast/messages/peers.hpp"
+
+namespace holdfast {
+
+/// The messages that cross nodes. Each travels under its place in this list, so only append.
+using wire_messages =
+    boost::mp11::mp_list<forwarded, relayed, take_units, units_taken, bucket_list, stock_news, demand_report,
+                         deal, restock, gather, gathered, call_for_units, bucket_lost, open_bucket,
+                         bucket_opened, close_bucket, take_census, count_grants, at_barrier, grants_counted,
+                         census_page, ping>;
+
+}  // namespace holdfast

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "holdfast/domain/books.hpp"
+#include "holdfast/persistence/index/tail.hpp"
+#include "holdfast/persistence/sql/connection.hpp"
+
+namespace holdfast::sql {
+
+/// 0 for an empty journal.
+[[nodiscard]] position head_of_journal(connection& db);
+
+void append_to_journal(connection& db, position head, std::span<const journal_row> rows, instant at);
+
+/// Adds up to `limit` entries to the index's tail, from where it stands. Returns how many there were.
+std::size_t follow_journal(connection& db, index::tail& tail, std::size_t limit);
+
+/// The records that are stored at `entries`, in the same order.
+[[nodiscard]] std::vector<record> read_records(connection& db, std::span<const position> entries);
+
+/// The same for the ids of reservations alone.
+[[nodiscard]] std::vector<reservation_id> read_ids(connection& db, std::span<const position> entries);
+
+/// Tells this journal from one that has something else at `entry`, or ends before it.
+[[nodiscard]] std::optional<std::uint64_t> seal_of(connection& db, position entry);
+
+/// Adds the movements from `first` to `last` that fit `query` to `page`, until it is full.
+void read_movements(connection& db, position first, position last, const list_movements& query,
+                    movement_page& page);
+
+/// The last row of the change whose record is at `entry`.
+[[nodiscard]] position end_of_change(connection& db, position entry);
+
+}  // namespace holdfast::sql

@@ -1,0 +1,173 @@
+#include "holdfast/persistence/sql/schema.hpp"
+
+#include <array>
+
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+
+namespace holdfast::sql {
+namespace {
+
+/// Script N takes a ledger from version N to N + 1. Once released, a script never changes: add another.
+/// Times are milliseconds since 1970.
+constexpr std::array migrations{R"sql(
+-- One row. The numbers are the last that were given out.
+CREATE TABLE ledger (
+  identity    TEXT    NOT NULL,
+  last_node   INTEGER NOT NULL DEFAULT 0,
+  last_plan   INTEGER NOT NULL DEFAULT 0,
+  last_tenure INTEGER NOT NULL DEFAULT 0,
+  last_sale   INTEGER NOT NULL DEFAULT 0,
+  last_pass   INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE nodes (
+  node    INTEGER PRIMARY KEY,
+  name    TEXT    NOT NULL,
+  address TEXT    NOT NULL,
+  beat_at INTEGER NOT NULL,
+  is_able INTEGER NOT NULL,
+  buckets INTEGER NOT NULL,
+  hears   TEXT    NOT NULL  -- node numbers, with spaces between
+);
+-- The plan names a partition's owner, who then claims it under a tenure.
+CREATE TABLE partitions (
+  partition INTEGER PRIMARY KEY,
+  owner     INTEGER NOT NULL,
+  epoch     INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE tenures (
+  epoch       INTEGER PRIMARY KEY,
+  has_ended   INTEGER NOT NULL,
+  swept_until INTEGER NOT NULL
+);
+
+CREATE TABLE skus (
+  sku     TEXT    PRIMARY KEY,
+  epoch   INTEGER NOT NULL,
+  buckets INTEGER NOT NULL CHECK (buckets >= 0)
+) WITHOUT ROWID;
+-- Public. The held units may exceed on_hand: that is a shortfall.
+CREATE TABLE stock_levels (
+  sku            TEXT    NOT NULL,
+  warehouse      TEXT    NOT NULL,
+  on_hand        INTEGER NOT NULL CHECK (on_hand >= 0),
+  cart           INTEGER NOT NULL CHECK (cart >= 0),
+  ordered        INTEGER NOT NULL CHECK (ordered >= 0),
+  paid           INTEGER NOT NULL CHECK (paid >= 0),
+  safety_setting INTEGER NOT NULL CHECK (safety_setting >= 0),
+  priority       INTEGER,
+  in_quotas      INTEGER,  -- NULL if the stock has no quotas
+  CHECK (in_quotas = 0 OR in_quotas <= on_hand - cart - ordered - paid - safety_setting),
+  PRIMARY KEY (sku, warehouse)
+) WITHOUT ROWID;
+CREATE TABLE quotas (
+  sku       TEXT    NOT NULL,
+  warehouse TEXT    NOT NULL,
+  channel   TEXT    NOT NULL,
+  unsold    INTEGER NOT NULL CHECK (unsold >= 0),
+  keep      INTEGER NOT NULL,
+  borrow    INTEGER NOT NULL,
+  until     INTEGER,
+  PRIMARY KEY (sku, warehouse, channel)
+) WITHOUT ROWID;
+
+-- Append-only, and indexed by position alone. A change is one row per movement, or one row if nothing moved.
+-- Its first row also has the record: the reservation as the change left it, or the stock call.
+CREATE TABLE journal (
+  position    INTEGER PRIMARY KEY,
+  at          INTEGER NOT NULL,
+  reservation TEXT,
+  change      TEXT,
+  sku         TEXT,
+  warehouse   TEXT,
+  source      TEXT,
+  target      TEXT,
+  quantity    INTEGER CHECK (quantity > 0),
+  deadline    INTEGER,
+  record      BLOB
+);
+-- Public.
+CREATE VIEW movements AS
+  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change
+  FROM journal WHERE quantity IS NOT NULL;
+
+CREATE TABLE sales (
+  serial       INTEGER PRIMARY KEY,
+  name         TEXT NOT NULL UNIQUE,
+  sku          TEXT NOT NULL,
+  channel      TEXT,
+  opens_at     INTEGER,
+  closes_at    INTEGER,
+  per_customer INTEGER
+);
+CREATE INDEX sales_by_sku ON sales (sku);
+CREATE TABLE allowances (
+  sale     INTEGER NOT NULL,
+  customer TEXT    NOT NULL,
+  taken    INTEGER NOT NULL CHECK (taken >= 0),
+  PRIMARY KEY (sale, customer)
+) WITHOUT ROWID;
+
+-- Every pass of the reconciler that found a difference, and the last one.
+CREATE TABLE reconciliations (
+  pass           INTEGER PRIMARY KEY,
+  finished_at    INTEGER NOT NULL,
+  checked        INTEGER NOT NULL,
+  deadline_due   INTEGER NOT NULL,
+  deadline_entry INTEGER NOT NULL
+);
+CREATE TABLE differences (
+  pass        INTEGER NOT NULL,
+  number      INTEGER NOT NULL,
+  kind        TEXT    NOT NULL,
+  sku         TEXT,
+  warehouse   TEXT,
+  reservation TEXT,
+  detail      TEXT    NOT NULL,
+  repaired    INTEGER NOT NULL,
+  PRIMARY KEY (pass, number)
+) WITHOUT ROWID;
+)sql"};
+
+void refuse_newer(int version) {
+  if (version <= std::ssize(migrations)) return;
+  throw storage_error{
+      fmt::format("it was written by a newer version of Holdfast (schema {}; this one reads {})", version,
+                  migrations.size())};
+}
+
+}  // namespace
+
+void check_schema(connection& db) {
+  const int version = db.schema_version();
+  if (version < 1) throw storage_error{"it is damaged, or is not a Holdfast ledger"};
+  refuse_newer(version);
+}
+
+void migrate(connection& db) {
+  if (db.schema_version() == std::ssize(migrations)) return;
+  transaction writing{db, transaction::kind::write};
+  // Read again under the lock: a node that started at the same time may have been first.
+  const int found = db.schema_version();
+  refuse_newer(found);
+  for (std::size_t version = found; version < migrations.size(); ++version)
+    db.execute(migrations.at(version));
+  if (found == 0)
+    db.run("INSERT INTO ledger (identity) VALUES (?)", to_string(boost::uuids::random_generator{}()));
+  db.set_schema_version(migrations.size());
+  writing.commit();
+}
+
+std::string identity_of(connection& db) {
+  const auto identity = db.value<std::string>("SELECT identity FROM ledger");
+  if (!identity) throw storage_error{"it is damaged: the table 'ledger' is empty"};
+  return *identity;
+}
+
+std::int64_t next_number(connection& db, std::string_view counter) {
+  return db.value<std::int64_t>(fmt::format("UPDATE ledger SET {0} = {0} + 1 RETURNING {0}", counter))
+      .value();
+}
+
+}  // namespace holdfast::sql

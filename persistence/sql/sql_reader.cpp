@@ -1,0 +1,203 @@
+#include "holdfast/persistence/sql/sql_reader.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <boost/range/adaptor/reversed.hpp>
+#include <spdlog/spdlog.h>
+
+#include "holdfast/domain/weight.hpp"
+#include "holdfast/persistence/sql/journal_table.hpp"
+#include "holdfast/persistence/sql/reconciliation_tables.hpp"
+#include "holdfast/persistence/sql/sale_tables.hpp"
+#include "holdfast/persistence/sql/stock_tables.hpp"
+
+namespace holdfast::sql {
+namespace {
+
+constexpr std::int64_t found_weight_max = 8'192;
+/// Their weight is known only once they have been read.
+constexpr std::size_t records_per_read_max = 32;
+constexpr position end_of_journal = std::numeric_limits<position>::max();
+
+}  // namespace
+
+template <class Read>
+auto sql_reader::with_index(Read read) {
+  const auto attempt = [&] {
+    const transaction snapshot{db_, transaction::kind::snapshot};
+    catch_up();
+    return read(*index_);
+  };
+  try {
+    return attempt();
+  } catch (const index::unusable& failure) {
+    spdlog::warn("building {} again from the ledger: {}", index_file_.string(), failure.what());
+    index_.reset();
+    index::journal_index::remove(index_file_);
+    return attempt();
+  }
+}
+
+void sql_reader::catch_up() {
+  // After a reconnect the tail may be of entries that the server no longer has.
+  if (std::exchange(generation_, db_.generation()) != db_.generation()) index_.reset();
+  if (!index_) {
+    auto opened = std::make_unique<index::journal_index>(index_file_);
+    if (opened->watermark() > 0 && seal_of(db_, opened->watermark()) != opened->seal()) {
+      throw index::unusable{"it follows another ledger, or a later state of this one"};
+    }
+    index_ = std::move(opened);
+  }
+  // A full slice means a long way to go, and the tail must not grow all the way.
+  while (follow_journal(db_, index_->recent(), entries_per_run_) == entries_per_run_) store_tail();
+}
+
+void sql_reader::store_tail() {
+  index_->store_tail(seal_of(db_, index_->recent().last()).value());
+}
+
+index_state sql_reader::advance() {
+  return with_index([&](index::journal_index& index) {
+    const bool is_run_due =
+        index.recent().last() - index.watermark() >= static_cast<position>(entries_per_run_);
+    if (is_run_due) store_tail();
+    const bool has_backlog = is_run_due || index.tidy();
+    return index_state{index.watermark(), index.filters(), has_backlog};
+  });
+}
+
+key_summary sql_reader::summarise_keys() {
+  return with_index([](index::journal_index& index) {
+    return key_summary{
+        {index.watermark(), index.filters(), true}, index.recent().digests(), index.recent().last()};
+  });
+}
+
+std::pair<position, record> sql_reader::find_latest(const record_key& key) {
+  const std::vector<position> candidates = index_->positions(digest_of(key));
+  for (const position entry : boost::adaptors::reverse(candidates)) {
+    record stored = std::move(read_records(db_, {&entry, 1}).front());
+    if (is_stored_under(stored, key)) return {entry, std::move(stored)};
+  }
+  return {};
+}
+
+/// The last entry under a digest is nearly always the key's own, so those are read together.
+void sql_reader::find_some(std::span<const record_key> keys, std::vector<record>& found) {
+  std::vector<position> entries;
+  std::vector<std::size_t> places;
+  for (std::size_t at = 0; at < keys.size(); ++at) {
+    const std::vector<position> candidates = index_->positions(digest_of(keys[at]));
+    if (candidates.empty()) continue;
+    entries.push_back(candidates.back());
+    places.push_back(at);
+  }
+  const std::size_t first = found.size();
+  found.resize(first + keys.size());
+  for (auto place = places.begin(); record & stored : read_records(db_, entries)) {
+    const record_key& key = keys[*place];
+    found[first + *place++] = is_stored_under(stored, key) ? std::move(stored) : find_latest(key).second;
+  }
+}
+
+std::vector<record> sql_reader::find(std::span<const record_key> keys) {
+  return with_index([&](index::journal_index& /*index*/) {
+    std::vector<record> found;
+    found.reserve(keys.size());
+    std::int64_t weight = 0;
+    for (std::size_t done = 0; done < keys.size(); ++done) {
+      if (done == found.size())
+        find_some(keys.subspan(done, std::min(keys.size() - done, records_per_read_max)), found);
+      weight += weight_of(found[done]);
+      if (weight < found_weight_max) continue;
+      found.resize(done + 1);
+      break;
+    }
+    return found;
+  });
+}
+
+overdue_page sql_reader::overdue(const partition_set& partitions, deadline_cursor after, instant now,
+                                 std::size_t limit) {
+  return with_index([&](index::journal_index& index) {
+    overdue_page page{.next = after};
+    std::vector<position> entries;
+    for (const deadline_cursor& deadline : index.deadlines(after, limit + 1)) {
+      if (deadline.due > now || entries.size() == limit) {
+        page.next_due = deadline.due;
+        break;
+      }
+      page.next = deadline;
+      entries.push_back(deadline.entry);
+    }
+    std::vector<reservation_id> ids = read_ids(db_, entries);
+    for (std::size_t at = 0; at < ids.size(); ++at) {
+      const digest key = digest_of(ids[at]);
+      if (!partitions[partition_of(key)]) continue;
+      // A deadline stands as long as no later entry has changed its reservation.
+      const bool is_last = index.positions(key, entries[at], 1).empty();
+      if (is_last || find_latest(ids[at]).first == entries[at]) page.ids.push_back(std::move(ids[at]));
+    }
+    return page;
+  });
+}
+
+std::vector<sku_stock> sql_reader::stock(std::span<const sku_name> skus) {
+  const transaction snapshot{db_, transaction::kind::snapshot};
+  return read_skus(db_, skus);
+}
+
+std::vector<sku_name> sql_reader::skus_after(const sku_name& after, std::size_t limit) {
+  std::vector<sku_name> skus;
+  cursor rows = db_.query("SELECT sku FROM skus WHERE sku > ? ORDER BY sku LIMIT ?", after, limit);
+  while (rows.next()) skus.push_back(rows.read<sku_name>());
+  return skus;
+}
+
+movement_page sql_reader::movements(const list_movements& query) {
+  return with_index([&](index::journal_index& index) {
+    movement_page page;
+    if (query.reservation) {
+      for (const position entry : index.positions(digest_of(*query.reservation))) {
+        read_movements(db_, entry, end_of_change(db_, entry), query, page);
+      }
+    } else if (query.sku) {
+      // Each block has at least one of the SKU's movements, unless its digest is another's too.
+      for (position done = index::block_of(query.after) - 1; !page.next;) {
+        const std::vector<position> blocks = index.positions(digest_of(*query.sku), done, query.limit);
+        if (blocks.empty()) break;
+        for (const position block : blocks)
+          read_movements(db_, block, block + index::block_size - 1, query, page);
+        done = blocks.back();
+      }
+    } else {
+      read_movements(db_, 0, end_of_journal, query, page);
+    }
+    return page;
+  });
+}
+
+std::optional<sale> sql_reader::find_sale(const sale_name& name) {
+  return sql::read_sale(db_, name);
+}
+
+level_page sql_reader::check_levels(const stock_key& after, std::size_t limit) {
+  return with_index([&](index::journal_index& index) {
+    const index::level_map stored =
+        index::read_levels(db_.query("SELECT sku, warehouse, on_hand, cart, ordered, paid FROM stock_levels "
+                                     "WHERE (sku, warehouse) > (?, ?) ORDER BY sku, warehouse LIMIT ?",
+                                     after.sku, after.warehouse, limit));
+    level_page page{.checked = std::ssize(stored)};
+    if (stored.size() == limit) page.next = stored.rbegin()->first;
+    page.differences = index::compare_levels(stored, index.sums(after, page.next));
+    return page;
+  });
+}
+
+std::optional<kept_reconciliation> sql_reader::last_reconciliation() {
+  const transaction snapshot{db_, transaction::kind::snapshot};
+  return read_last_reconciliation(db_);
+}
+
+}  // namespace holdfast::sql

@@ -1,0 +1,100 @@
+#include "holdfast/persistence/sql/sql_roster.hpp"
+
+#include <sstream>
+
+#include "holdfast/persistence/sql/schema.hpp"
+
+namespace holdfast::sql {
+namespace {
+
+/// How long a dead node is still listed.
+constexpr std::chrono::hours remembered_for{1};
+
+std::string to_text(const std::vector<node_number>& nodes) {
+  std::string text;
+  for (const node_number node : nodes)
+    text += fmt::format("{}{}", text.empty() ? "" : " ", fmt::underlying(node));
+  return text;
+}
+
+std::vector<node_number> parse_nodes(const std::string& text) {
+  std::vector<node_number> nodes;
+  std::istringstream words{text};
+  for (std::uint32_t number = 0; words >> number;) nodes.push_back(node_number{number});
+  return nodes;
+}
+
+}  // namespace
+
+cluster_view read_cluster(connection& db, instant now) {
+  cluster_view view{.now = now, .plan = db.value<std::int64_t>("SELECT last_plan FROM ledger").value()};
+  for (cursor rows =
+           db.query("SELECT * FROM nodes WHERE beat_at > ? ORDER BY node", now - millis{remembered_for});
+       rows.next();) {
+    member& each = view.members.emplace_back();
+    rows.read(each.number, each.name, each.address, each.beat_at, each.is_able, each.buckets);
+    each.hears = parse_nodes(rows.read<std::string>());
+  }
+  for (cursor rows = db.query("SELECT partition, owner FROM partitions"); rows.next();) {
+    rows.read(view.owners.at(rows.read<std::size_t>()));
+  }
+  return view;
+}
+
+void sql_roster::set_clock() {
+  clock_.set_by([this] { return db_.server_time(); });
+}
+
+node_number sql_roster::join(const std::string& name, const std::string& address, bool is_alone) {
+  set_clock();
+  transaction writing{db_, transaction::kind::write};
+  db_.run("DELETE FROM nodes WHERE ?1 = 1 OR name = ?2 OR (address = ?3 AND ?3 <> '') OR beat_at <= ?4",
+          is_alone, name, address, clock_.now() - millis{remembered_for});
+  const auto number = static_cast<node_number>(next_number(db_, "last_node"));
+  writing.commit();
+  return number;
+}
+
+cluster_view sql_roster::beat(const member& self) {
+  set_clock();
+  // Outside the writers' queue, so that a long commit does not make the others look dead.
+  db_.run(
+      "INSERT INTO nodes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
+      "ON CONFLICT (node) DO UPDATE SET beat_at = ?4, is_able = ?5, buckets = ?6, hears = ?7",
+      self.number, self.name, self.address, clock_.now(), self.is_able, self.buckets, to_text(self.hears));
+  {
+    const transaction snapshot{db_, transaction::kind::snapshot};
+    cluster_view view = read_cluster(db_, clock_.now());
+    if (plan_partitions(view, lease_) == view.owners) return view;
+  }
+  transaction writing{db_, transaction::kind::write};
+  cluster_view view = plan_again();
+  writing.commit();
+  return view;
+}
+
+void sql_roster::leave(node_number self) {
+  transaction writing{db_, transaction::kind::write};
+  db_.run("DELETE FROM nodes WHERE node = ?", self);
+  plan_again();
+  writing.commit();
+}
+
+cluster_view sql_roster::plan_again() {
+  cluster_view view = read_cluster(db_, clock_.now());
+  const partition_owners planned = plan_partitions(view, lease_);
+  table moved;
+  for (std::size_t partition = 0; partition < planned.size(); ++partition) {
+    if (planned.at(partition) != view.owners.at(partition)) moved.add_row(partition, planned.at(partition));
+  }
+  if (moved.height() == 0) return view;
+  db_.run_for(
+      "INSERT INTO partitions (partition, owner) ?* ON CONFLICT (partition) DO UPDATE SET owner = "
+      "excluded.owner",
+      moved);
+  view.owners = planned;
+  view.plan = next_number(db_, "last_plan");
+  return view;
+}
+
+}  // namespace holdfast::sql

@@ -1,0 +1,112 @@
+#include "holdfast/persistence/sql/stock_tables.hpp"
+
+#include <algorithm>
+
+#include "holdfast/persistence/sql/sale_tables.hpp"
+
+namespace holdfast::sql {
+namespace {
+
+// Each row that is asked for has the place of its SKU in `stocks` as its first column.
+
+void read_quotas(connection& db, const table& wanted, std::vector<sku_stock>& stocks) {
+  cursor rows = db.query_for(
+      "SELECT column1, warehouse, channel, unsold, keep, borrow, until "
+      "FROM (?*) AS wanted CROSS JOIN quotas WHERE sku = column2",
+      wanted);
+  while (rows.next()) {
+    sku_stock& stock = stocks.at(rows.read<std::size_t>());
+    warehouse_stock* local = stock.find(rows.read<warehouse_name>());
+    if (local == nullptr)
+      throw storage_error{fmt::format("a quota of '{}' has lost its stock level", stock.sku)};
+    quota each;
+    rows.read(each.channel, each.unsold, each.keep, each.borrow, each.until);
+    local->quotas.insert(std::ranges::lower_bound(local->quotas, each.channel, {}, &quota::channel), each);
+  }
+}
+
+void read_levels(connection& db, const table& wanted, std::vector<sku_stock>& stocks) {
+  cursor rows = db.query_for(
+      "SELECT column1, epoch, buckets, EXISTS (SELECT 1 FROM sales WHERE sales.sku = column2), "
+      "       warehouse, on_hand, cart, ordered, paid, safety_setting, priority, in_quotas IS NOT NULL "
+      "FROM (?*) AS wanted CROSS JOIN skus CROSS JOIN stock_levels "
+      "WHERE skus.sku = column2 AND stock_levels.sku = column2",
+      wanted);
+  table with_quotas;
+  table with_sales;
+  for (std::vector<bool> has_quotas(stocks.size()); rows.next();) {
+    const auto place = rows.read<std::size_t>();
+    sku_stock& stock = stocks.at(place);
+    rows.read(stock.epoch, stock.pinned_buckets);
+    if (rows.read<bool>() && stock.warehouses.empty()) with_sales.add_row(place, stock.sku);
+    warehouse_stock& local = stock.warehouses.emplace_back();
+    levels& level = local.level;
+    rows.read(local.warehouse, level.on_hand, level.cart, level.ordered, level.paid, local.safety_setting,
+              local.priority);
+    if (rows.read<bool>() && !has_quotas[place]) {
+      has_quotas[place] = true;
+      with_quotas.add_row(place, stock.sku);
+    }
+  }
+  for (sku_stock& stock : stocks) std::ranges::sort(stock.warehouses, {}, &warehouse_stock::warehouse);
+  read_quotas(db, with_quotas, stocks);
+  read_sales_of(db, with_sales, stocks);
+}
+
+}  // namespace
+
+std::vector<sku_stock> read_skus(connection& db, std::span<const sku_name> skus) {
+  std::vector<sku_stock> stocks;
+  stocks.reserve(skus.size());
+  table wanted;
+  for (const sku_name& sku : skus) {
+    wanted.add_row(stocks.size(), sku);
+    stocks.push_back({.sku = sku});
+  }
+  read_levels(db, wanted, stocks);
+  std::erase_if(stocks, [](const sku_stock& stock) { return stock.warehouses.empty(); });
+  return stocks;
+}
+
+void write_skus(connection& db, std::span<const open_sku* const> skus) {
+  table epochs;
+  table replaced;
+  table stock_levels;
+  table quotas;
+  for (const open_sku* sku : skus) {
+    const sku_stock& stock = sku->stock();
+    if (sku->is_epoch_raised()) epochs.add_row(stock.sku, stock.epoch, stock.pinned_buckets);
+    for (std::size_t index = 0; index < stock.warehouses.size(); ++index) {
+      if (!sku->is_changed(index)) continue;
+      const warehouse_stock& local = stock.warehouses[index];
+      const levels& level = local.level;
+      // Only a new epoch can have fewer quotas.
+      if (sku->is_epoch_raised()) replaced.add_row(stock.sku, local.warehouse);
+      stock_levels.add_row(
+          stock.sku, local.warehouse, level.on_hand, level.cart, level.ordered, level.paid,
+          local.safety_setting, local.priority,
+          local.quotas.empty() ? std::nullopt : std::optional{local.available() - local.shared()});
+      for (const quota& each : local.quotas) {
+        quotas.add_row(stock.sku, local.warehouse, each.channel, each.unsold, each.keep, each.borrow,
+                       each.until);
+      }
+    }
+  }
+  db.run_for(
+      "INSERT INTO skus ?* ON CONFLICT (sku) DO UPDATE SET epoch = excluded.epoch, buckets = "
+      "excluded.buckets",
+      epochs);
+  db.run_for(
+      "INSERT INTO stock_levels ?* ON CONFLICT (sku, warehouse) DO UPDATE SET on_hand = excluded.on_hand, "
+      "  cart = excluded.cart, ordered = excluded.ordered, paid = excluded.paid, priority = "
+      "excluded.priority, "
+      "  safety_setting = excluded.safety_setting, in_quotas = excluded.in_quotas",
+      stock_levels);
+  db.run_for("DELETE FROM quotas WHERE (sku, warehouse) IN (SELECT column1, column2 FROM (?*) AS replaced)",
+             replaced);
+  db.run_for(
+      "INSERT INTO quotas ?* ON CONFLICT (sku, warehouse, channel) DO UPDATE SET unsold = excluded.unsold",
+      quotas);
+}
+
+}  // namespace holdfast::sql

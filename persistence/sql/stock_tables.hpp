@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "holdfast/domain/books.hpp"
+#include "holdfast/persistence/sql/connection.hpp"
+
+namespace holdfast::sql {
+
+/// Those of `skus` that exist, in the same order.
+[[nodiscard]] std::vector<sku_stock> read_skus(connection& db, std::span<const sku_name> skus);
+
+/// Writes the rows that have changed, each once.
+void write_skus(connection& db, std::span<const open_sku* const> skus);
+
+}  // namespace holdfast::sql

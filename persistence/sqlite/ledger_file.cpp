@@ -1,0 +1,71 @@
+#include "holdfast/persistence/sqlite/ledger_file.hpp"
+
+#include "holdfast/persistence/sql/schema.hpp"
+
+namespace holdfast::sqlite {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Start-up checks every page of a ledger up to this size. Beyond it, that would make a restart slow.
+constexpr std::uintmax_t fully_checked_bytes_max = std::uintmax_t{64} << 20;
+
+void require_ok(const std::optional<std::string>& verdict) {
+  if (verdict == "ok") return;
+  const std::string found = verdict.value_or("");
+  throw storage_error{"it is damaged: " + found.substr(found.rfind('\n') + 1)};
+}
+
+std::unique_ptr<database> open_known(const fs::path& file) {
+  if (!fs::exists(file)) throw storage_error{"there is no such file"};
+  // SQLite would take an empty file for a new database, and delete the log beside it.
+  if (fs::is_empty(file)) throw storage_error{"it is damaged: the file is empty"};
+  auto db = open_ledger(file, database::access::read);
+  sql::check_schema(*db);
+  return db;
+}
+
+}  // namespace
+
+// The ledger gets its name only when it is whole, so one that is found empty has been damaged.
+void create_ledger(const fs::path& file) {
+  const fs::path draft = file.string() + ".new";
+  fs::remove(draft);
+  {
+    database db{draft, database::access::create};
+    sql::migrate(db);
+    db.execute("PRAGMA journal_mode = WAL");
+  }
+  fs::rename(draft, file);
+}
+
+void check_ledger(const fs::path& file) {
+  const auto db = open_known(file);
+  if (fs::file_size(file) <= fully_checked_bytes_max)
+    return require_ok(db->value<std::string>("PRAGMA quick_check(1)"));
+  for (const char* table :
+       {"ledger", "nodes", "tenures", "partitions", "skus", "stock_levels", "quotas", "sales"}) {
+    require_ok(db->value<std::string>("SELECT * FROM pragma_quick_check(?)", table));
+  }
+  db->run("SELECT max(position) FROM journal");
+}
+
+std::unique_ptr<database> open_ledger(const fs::path& file, database::access mode) {
+  auto db = std::make_unique<database>(file, mode);
+  if (mode == database::access::read) return db;
+  // The log is kept at its size between checkpoints, since syncing a file that does not grow is cheaper.
+  db->execute(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
+      "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 67108864");
+  return db;
+}
+
+sql::audit_report audit(const fs::path& file) {
+  const auto db = open_known(file);
+  const sql::transaction snapshot{*db, sql::transaction::kind::snapshot};
+  const auto verdict = db->value<std::string>("PRAGMA quick_check(1)");
+  if (verdict != "ok") return {.faults = {"the file is damaged: " + verdict.value_or("")}};
+  return sql::audit(*db);
+}
+
+}  // namespace holdfast::sqlite

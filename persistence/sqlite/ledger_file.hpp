@@ -1,0 +1,21 @@
+#pragma once
+
+#include "holdfast/persistence/sql/audit.hpp"
+#include "holdfast/persistence/sqlite/database.hpp"
+
+namespace holdfast::sqlite {
+
+// All of these throw `std::runtime_error` naming the cause.
+
+void create_ledger(const std::filesystem::path& file);
+
+/// Makes sure that the file is a ledger that this build can use. Writes nothing.
+void check_ledger(const std::filesystem::path& file);
+
+/// In WAL mode, with every commit synced.
+[[nodiscard]] std::unique_ptr<database> open_ledger(const std::filesystem::path& file, database::access mode);
+
+/// Checks every page, and then the books.
+[[nodiscard]] sql::audit_report audit(const std::filesystem::path& file);
+
+}  // namespace holdfast::sqlite

@@ -1,0 +1,119 @@
+#include <catch2/catch.hpp>
+
+#include "support/raw_socket.hpp"
+#include "support/relay.hpp"
+#include "support/served_cluster.hpp"
+
+namespace holdfast::testing {
+namespace {
+
+using Catch::Contains;
+
+/// A CA, with a certificate for one host.
+struct authority {
+  explicit authority(std::string host_name = "127.0.0.1") : host(std::move(host_name)) {
+    const finished_run run = run_to_end({HOLDFAST_SCRIPTS "/make-certificates", folder.path(), host});
+    INFO(run.output);
+    REQUIRE(run.status == 0);
+  }
+
+  [[nodiscard]] std::string file(const std::string& name) const { return folder.path() / name; }
+
+  [[nodiscard]] std::vector<std::string> variables(const authority& trusted) const {
+    return {"HOLDFAST_PEERS_CA=" + trusted.file("ca.pem"),
+            "HOLDFAST_PEERS_CERTIFICATE=" + file(host + ".pem"), "HOLDFAST_PEERS_KEY=" + file(host + ".key")};
+  }
+
+  std::string host;
+  cli::temporary_folder folder;
+};
+
+cli::node_process start_unready(const std::filesystem::path& data, std::vector<std::string> variables) {
+  return {HOLDFAST_PROGRAM,
+          {"--data", data, "--http", "127.0.0.1:0", "--resp", "127.0.0.1:0"},
+          std::move(variables)};
+}
+
+void await_line(const child_process& node, const std::string& line) {
+  wait_until([&] { return node.output().find(line) != std::string::npos; }, "the log says: " + line);
+}
+
+TEST_CASE_METHOD(served_cluster, "nodes sell over mutual TLS, and let no stranger in") {
+  const authority own;
+  const endpoint door = unused_endpoint();
+  std::vector<std::string> first = own.variables(own);
+  first.push_back("HOLDFAST_CLUSTER=" + to_text(door));
+  const child_process& guard = *add_node(first).process;
+  add_node(own.variables(own));
+  start_sale();
+
+  run_to_end({"sh", "-c", R"(openssl s_client -connect "$0" </dev/null)", to_text(door)});
+  await_line(guard, "refused a link from 127.0.0.1: peer did not return a certificate");
+
+  // These know the ledger's password, and still get no link and no partition.
+  const authority other;
+  for (const bool has_certificate : {false, true}) {
+    const cli::temporary_folder data;
+    std::vector<std::string> variables = variables_for("stranger");
+    if (has_certificate) std::ranges::copy(other.variables(own), std::back_inserter(variables));
+    const cli::node_process stranger = start_unready(data.path(), variables);
+    await_line(guard, has_certificate ? "certificate verify failed" : "wrong version number");
+    await_line(stranger, "cannot link to the node \"a\"");
+    await_more_sales();
+    CHECK(live(nodes[0], "partitions")["stranger"] == 0);
+    CHECK(cli::http_client{"http://" + to_text(stranger.http)}.call("GET", "/readyz").status == 503);
+  }
+  end_sale(server);
+}
+
+TEST_CASE_METHOD(served_cluster, "a certificate is good only for its own host") {
+  const authority own{"elsewhere.invalid"};
+  add_node(own.variables(own));
+  std::vector<std::string> variables = variables_for("b");
+  std::ranges::copy(own.variables(own), std::back_inserter(variables));
+  const cli::temporary_folder data;
+  const cli::node_process caller = start_unready(data.path(), variables);
+  await_line(caller, "certificate verify failed");
+  CHECK(live(nodes[0], "partitions")["a"] == 256);
+}
+
+TEST_CASE("a caller of another version or ledger is refused, and both ends learn why") {
+  const endpoint door = unused_endpoint();
+  const served_node node{{"HOLDFAST_CLUSTER=" + to_text(door)}};
+  const auto greet = [&](std::string line) {
+    line.resize(256, ' ');
+    return round_trip(door, line);
+  };
+  const auto [greeting, cause] = GENERATE(table<std::string, std::string>({
+      {"HOLDFAST 7 9 2 1 x", "no protocol version in common: 1 to 1 here, 7 to 9 there"},
+      {"HOLDFAST 1 9 2 1 x", "it is a node of another ledger"},
+      {"GET / HTTP/1.1\r\n\r\n", "it did not greet as a Holdfast node does"},
+  }));
+  CHECK_THAT(greet(greeting), Catch::StartsWith("REFUSED " + cause));
+  await_line(*node.process, "refused a link from 127.0.0.1: " + cause);
+  CHECK(node.say("HF.ADJUST po A 1") == "1");
+}
+
+TEST_CASE("a node does not start with links that would be open to strangers") {
+  const authority own;
+  const cli::temporary_folder data;
+  const auto start = [&](std::vector<std::string> variables, const std::string& door = "127.0.0.1:0") {
+    variables.push_back("HOLDFAST_CLUSTER=" + door);
+    start_unready(data.path(), variables);
+  };
+  const auto with = [&](const std::string& variable) {
+    std::vector<std::string> variables = own.variables(own);
+    variables.insert(variables.begin(), variable);
+    return variables;
+  };
+  CHECK_THROWS_WITH(start({}, "0.0.0.0:0"), Contains("beyond loopback, links need mutual TLS"));
+  CHECK_THROWS_WITH(start({"HOLDFAST_PEERS_CA=" + own.file("ca.pem")}),
+                    Contains("needs peers.certificate too"));
+  CHECK_THROWS_WITH(start(with("HOLDFAST_PEERS_CA=" + own.file("missing.pem"))),
+                    Contains("missing.pem as peers.ca"));
+  CHECK_THROWS_WITH(start(with("HOLDFAST_PEERS_KEY=" + own.file("ca.key"))), Contains("peers.key"));
+  CHECK(std::filesystem::is_empty(data.path()));
+}
+
+}  // namespace
+}  // namespace holdfast::testing
