@@ -36,3 +36,4 @@ add_dependencies(holdfast_tests holdfast example_embed)
 
 catch_discover_tests(holdfast_tests)
 
+add_subdirectory(simulator)

@@ -1,0 +1,61 @@
+#include "holdfast/domain/keys.hpp"
+#include "simulator/exchange.hpp"
+
+namespace holdfast::testing {
+namespace {
+
+bool asks_for(const command& request, hold_state state, bool is_first) {
+  using enum hold_state;
+  if (state == cancelled) return std::holds_alternative<cancel>(request);
+  if (is_first) return std::holds_alternative<reserve>(request) && std::get<reserve>(request).state == state;
+  if (state == ordered) return std::holds_alternative<order>(request);
+  return state == shipped ? std::holds_alternative<ship>(request) : std::holds_alternative<pay>(request);
+}
+
+bool may_have_changed(const exchange& call, moment at) {
+  if (call.sent >= at) return false;
+  if (!call.reply || call.is_refused(problem_code::unknown_outcome)) return true;
+  // A hold that is made may have ended before its answer.
+  const bool is_refused = std::holds_alternative<problem>(*call.reply) &&
+                          !call.is_refused(problem_code::refund_due) &&
+                          !call.is_refused(problem_code::expired);
+  return !is_refused && call.answered >= at;
+}
+
+}  // namespace
+
+void check_causes(const model& shop, const std::deque<exchange>& calls) {
+  std::map<digest, std::vector<const exchange*>> by_key;
+  for (const exchange& call : calls) {
+    if (const std::optional<digest> key = key_digest_of(call.request)) by_key[*key].push_back(&call);
+  }
+
+  for (const auto& [id, history] : shop.reservations) {
+    const std::vector<const exchange*>& on_key = by_key[digest_of(id)];
+    for (const model::version& each : history) {
+      const bool is_first = &each == history.data();
+      promise(each.hold.state == hold_state::expired ||
+                  std::ranges::any_of(on_key,
+                                      [&](const exchange* call) {
+                                        return asks_for(call->request, each.hold.state, is_first) &&
+                                               may_have_changed(*call, each.since);
+                                      }),
+              "unasked: {} became {}, though every attempt at that was refused", id,
+              to_text(each.hold.state));
+    }
+    promise(std::ranges::count_if(on_key,
+                                  [](const exchange* call) {
+                                    return call->reply && std::holds_alternative<receipt>(*call->reply) &&
+                                           std::get<receipt>(*call->reply).created;
+                                  }) <= 1,
+            "twice: two attempts were told that they had made {}", id);
+  }
+
+  for (const auto& entry : shop.stock_calls) {
+    promise(std::ranges::any_of(by_key[digest_of(entry.first.first, entry.first.second)],
+                                [&](const exchange* call) { return may_have_changed(*call, entry.second); }),
+            "unasked: {} was applied, though every attempt at it was refused", entry.first.second);
+  }
+}
+
+}  // namespace holdfast::testing

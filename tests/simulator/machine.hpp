@@ -1,0 +1,107 @@
+#pragma once
+
+#include <caf/scheduler/test_coordinator.hpp>
+
+#include "holdfast/cluster/node_links.hpp"
+#include "holdfast/config/settings.hpp"
+#include "holdfast/persistence/sql/sql_ledger.hpp"
+#include "holdfast/persistence/sql/sql_reader.hpp"
+#include "holdfast/persistence/sql/sql_roster.hpp"
+#include "simulator/flaky_connection.hpp"
+#include "simulator/simulated_wire.hpp"
+#include "support/stepped_system.hpp"
+
+namespace holdfast::testing {
+
+/// What the machines of one run share.
+struct surroundings {
+  timeline& time;
+  network& net;
+  sql::connection& database;
+  fault_counts& faults;
+  std::function<void()> on_commit;
+  std::function<void(tagged_answer&)> on_answer;
+};
+
+/// One run of one node, from its start to its end: the real actors, links, wire format and ledger code.
+class machine {
+public:
+  machine(const surroundings& around, settings options);
+  machine(const machine&) = delete;
+  machine& operator=(const machine&) = delete;
+
+  /// A crash: nothing more is said to anyone.
+  ~machine();
+
+  [[nodiscard]] node_number number() const { return number_; }
+  [[nodiscard]] simulated_wire& plug() { return wire_; }
+
+  void submit(tagged_command item);
+
+  /// Brings the actors' clock up to the true time, unless the machine is frozen.
+  void catch_up();
+
+  /// When it next has something to do.
+  [[nodiscard]] instant next_due();
+
+  /// Runs one message of one actor, or one task of one lane. One must be due.
+  void step();
+
+  // Faults. Those that return false found nothing to strike.
+  void freeze(millis duration) { frozen_until_ = around_.time.now + duration; }
+  void shut_down();
+  void skew_clock(millis jump) { own_clock_->error += jump; }
+  void spoil_next_commit(fault kind);
+  void stall_ledger(millis duration) { writing_->stopped_until = around_.time.now + duration; }
+  void lose_ledger(millis duration);
+  bool kill_actor();
+  bool invent_units();
+
+  /// Calls off the faults that are still waiting for a commit.
+  void disarm();
+
+  /// Set once the process should be gone.
+  bool has_ended = false;
+
+private:
+  struct skewed_clock final : wall_clock {
+    skewed_clock(const timeline& truth, millis first_error) : time(truth), error(first_error) {}
+    instant now() const override { return time.now + error; }
+
+    const timeline& time;
+    millis error;
+  };
+
+  [[nodiscard]] flaky_connection connect();
+  void on_commit(std::optional<fault> strikes);
+  void for_each_lane(const auto& visit);
+  [[nodiscard]] std::optional<any_address> any_bucket();
+
+  const surroundings& around_;
+  stepped_system actors_;
+  instant caught_up_to_ = around_.time.now;
+  instant frozen_until_;
+  bool is_stopping_ = false;
+
+  std::shared_ptr<skewed_clock> own_clock_ =
+      std::make_shared<skewed_clock>(around_.time, around_.time.up_to(2h) - 1h);
+  std::shared_ptr<ledger_clock> clock_ = std::make_shared<ledger_clock>(own_clock_);
+  flaky_connection for_writing_ = connect();
+  flaky_connection for_reading_ = connect();
+  flaky_connection for_beating_ = connect();
+  sql::sql_ledger books_{for_writing_, *clock_, {}};
+  /// With the index in memory, and runs so short that they come to be stored and merged.
+  sql::sql_reader reader_{for_reading_, {}, 48};
+  sql::sql_roster roster_;
+  std::shared_ptr<lane> writing_ = std::make_shared<lane>(around_.time, 8ms);
+  std::shared_ptr<lane> reading_ = std::make_shared<lane>(around_.time, 2ms);
+  std::shared_ptr<lane> beating_ = std::make_shared<lane>(around_.time, 4ms);
+
+  node_number number_;
+  simulated_wire wire_;
+  std::shared_ptr<node_links> peers_ = std::make_shared<node_links>(number_, &wire_);
+  node_handle handle_;
+  answer_sink sink_;
+};
+
+}  // namespace holdfast::testing

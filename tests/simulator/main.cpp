@@ -1,0 +1,73 @@
+#include <csignal>
+
+#include <CLI/CLI.hpp>
+#include <unistd.h>
+
+#include "simulator/model.hpp"
+#include "simulator/trial.hpp"
+
+namespace holdfast::testing {
+namespace {
+
+/// From this many seeds on, a fault or a command that never came is a hole in the simulator.
+constexpr std::uint64_t seeds_for_full_coverage = 200;
+
+/// Written beforehand, since a broken invariant aborts.
+std::string replay_hint;
+
+void print_replay_hint(int /*signal*/) {
+  static_cast<void>(::write(STDERR_FILENO, replay_hint.data(), replay_hint.size()) < 0);
+}
+
+void report(const coverage& seen, std::uint64_t first, std::uint64_t count) {
+  fmt::print("Seeds {} to {} kept every promise.\n\nFaults that fired:\n", first, first + count - 1);
+  for (std::size_t at = 0; at < fault_names.size(); ++at)
+    fmt::print("{:>10}  {}\n", seen.faults.fired.at(at), fault_names.at(at));
+  fmt::print("\nAnswers:\n");
+  for (const auto& [result, times] : seen.answers) fmt::print("{:>10}  {}\n", times, result);
+
+  replay_hint.clear();
+  if (count < seeds_for_full_coverage) return;
+  promise(std::ranges::count(seen.faults.fired, 0) == 0, "one kind of fault never fired");
+  promise(std::ranges::count(seen.commands, 0) == 0, "one kind of command is missing from random_commands");
+}
+
+int simulate(int count, char** arguments) {
+  CLI::App program{"Runs clusters under random faults, and checks every promise."};
+  std::uint64_t seeds = 500;
+  std::uint64_t first = 1;
+  bool is_traced = false;
+  bool is_run_twice = false;
+  program.add_option("--seeds", seeds, "How many seeds to run")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  program.add_option("--first", first, "The first seed")->capture_default_str();
+  program.add_flag("--trace", is_traced, "Print every call, fault and log line");
+  program.add_flag("--twice", is_run_twice, "Check that each seed replays exactly");
+  CLI11_PARSE(program, count, arguments);
+
+  spdlog::set_pattern("%v");
+  spdlog::set_level(is_traced ? spdlog::level::debug : spdlog::level::off);
+  std::signal(SIGABRT, print_replay_hint);
+  try {
+    coverage seen;
+    for (std::uint64_t seed = first; seed < first + seeds; ++seed) {
+      replay_hint = fmt::format(
+          "Seed {0} failed. Replay it with: scripts/simulate --first {0} --seeds 1 --trace\n", seed);
+      const std::uint64_t checksum = run_trial(seed, seen);
+      promise(!is_run_twice || checksum == run_trial(seed, seen), "the seed does not replay");
+    }
+    report(seen, first, seeds);
+    return EXIT_SUCCESS;
+  } catch (const std::exception& failure) {
+    fmt::print(stderr, "{}\n{}", failure.what(), replay_hint);
+    return EXIT_FAILURE;
+  }
+}
+
+}  // namespace
+}  // namespace holdfast::testing
+
+int main(int count, char** arguments) {
+  return holdfast::testing::simulate(count, arguments);
+}

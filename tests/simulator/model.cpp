@@ -1,0 +1,152 @@
+#include "simulator/model.hpp"
+
+#include <set>
+
+#include "holdfast/persistence/record_codec.hpp"
+#include "support/random_commands.hpp"
+
+namespace holdfast::testing {
+namespace {
+
+bool may_follow(std::optional<hold_state> before, hold_state after) {
+  using enum hold_state;
+  const auto is_among = [&](std::initializer_list<hold_state> states) {
+    return std::ranges::count(states, after) > 0;
+  };
+  if (!before) return is_among({cart, ordered, paid, cancelled});
+  switch (*before) {
+    case cart: return is_among({ordered, paid, expired, cancelled});
+    case ordered: return is_among({paid, expired, cancelled});
+    case paid: return is_among({shipped, cancelled});
+    case expired: return is_among({paid, refund_due, cancelled});
+    default: return false;
+  }
+}
+
+}  // namespace
+
+units plain_shelf::sellable(const std::optional<channel_name>& channel) const {
+  units count = available();
+  for (const quota& each : quotas) {
+    if (each.channel == channel && !each.borrow) return each.unsold;
+    if (each.channel != channel) count -= std::min(each.unsold, each.keep);
+  }
+  return count;
+}
+
+void model::follow(sql::connection& ledger, instant now) {
+  std::set<reservation_id> changed;
+  const position followed = head_;
+  for (sql::cursor row =
+           ledger.query("SELECT position, reservation, change, record, quantity, sku, warehouse, source, "
+                        "target FROM journal WHERE position > ? ORDER BY position",
+                        followed);
+       row.next();) {
+    if (head_ == followed) begin_moment();
+    head_ = row.read<position>();
+    const auto holder = row.read<std::optional<reservation_id>>();
+    const auto change = row.read<std::string>();
+    if (const auto bytes = row.read<std::optional<std::string>>())
+      add_record(decode(holder ? holder->text() : change, *bytes), now);
+    add_movement(row, holder);
+    if (holder) changed.insert(*holder);
+  }
+  if (head_ == followed) return;
+
+  for (const reservation_id& id : changed) check_holding(reservations.at(id).back().hold);
+  // How units are shared among quotas is the ledger's to say; that they exist is the model's.
+  for (sql::cursor row = ledger.query("SELECT sku, warehouse, channel, unsold, keep, borrow FROM quotas");
+       row.next();) {
+    const auto sku = row.read<sku_name>();
+    quota& each = stock.back()[sku][row.read<warehouse_name>()].quotas.emplace_back();
+    row.read(each.channel, each.unsold, each.keep, each.borrow);
+  }
+}
+
+void model::begin_moment() {
+  stock.push_back(stock.back());
+  for (auto& [sku, shelves] : stock.back()) {
+    for (auto& [warehouse, shelf] : shelves) {
+      shelf.quotas.clear();
+      shelf.just_taken = 0;
+    }
+  }
+}
+
+void model::add_record(record stored, instant now) {
+  const auto add_call = [&](const auto& call) {
+    promise(stock_calls.emplace(std::pair{call.sku, call.id}, present()).second,
+            "twice: the stock call {} was applied again", call.id);
+  };
+  if (auto* hold = std::get_if<reservation>(&stored)) add_version(std::move(*hold), now);
+  if (const auto* call = std::get_if<adjust>(&stored)) add_call(*call);
+  if (const auto* call = std::get_if<set_policy>(&stored)) {
+    add_call(*call);
+    units& safety = stock.back()[call->sku][call->warehouse].safety;
+    safety = call->safety.value_or(safety);
+  }
+}
+
+void model::add_version(reservation hold, instant now) {
+  std::vector<version>& history = reservations[hold.id];
+  const std::optional<hold_state> before =
+      history.empty() ? std::nullopt : std::optional{history.back().hold.state};
+  promise(may_follow(before, hold.state), "twice: {} became {} after {}", hold.id, to_text(hold.state),
+          before ? to_text(*before) : "nothing");
+  if (hold.state == hold_state::expired) {
+    promise(now + clock_lead >= history.back().hold.expires_at.value(),
+            "early: {} expired before its deadline", hold.id);
+  }
+  history.push_back({present(), std::move(hold)});
+}
+
+void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& holder) {
+  const auto quantity = row.read<units>();
+  if (quantity == 0) return;
+  const auto sku = row.read<sku_name>();
+  const auto warehouse = row.read<warehouse_name>();
+  const account source = parse_account(row.read<std::string_view>()).value();
+  const account target = parse_account(row.read<std::string_view>()).value();
+  const auto move_on = [&](plain_shelf& shelf) {
+    shelf.in[source] -= quantity;
+    shelf.in[target] += quantity;
+  };
+
+  plain_shelf& shelf = stock.back()[sku][warehouse];
+  if (holder && source == account::free) {
+    promise(quantity <= shelf.available(), "oversold: {} took {} of {} in {}, which had {}", *holder,
+            quantity, sku, warehouse, shelf.available());
+    shelf.just_taken += quantity;
+  }
+  move_on(shelf);
+  promise(shelf.in[account::outside] <= 0, "oversold: more of {} has left {} than came", sku, warehouse);
+  if (holder) move_on(holdings_[*holder][sku][warehouse]);
+}
+
+void model::check_holding(const reservation& hold) {
+  plain_stock left = holdings_[hold.id];
+  for (const reservation_line& line : hold.lines) {
+    if (!has_units(hold.state)) break;
+    left[line.sku][line.warehouse].in[account_of(hold.state)] -= line.quantity;
+    left[line.sku][line.warehouse].in[account::free] += line.quantity;
+  }
+  for (const auto& [sku, shelves] : left) {
+    for (const auto& [warehouse, shelf] : shelves) {
+      promise(shelf.in == plain_shelf::accounts{},
+              "twice: what {} has moved of {} in {} is not what it holds", hold.id, sku, warehouse);
+    }
+  }
+  if (hold.customer) check_cap(*hold.customer);
+}
+
+void model::check_cap(const customer_id& customer) {
+  const sale& rules = random_commands::standing_sale;
+  units taken = 0;
+  for (const auto& [id, history] : reservations) {
+    if (history.back().hold.customer != customer) continue;
+    for (const auto& [warehouse, shelf] : holdings_[id][rules.sku]) taken -= shelf.in[account::free];
+  }
+  promise(taken <= rules.per_customer, "over the cap: {} has {} of {}", customer, taken, rules.sku);
+}
+
+}  // namespace holdfast::testing

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+
+#include "simulator/fault.hpp"
+
+namespace holdfast::testing {
+
+/// What the runs so far have been through.
+struct coverage {
+  fault_counts faults;
+  std::array<std::int64_t, std::variant_size_v<command>> commands{};
+  std::map<std::string, std::int64_t> answers;
+};
+
+/// One run: a sale under faults, then calm, then the checks. Throws `broken_promise`. Returns a checksum of
+/// all that happened.
+std::uint64_t run_trial(std::uint64_t seed, coverage& seen);
+
+}  // namespace holdfast::testing
