@@ -17,6 +17,8 @@ namespace holdfast {
 struct gauges {
   std::atomic<bool> is_desk_ready{false};
   std::atomic<bool> is_index_warm{false};
+  std::atomic<bool> is_desk_failing{false};
+  std::atomic<bool> is_index_failing{false};
   /// Whether the ledger has taken the node's last beat, and did so lately.
   std::atomic<bool> is_beating{false};
   std::atomic<std::int64_t> buckets{0};

@@ -35,11 +35,12 @@ private:
 
   void on_advanced(fallible<index_state> state) {
     if (!state) {
-      if (!std::exchange(is_failing_, true)) spdlog::error("cannot write the index: {}", state.error());
+      if (!figures().is_index_failing.exchange(true))
+        spdlog::error("cannot write the index: {}", state.error());
       after(retry_delay, [this] { advance(); });
       return;
     }
-    if (std::exchange(is_failing_, false)) spdlog::info("the index is being written again");
+    if (figures().is_index_failing.exchange(false)) spdlog::info("the index is being written again");
     peers().send(desk_on(peers().here()), keys_indexed{state->watermark, std::move(state->filters)});
     if (!figures().is_index_warm.exchange(true)) peers().send(membership_on(peers().here()), beat_now{});
     is_working_ = false;
@@ -48,7 +49,6 @@ private:
 
   bool is_working_ = false;
   bool has_news_ = false;
-  bool is_failing_ = false;
 };
 
 }  // namespace

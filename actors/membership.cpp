@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/spawn.hpp"
@@ -37,12 +38,18 @@ private:
   void tick() {
     if (is_at_rest()) return;
     for (const node_number peer : peers().linked()) {
-      if (++silent_ticks_[peer] <= peer_settings::beats_per_silence) continue;
+      if (++silent_ticks_[peer] <= options().peers.beats_per_silence()) continue;
       spdlog::warn("the node {:?} has fallen silent", name_of(peer));
       peers().hang_up(peer);
     }
     ping_peers();
-    if (steady_now() - last_beat_at_ >= options().peers.lease()) figures().is_beating = false;
+    if (steady_now() - last_beat_at_ >= options().peers.lease() && figures().is_beating.exchange(false)) {
+      is_failing_ = true;
+      spdlog::error("the ledger has stopped answering");
+    }
+    const bool is_troubled =
+        figures().is_beating && (figures().is_desk_failing || figures().is_index_failing);
+    troubled_ticks_ = is_troubled ? troubled_ticks_ + 1 : 0;
     beat();
     // Other nodes write to the journal too.
     peers().send(indexer_on(peers().here()), journal_grew{});
@@ -65,7 +72,8 @@ private:
     is_beat_wanted_ = is_beat_under_way_;
     if (is_at_rest() || std::exchange(is_beat_under_way_, true)) return;
     member self = shared_context()->self;
-    self.is_able = options().is_alone() || figures().is_index_warm;
+    self.is_able = options().is_alone() ||
+                   (figures().is_index_warm && troubled_ticks_ <= 2 * options().peers.beats_per_silence());
     self.buckets = figures().buckets;
     self.hears = peers().linked();
     consult_roster([self](roster& nodes) { return nodes.beat(self); },
@@ -92,8 +100,9 @@ private:
     peers().send(reception_on(here), cluster_seen{view_});
     // The younger node dials, so that two never dial each other.
     for (const member& each : view_.members) {
-      if (each.number < here && !each.address.empty() && view_.is_alive(each, options().peers.lease()))
-        peers().dial(each);
+      if (each.number == here || !view_.is_alive(each, options().peers.lease())) continue;
+      if (each.number < here && !each.address.empty()) peers().dial(each);
+      if (met_.insert(each.number).second) warn_of_mistakes(each);
     }
     if (!has_plan_changed) return;
 
@@ -104,6 +113,15 @@ private:
     if (options().is_alone()) return;
     spdlog::info("plan {}: this node has {} of {} partitions, shared among {}", view_.plan,
                  view_.partitions_of(here), partition_count, workers_in(view_.owners).size());
+  }
+
+  void warn_of_mistakes(const member& other) const {
+    const member& self = shared_context()->self;
+    if (other.name == self.name) spdlog::warn("another live node is also named {:?}", self.name);
+    if (other.address.empty() || self.address.empty()) {
+      spdlog::warn("this node and {:?} share a ledger, but cannot both sell unless both have --cluster",
+                   other.name);
+    }
   }
 
   /// If this fails, the others take over all the same when the links end.
@@ -128,6 +146,9 @@ private:
 
   cluster_view view_;
   std::map<node_number, int> silent_ticks_;
+  std::set<node_number> met_;
+  /// For how long the node could beat, but not sell.
+  int troubled_ticks_ = 0;
   steady_time last_beat_at_;
   bool is_beat_under_way_ = false;
   bool is_beat_wanted_ = false;

@@ -51,6 +51,7 @@ public:
     outbox_.flush();
     promises_.clear();
     queries_.clear();
+    slice_.reset();
   }
 
 private:
@@ -152,23 +153,23 @@ private:
                     .ready = figures().is_desk_ready && figures().is_beating && reaches_all && !is_draining_,
                     .buckets = figures().buckets};
     for (const member& each : cluster_.members) {
-      now.nodes.push_back({each.name, cluster_.is_alive(each, options().peers.lease()),
-                           cluster_.partitions_of(each.number),
-                           each.number == peers().here() ? now.buckets : each.buckets});
+      const bool is_alive = cluster_.is_alive(each, options().peers.lease());
+      const std::int64_t buckets = each.number == peers().here() ? now.buckets : each.buckets;
+      now.nodes.push_back({each.name, is_alive, cluster_.partitions_of(each.number), is_alive ? buckets : 0});
     }
     return now;
   }
 
   void run_queries() {
     if (queries_.empty()) return;
-    if (is_reading_) return watch_queries();
-    is_reading_ = true;
+    watch_queries();
+    if (slice_) return;
     const auto end = queries_.begin() + std::min<std::ptrdiff_t>(std::ssize(queries_), queries_per_slice_max);
-    auto slice = std::make_shared<std::vector<waiting_query>>(std::move_iterator{queries_.begin()},
-                                                              std::move_iterator{end});
+    slice_ = std::make_shared<std::vector<waiting_query>>(std::move_iterator{queries_.begin()},
+                                                          std::move_iterator{end});
     queries_.erase(queries_.begin(), end);
     read(
-        [slice, shared = shared_context(), &steady = clock()](ledger_reader& reader) {
+        [slice = slice_, shared = shared_context(), &steady = clock()](ledger_reader& reader) {
           const steady_time stop_at = steady.now() + query_slice;
           std::vector<answer> answers;
           do {
@@ -177,13 +178,12 @@ private:
           } while (answers.size() < slice->size() && steady.now() < stop_at);
           return answers;
         },
-        [this, slice](fallible<std::vector<answer>> answers) {
-          on_queries_answered(*slice, answers.value());
+        [this](fallible<std::vector<answer>> answers) {
+          on_queries_answered(*std::exchange(slice_, nullptr), answers.value());
         });
   }
 
   void on_queries_answered(std::vector<waiting_query>& slice, std::vector<answer>& answers) {
-    is_reading_ = false;
     for (std::size_t at = 0; at < answers.size(); ++at) outbox_.add(slice[at].from, std::move(answers[at]));
     queries_.insert(queries_.begin(), std::move_iterator{slice.begin() + std::ssize(answers)},
                     std::move_iterator{slice.end()});
@@ -191,9 +191,9 @@ private:
     send_answers();
   }
 
-  /// Refuses the queries that have waited too long for the reading thread.
+  /// Refuses the queries that have waited too long for the reading thread, or for the ledger.
   void watch_queries() {
-    if (queries_.empty() || std::exchange(is_watching_, true)) return;
+    if ((queries_.empty() && !slice_) || std::exchange(is_watching_, true)) return;
     after(query_check_interval, [this] {
       const steady_time now = steady_now();
       std::erase_if(queries_, [&](const waiting_query& each) {
@@ -201,6 +201,12 @@ private:
         outbox_.add(each.from, refusal(problem_code::busy, "the query did not get its turn in time"));
         return true;
       });
+      for (std::size_t at = 0; slice_ && at < slice_->size(); ++at) {
+        waiting_query& each = (*slice_)[at];
+        if (now < each.give_up_at + options().limits.stall) continue;
+        outbox_.add(std::exchange(each.from, {}),
+                    refusal(problem_code::busy, "the ledger did not answer in time"));
+      }
       outbox_.flush();
       is_watching_ = false;
       watch_queries();
@@ -218,7 +224,7 @@ private:
 
   void send_answers() {
     outbox_.flush();
-    if (drained_ && !is_reading_ && promises_.empty() && forwarder_.is_idle()) {
+    if (drained_ && !slice_ && promises_.empty() && forwarder_.is_idle()) {
       peers().send(membership_on(peers().here()), drain{std::exchange(drained_, {})});
     }
   }
@@ -232,7 +238,8 @@ private:
   boost::unordered_flat_map<std::uint64_t, caf::typed_response_promise<answer>> promises_;
 
   std::deque<waiting_query> queries_;
-  bool is_reading_ = false;
+  /// With the reading thread, which touches only the requests.
+  std::shared_ptr<std::vector<waiting_query>> slice_;
   bool is_watching_ = false;
 
   bool is_draining_ = false;

@@ -33,7 +33,7 @@ void require_scratch(const postgres_url& url) {
 
 class drill {
 public:
-  explicit drill(const drill_options& options) : options_(options) {}
+  explicit drill(drill_options options) : options_(std::move(options)) {}
 
   int run() {
     start_nodes();
@@ -48,12 +48,13 @@ public:
 
     nodes_.back().signal(SIGKILL);
     note("kill -9 of node c, after {} answers", grouped(buyers.answered()));
-    await([&] { return count_nodes_with("partitions") == 2; }, "the others take over");
+    await([&] { return count_workers() == 2; }, "the others take over");
     note("a and b have taken over its partitions");
     // The buyers have a time-out of their own.
-    while (!buyers.has_finished())
-      await([&, seen = buyers.answered()] { return buyers.has_finished() || buyers.answered() > seen; },
-            "the sale goes on");
+    while (!buyers.has_finished()) {
+      const std::int64_t seen = buyers.answered();
+      await([&] { return buyers.has_finished() || buyers.answered() > seen; }, "the sale goes on");
+    }
     return judge(buyers.finish());
   }
 
@@ -74,10 +75,10 @@ private:
         what);
   }
 
-  std::int64_t count_nodes_with(const char* figure) {
+  std::int64_t count_workers() {
     const boost::json::value cluster = http_client{urls_.front()}.require("GET", "/v1/cluster");
     return std::ranges::count_if(cluster.at("nodes").as_array(), [&](const boost::json::value& each) {
-      return each.at("alive").as_bool() && each.at(figure) != 0;
+      return each.at("alive").as_bool() && each.at("partitions") != 0;
     });
   }
 
@@ -96,7 +97,7 @@ private:
       urls_.push_back("http://" + to_text(started.http));
       note("node {} is up: process {}, {}", name, started.id(), urls_.back());
     }
-    await([&] { return count_nodes_with("partitions") == 3; }, "the nodes share the partitions");
+    await([&] { return count_workers() == 3; }, "the nodes share the partitions");
     note("the three share the partitions of a ledger in {}", options_.ledger ? "PostgreSQL" : "SQLite");
   }
 

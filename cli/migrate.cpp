@@ -18,16 +18,16 @@ int run_migrate(const std::filesystem::path& data, const postgres_url& to) {
     sqlite::check_ledger(file);
     const auto source = sqlite::open_ledger(file, sqlite::database::access::write);
     sql::migrate(*source);
-    postgres::session target{{to.text, "holdfast migrate"}};
+    postgres::session target{{to.text, "holdfast migrate", std::chrono::hours{1}}};
     const sql::audit_report report = relocate(*source, target, [](std::string_view table, std::int64_t rows) {
       fmt::print("  {:<16} {:>12} rows\n", table, grouped(rows));
       std::fflush(stdout);
     });
-    fmt::print(
-        "The copy is stored, and its books balance (movements: {}, stock levels: {}).\n"
-        "From now on, start every node with --ledger. {} is still there, and would sell the same units "
-        "again.\n",
-        grouped(report.movements), grouped(report.levels), file.string());
+    fmt::print("The copy is stored, and its books balance (movements: {}, stock levels: {}).\n",
+               grouped(report.movements), grouped(report.levels));
+    folder.mark_as_moved();
+    fmt::print("From now on, start every node with --ledger. {} is kept, but no node will sell from it.\n",
+               file.string());
   } catch (const storage_error& failure) {
     throw storage_error{fmt::format("cannot migrate {}: {}", file.string(), failure.what())};
   }

@@ -1,5 +1,7 @@
 #include <csignal>
 #include <cstdlib>
+#include <future>
+#include <thread>
 
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
@@ -28,28 +30,46 @@ std::int64_t affordable_connections(std::int64_t wanted) {
   return affordable;
 }
 
+/// Comes true at SIGTERM or SIGINT. A second signal then ends the process at once, as does the end of
+/// `grace`, since a ledger that hangs would keep it for ever. Neither loses anything that was answered.
+std::future<void> watch_for_ending(std::chrono::seconds grace) {
+  // Blocked before any thread starts, so that only the watcher receives them.
+  sigset_t endings;
+  sigemptyset(&endings);
+  sigaddset(&endings, SIGTERM);
+  sigaddset(&endings, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+
+  std::promise<void> asked;
+  std::future<void> ending = asked.get_future();
+  std::thread{[endings, grace, asked = std::move(asked)]() mutable {
+    int received = 0;
+    sigwait(&endings, &received);
+    spdlog::info("finishing the requests in flight");
+    asked.set_value();
+    const timespec patience{grace.count()};
+    if (sigtimedwait(&endings, nullptr, &patience) < 0)
+      spdlog::error("stopping without the ledger, which does not answer");
+    std::_Exit(EXIT_FAILURE);
+  }}.detach();
+  return ending;
+}
+
 }  // namespace
 
 int run_serve(settings options) {
   spdlog::set_level(spdlog::level::from_str(options.log_level));
   options.limits.connections = affordable_connections(options.limits.connections);
 
-  // Blocked before any thread starts, so that only this one receives them.
-  sigset_t endings;
-  sigemptyset(&endings);
-  sigaddset(&endings, SIGTERM);
-  sigaddset(&endings, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+  const std::future<void> ending = watch_for_ending(
+      std::chrono::ceil<std::chrono::seconds>(3 * options.limits.patience(true) + options.peers.lease()));
+  if (options.ledger) spdlog::info("opening the ledger in PostgreSQL");
   {
     const server running{options};
     spdlog::info("serving {}: HTTP on {}, Redis protocol on {}",
                  options.ledger ? "the ledger in PostgreSQL" : options.data.string(), to_text(running.http()),
                  to_text(running.resp()));
-    int received = 0;
-    sigwait(&endings, &received);
-    spdlog::info("finishing the requests in flight");
-    // A second signal ends the process at once, which loses nothing that was answered.
-    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
+    ending.wait();
   }
   spdlog::info("stopped");
   return EXIT_SUCCESS;

@@ -1,5 +1,7 @@
 #include "holdfast/cluster/storage.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include "holdfast/persistence/postgres/session.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
 #include "holdfast/persistence/sqlite/ledger_file.hpp"
@@ -18,6 +20,7 @@ storage::storage(const settings& options, const std::string& node_name)
   if (!options.ledger) folder.provide_ledger();
   try {
     writing = open(access::write);
+    if (writing->schema_version() == 0) spdlog::info("the database has no ledger yet; making one");
     sql::migrate(*writing);
     reading = open(access::read);
     beating = open(access::write);

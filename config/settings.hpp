@@ -67,10 +67,10 @@ struct peer_settings {
   std::filesystem::path certificate;
   std::filesystem::path key;
 
-  static constexpr int beats_per_silence = 4;
-
-  /// How often a node pings its peers, and tells the ledger that it is alive.
-  [[nodiscard]] millis beat() const { return silence / beats_per_silence; }
+  /// How often a node pings its peers, and tells the ledger that it is alive. A longer silence does not slow
+  /// it, so that the setting can be raised one node at a time.
+  [[nodiscard]] millis beat() const { return std::min(silence / 4, millis{250}); }
+  [[nodiscard]] std::int64_t beats_per_silence() const { return silence / beat(); }
 
   /// A node that has not told the ledger so for this long counts as dead.
   [[nodiscard]] millis lease() const { return 3 * silence; }

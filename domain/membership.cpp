@@ -15,8 +15,9 @@ bool are_linked(const member& one, const member& other) {
   return hears(one, other) && hears(other, one);
 }
 
-/// Lower is a better claim to stay. Owners come before newcomers. Among them, a node that is cut off has the
-/// most broken links. A node that has just died has no more than its only peer, but is the one not heard.
+/// Lower is a better claim to stay. A node that takes no links would shut out all others, so it comes last.
+/// Owners come before newcomers. Among them, a node that is cut off has the most broken links. A node that
+/// has just died has no more than its only peer, but is the one not heard.
 auto rank_of(const member& candidate, const std::vector<const member*>& rivals, const cluster_view& view) {
   int broken_links = 0;
   int unheard_by = 0;
@@ -26,7 +27,8 @@ auto rank_of(const member& candidate, const std::vector<const member*>& rivals, 
     unheard_by += hears(*rival, candidate) ? 0 : 1;
   }
   const std::int64_t owned = view.partitions_of(candidate.number);
-  return std::tuple{owned == 0, broken_links, unheard_by, -owned, candidate.number};
+  return std::tuple{candidate.address.empty(), owned == 0, broken_links, unheard_by, -owned,
+                    candidate.number};
 }
 
 std::vector<const member*> choose_workers(const cluster_view& view, millis lease) {

@@ -19,7 +19,7 @@ struct member {
   /// Where its peers reach it. Empty if it takes no links.
   std::string address;
   instant beat_at;
-  /// Whether its index has caught up, so that it could serve partitions at once.
+  /// Whether it could serve partitions at once: its index has caught up, and it can write.
   bool is_able = false;
   std::int64_t buckets = 0;
   /// The nodes that it has a working link to.

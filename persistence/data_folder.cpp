@@ -30,6 +30,11 @@ void data_folder::provide_ledger() const {
     throw storage_error{fmt::format("cannot open the ledger {}: {}", ledger().string(), cause)};
   };
   try {
+    if (exists(moved_mark())) {
+      throw storage_error{
+          fmt::format("it has moved to PostgreSQL; give --ledger, or remove {} if nothing was sold there",
+                      moved_mark().string())};
+    }
     std::optional<file_lock> against_nodes_starting_too;
     if (index_lock_) against_nodes_starting_too.emplace(folder_ / "start.lock").take();
     exists(ledger()) ? sqlite::check_ledger(ledger()) : create_ledger();
@@ -40,11 +45,17 @@ void data_folder::provide_ledger() const {
   }
 }
 
+void data_folder::mark_as_moved() const {
+  file_lock{moved_mark()}.sync();
+  lock_->sync();
+}
+
 void data_folder::create_ledger() const {
   for (const std::filesystem::path& trace : {ledger() += "-wal", folder_ / "index.db"}) {
     if (!exists(trace)) continue;
     throw storage_error{
-        fmt::format("it is missing, but {} is there; restore the ledger, or empty the folder to start afresh",
+        fmt::format("it is missing, but {} is there; give --ledger if it is in PostgreSQL, restore it, or "
+                    "empty the folder to start afresh",
                     trace.string())};
   }
   sqlite::create_ledger(ledger());

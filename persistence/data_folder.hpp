@@ -25,7 +25,11 @@ public:
   /// data, if that is missing, damaged or from a newer version.
   void provide_ledger() const;
 
+  /// Makes `provide_ledger` refuse from now on, since two copies of a ledger would sell each unit twice.
+  void mark_as_moved() const;
+
 private:
+  [[nodiscard]] std::filesystem::path moved_mark() const { return folder_ / "MOVED"; }
   void choose_index();
   void create_ledger() const;
 

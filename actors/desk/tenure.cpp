@@ -52,6 +52,7 @@ void desk::claim_partitions() {
 
 void desk::on_claimed(const tenure& claimed, key_summary keys) {
   tenure_ = claimed;
+  figures().is_desk_failing = false;
   is_claiming_ = false;
   claimed_at_ = time_of_day();
   keys_ = known_keys{std::move(keys)};
@@ -61,6 +62,7 @@ void desk::on_claimed(const tenure& claimed, key_summary keys) {
 
 void desk::lose_tenure(const std::string& cause) {
   if (std::exchange(outage_, cause) != cause) spdlog::error("cannot use the ledger: {}", cause);
+  figures().is_desk_failing = true;
   tenure_.reset();
   is_claiming_ = true;
   jobs_.for_each([&](job& each) {

@@ -102,7 +102,7 @@ private:
     sites_ = peers().workers();
     std::erase_if(sites_,
                   [&](node_number each) { return each == peers().here() || !peers().can_reach(each); });
-    std::ranges::rotate(sites_, std::ranges::upper_bound(sites_, peers().here()));
+    std::rotate(sites_.begin(), std::ranges::upper_bound(sites_, peers().here()), sites_.end());
     sites_.insert(sites_.begin(), peers().here());
   }
 

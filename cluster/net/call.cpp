@@ -47,7 +47,8 @@ asio::awaitable<void> call::connect(endpoint peer) {
 
 asio::awaitable<void> call::answer() {
   socket_.set_option(tcp::no_delay{true});
-  if (tls_) co_await tls_->async_handshake(asio::ssl::stream_base::server, use_awaitable);
+  if (!tls_) co_return;
+  co_await tls_->async_handshake(asio::ssl::stream_base::server, use_awaitable);
 }
 
 asio::awaitable<void> call::say(std::string text) {

@@ -27,7 +27,9 @@ constexpr std::size_t complaints_max = 64;
 std::string cause_of(const std::exception& failure, const call& failed) {
   if (failed.has_timed_out()) return "it did not answer in time";
   const auto* from_socket = dynamic_cast<const boost::system::system_error*>(&failure);
-  return from_socket != nullptr ? from_socket->code().message() : failure.what();
+  if (from_socket == nullptr) return failure.what();
+  if (from_socket->code() == asio::error::eof) return "it hung up, as a node with TLS does to one without";
+  return from_socket->code().message();
 }
 
 }  // namespace
@@ -49,6 +51,9 @@ public:
         refuse("set peers.advertise to where they reach it");
       acceptor_ = tcp::acceptor{loop_, local};
       address = options.advertise.value_or(endpoint{where.host, acceptor_.local_endpoint().port()});
+      // The youngest node only dials, so the mistake would not show until another node restarts.
+      if (tls_ && !is_certified_for(*tls_, address.host))
+        refuse("peers.certificate is not for " + address.host);
     } catch (const boost::system::system_error& failure) {
       refuse(failure.code().message());
     }

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include <openssl/x509v3.h>
+
 namespace holdfast::net {
 
 std::optional<boost::asio::ssl::context> mutual_tls(const peer_settings& files) {
@@ -34,6 +36,12 @@ std::optional<boost::asio::ssl::context> mutual_tls(const peer_settings& files) 
     throw std::runtime_error{"peers.key is not the key of peers.certificate"};
   tls.set_verify_mode(ssl::verify_peer | ssl::verify_fail_if_no_peer_cert);
   return tls;
+}
+
+bool is_certified_for(boost::asio::ssl::context& tls, const std::string& host) {
+  X509* own = SSL_CTX_get0_certificate(tls.native_handle());
+  return X509_check_ip_asc(own, host.c_str(), 0) == 1 ||
+         X509_check_host(own, host.c_str(), 0, 0, nullptr) == 1;
 }
 
 }  // namespace holdfast::net

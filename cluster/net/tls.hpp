@@ -12,4 +12,7 @@ namespace holdfast::net {
 /// the settings name no files. Throws `std::runtime_error` if they cannot be used.
 [[nodiscard]] std::optional<boost::asio::ssl::context> mutual_tls(const peer_settings& files);
 
+/// Whether the node's own certificate is good for `host`, as those who dial it will demand.
+[[nodiscard]] bool is_certified_for(boost::asio::ssl::context& tls, const std::string& host);
+
 }  // namespace holdfast::net

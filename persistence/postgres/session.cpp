@@ -40,14 +40,15 @@ void check_url(const std::string& url) {
   const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> parsed{
       PQconninfoParse(url.c_str(), nullptr), PQconninfoFree};
   bool is_readable = parsed != nullptr;
-  // A password with a bare @ or / spills into one of these.
+  // A password with a bare @ or /, or after the wrong mark, spills into one of these.
   for (const PQconninfoOption* each = parsed.get(); is_readable && each->keyword != nullptr; ++each) {
     const std::string_view keyword = each->keyword;
-    if (each->val == nullptr || (keyword != "host" && keyword != "dbname")) continue;
-    is_readable = std::string_view{each->val}.find('@') == std::string_view::npos;
+    if (each->val == nullptr || (keyword != "host" && keyword != "port" && keyword != "dbname")) continue;
+    is_readable = std::string_view{each->val}.find_first_of("@=") == std::string_view::npos;
   }
-  if (!is_readable)
-    throw storage_error{"libpq cannot read the URL; special characters need percent-encoding"};
+  if (is_readable) return;
+  throw storage_error{
+      "libpq cannot read the URL; check the names of its options, and percent-encode special characters"};
 }
 
 }  // namespace
@@ -156,10 +157,11 @@ std::unique_ptr<sql::row_source> session::start_for(std::string_view statement, 
 }
 
 bool session::try_begin_writing() {
-  static const std::string script = fmt::format(
+  // The last time-out is for when the others may not end this connection, because theirs have another role.
+  const std::string script = fmt::format(
       "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {}; SELECT pg_advisory_xact_lock({}); "
-      "SET LOCAL lock_timeout = 0",
-      lock_wait.count(), writers_lock);
+      "SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = {}",
+      lock_wait.count(), writers_lock, 5 * options_.silence.count());
   const result_ptr result{PQexec(link_.get(), script.c_str())};
   if (PQresultStatus(result.get()) == PGRES_COMMAND_OK) return true;
   roll_back();

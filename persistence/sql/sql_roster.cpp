@@ -48,6 +48,9 @@ void sql_roster::set_clock() {
 node_number sql_roster::join(const std::string& name, const std::string& address, bool is_alone) {
   set_clock();
   transaction writing{db_, transaction::kind::write};
+  // Live nodes may be ahead of the counter, if the ledger was restored under them.
+  db_.run("UPDATE ledger SET last_node = ?1 WHERE last_node < ?1",
+          db_.value<std::int64_t>("SELECT max(node) FROM nodes"));
   db_.run("DELETE FROM nodes WHERE ?1 = 1 OR name = ?2 OR (address = ?3 AND ?3 <> '') OR beat_at <= ?4",
           is_alone, name, address, clock_.now() - millis{remembered_for});
   const auto number = static_cast<node_number>(next_number(db_, "last_node"));

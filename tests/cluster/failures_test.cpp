@@ -113,6 +113,37 @@ TEST_CASE_METHOD(served_cluster, "a node that is cut off from its peers, but not
   end_sale(server);
 }
 
+TEST_CASE_METHOD(served_cluster, "a node that can beat but not write yields") {
+  add_nodes(2);
+  start_sale();
+  REQUIRE(server.administer("ALTER ROLE shop CONNECTION LIMIT 1").status == 0);
+  // A node's first connection is the one that writes.
+  REQUIRE(
+      server
+          .administer(
+              "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'holdfast b' "
+              "ORDER BY backend_start LIMIT 1")
+          .output == "t\n");
+  await_workers(nodes[0], 1);
+  await_more_sales();
+  CHECK(live(nodes[0], "partitions").at("b") == 0);
+
+  REQUIRE(server.administer("ALTER ROLE shop CONNECTION LIMIT -1").status == 0);
+  await_workers(nodes[0], 2);
+  end_sale(server);
+}
+
+TEST_CASE_METHOD(served_cluster, "a ledger that hangs keeps neither a reader nor SIGTERM waiting for ever") {
+  served_node& node = add_node({"HOLDFAST_LIMITS_WAIT_MS=100", "HOLDFAST_LIMITS_STALL_MS=100"});
+  const auto trap = server.connect();
+  trap->execute("BEGIN; LOCK TABLE skus, nodes");
+  CHECK(outcome(node.get("/v1/stock")) == "503 busy");
+  node.process->signal(SIGTERM);
+  CHECK(node.process->wait() == EXIT_FAILURE);
+  CHECK_THAT(node.process->output(), Catch::Contains("stopping without the ledger"));
+  node.kill();
+}
+
 TEST_CASE_METHOD(served_cluster, "holds that a lost node made still expire") {
   add_nodes(2);
   wait_until([&] { return nodes[1].say("HF.ADJUST po A 20") == "20"; }, "the stock is in");

@@ -67,14 +67,17 @@ TEST_CASE_METHOD(served_cluster, "nodes sell over mutual TLS, and let no strange
 }
 
 TEST_CASE_METHOD(served_cluster, "a certificate is good only for its own host") {
-  const authority own{"elsewhere.invalid"};
-  add_node(own.variables(own));
-  std::vector<std::string> variables = variables_for("b");
+  const authority own;
+  const endpoint door = unused_endpoint();
+  std::vector<std::string> variables = own.variables(own);
+  variables.push_back("HOLDFAST_CLUSTER=" + to_text(door));
+  add_node(variables);
+  server.connect()->run("UPDATE nodes SET address = ?", fmt::format("localhost:{}", door.port));
+
+  variables = variables_for("b");
   std::ranges::copy(own.variables(own), std::back_inserter(variables));
   const cli::temporary_folder data;
-  const cli::node_process caller = start_unready(data.path(), variables);
-  await_line(caller, "certificate verify failed");
-  CHECK(live(nodes[0], "partitions")["a"] == 256);
+  await_line(start_unready(data.path(), variables), "certificate verify failed");
 }
 
 TEST_CASE("a caller of another version or ledger is refused, and both ends learn why") {
@@ -112,6 +115,8 @@ TEST_CASE("a node does not start with links that would be open to strangers") {
   CHECK_THROWS_WITH(start(with("HOLDFAST_PEERS_CA=" + own.file("missing.pem"))),
                     Contains("missing.pem as peers.ca"));
   CHECK_THROWS_WITH(start(with("HOLDFAST_PEERS_KEY=" + own.file("ca.key"))), Contains("peers.key"));
+  const authority elsewhere{"127.0.0.9"};
+  CHECK_THROWS_WITH(start(elsewhere.variables(own)), Contains("is not for 127.0.0.1"));
   CHECK(std::filesystem::is_empty(data.path()));
 }
 

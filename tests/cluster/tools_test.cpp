@@ -36,6 +36,7 @@ TEST_CASE_METHOD(served_cluster, "migrate moves a stopped node's whole shop to P
   INFO(moved.output);
   REQUIRE(moved.status == 0);
   CHECK_THAT(migrate().output, Contains("already has a ledger"));
+  CHECK_THROWS_WITH(old.start(), Contains("it has moved to PostgreSQL"));
 
   const served_node& node = add_node();
   for (const auto& [target, body] : before) CHECK(node.get(target).body == body);

@@ -76,6 +76,13 @@ TEST_CASE_METHOD(planned_cluster, "newcomers that cannot link to the owner take 
   CHECK(plan() == 0);
 }
 
+TEST_CASE_METHOD(planned_cluster, "a node that takes no links yields to one that does") {
+  add();
+  plan();
+  view.members.push_back({node_number{2}, "b", "127.0.0.1:7481", view.now, true});
+  CHECK(plan() == partition_count);
+}
+
 TEST_CASE_METHOD(planned_cluster, "with no live node the plan stays") {
   add();
   plan();

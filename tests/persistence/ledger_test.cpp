@@ -94,7 +94,7 @@ TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
 }
 
 TEST_CASE_METHOD(stocked_ledger, "names stay text, and are sorted byte for byte") {
-  const std::vector<sku_name> skus{"'); DROP TABLE skus; --", "A", "B", "\\x00 ?1 $1 {\"a\",NULL}", "a", "é"};
+  const std::vector<sku_name> skus{"'); DROP TABLE skus; --", "A", "B", R"(\x00 ?1 $1 {"a",NULL})", "a", "é"};
   for (const sku_name& sku : skus) ledger.post(receive(sku, quantity_max, sku.text()));
   CHECK(ledger.reader->skus_after("", 10) == skus);
   for (const sku_name& sku : skus) {
@@ -128,8 +128,10 @@ TEST_CASE_METHOD(stocked_ledger,
   ledger.nodes.leave(ledger.members.front().number);
   CHECK(ledger.books.claim(other).partitions.all());
 
+  ledger.writing->run("UPDATE ledger SET last_node = 0");
   const member again{.number = ledger.nodes.join("other", "", false), .name = "other", .is_able = true};
   const cluster_view view = ledger.nodes.beat(again);
+  CHECK(again.number > other);
   CHECK(view.members.size() == 1);
   CHECK(workers_in(view.owners) == std::vector{again.number});
 }

@@ -61,11 +61,20 @@ TEST_CASE_METHOD(postgres_server, "a commit whose wait for the standby is cancel
   CHECK_THROWS_AS(commit.get(), sql::in_doubt);
 }
 
+TEST_CASE_METHOD(postgres_server, "a silent writer of another role loses the lock too") {
+  REQUIRE(administer("CREATE ROLE other LOGIN").status == 0);
+  postgres::session silent{{"postgresql://other@" + host() + "/shop", "test", 100ms}};
+  sql::transaction forgotten{silent, sql::transaction::kind::write};
+  sql::migrate(*connect());
+  CHECK_THROWS_AS(forgotten.commit(), storage_error);
+}
+
 TEST_CASE("a URL's password is in no error") {
   const std::string url =
       GENERATE("postgresql://shop:hunter2%zz@127.0.0.1:1/shop", "postgresql://shop:hunter2@127.0.0.1:1/shop",
                "postgresql://shop:hunter2@[127.0.0.1/shop", "postgresql://shop:x@hunter2@127.0.0.1:1/shop",
-               "postgresql://127.0.0.1:hunter2/x@127.0.0.1:1/shop");
+               "postgresql://127.0.0.1:hunter2/x@127.0.0.1:1/shop",
+               "postgresql://shop:x@127.0.0.1:hunter2@127.0.0.1:1/shop");
   CHECK_THROWS_WITH(postgres::session{{url}}, !Contains("hunter2"));
 }
 

@@ -94,8 +94,10 @@ void machine::disarm() {
 }
 
 void machine::lose_ledger(millis duration) {
-  for (flaky_connection* each : {&for_writing_, &for_reading_, &for_beating_})
-    each->break_until(around_.time.now + duration);
+  const bool loses_all = around_.time.one_in(2);
+  for (flaky_connection* each : {&for_writing_, &for_reading_, &for_beating_}) {
+    if (loses_all || around_.time.one_in(2)) each->break_until(around_.time.now + duration);
+  }
 }
 
 std::optional<any_address> machine::any_bucket() {
