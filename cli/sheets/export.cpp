@@ -1,0 +1,109 @@
+#include "holdfast/cli/sheets/export.hpp"
+
+#include <vector>
+
+#include <unistd.h>
+
+#include "holdfast/cli/sheets/csv_writer.hpp"
+#include "holdfast/cli/sheets/patient_client.hpp"
+#include "holdfast/cli/sheets/terminal.hpp"
+#include "holdfast/domain/limits.hpp"
+
+namespace holdfast::sheets {
+namespace {
+
+struct exported_table {
+  std::string target;
+  /// The array in an item that has a row for each element. Without one, the item is the row.
+  std::string_view parts;
+  /// Fields of the part, or else of the item.
+  std::vector<std::string_view> columns;
+};
+
+exported_table table_called(std::string_view table) {
+  if (table == "stock") {
+    return {"/v1/stock?",
+            "warehouses",
+            {"sku", "warehouse", "on_hand", "available", "safety", "cart", "ordered", "paid", "shortfall"}};
+  }
+  if (table == "holds") {
+    return {"/v1/reservations?state=cart&state=ordered&state=paid&",
+            "lines",
+            {"id", "state", "sku", "warehouse", "held", "channel", "customer", "expires_at"}};
+  }
+  return {"/v1/movements?",
+          {},
+          {"position", "at", "sku", "warehouse", "source", "target", "quantity", "reservation", "cause",
+           "change", "reason"}};
+}
+
+class table_export {
+public:
+  explicit table_export(const export_options& options)
+      : options_(options), table_(table_called(options.table)), out_(options.output, options.has_bom) {}
+
+  void run() {
+    patient_client node{options_.url};
+    std::string target = fmt::format("{}limit={}", table_.target, page_size_max);
+    if (options_.sku) target += "&sku=" + cli::percent_encoded(*options_.sku);
+    boost::json::value page = node.ask("GET", target);
+
+    for (const std::string_view column : table_.columns) out_.add(column == "id" ? "reservation" : column);
+    out_.end_row();
+    // The stock of one SKU comes bare.
+    if (!page.as_object().contains("items")) {
+      write_item(page);
+      return out_.finish();
+    }
+    // On a terminal the rows are their own progress.
+    const bool shows_progress = !options_.output.empty() || ::isatty(STDOUT_FILENO) == 0;
+    for (progress_line progress{"Rows written"};;) {
+      for (const boost::json::value& item : page.at("items").as_array()) write_item(item);
+      if (page.at("next").is_null()) return out_.finish();
+      if (shows_progress) progress.show(rows_, 0);
+      page = node.ask("GET", target + "&after=" + cli::percent_encoded(page.at("next").as_string()));
+    }
+  }
+
+private:
+  void write_item(const boost::json::value& item) {
+    if (table_.parts.empty()) return write_row(item.as_object(), item.as_object());
+    for (const boost::json::value& part : item.at(table_.parts).as_array())
+      if (is_wanted(part)) write_row(part.as_object(), item.as_object());
+  }
+
+  /// An open reservation also has lines that have shipped, and lines of other SKUs.
+  [[nodiscard]] bool is_wanted(const boost::json::value& part) const {
+    if (options_.table != "holds") return true;
+    return part.at("held").as_int64() > 0 && (!options_.sku || text_field(part, "sku") == *options_.sku);
+  }
+
+  void write_row(const boost::json::object& part, const boost::json::object& item) {
+    for (const std::string_view column : table_.columns) {
+      const boost::json::value* field = part.if_contains(column);
+      if (field == nullptr) field = item.if_contains(column);
+      if (field == nullptr || field->is_null()) {
+        out_.add("");
+      } else if (field->is_string()) {
+        out_.add(field->get_string());
+      } else {
+        out_.add(field->as_int64());
+      }
+    }
+    out_.end_row();
+    ++rows_;
+  }
+
+  const export_options& options_;
+  exported_table table_;
+  csv_writer out_;
+  std::int64_t rows_ = 0;
+};
+
+}  // namespace
+
+void run_export(const export_options& options) {
+  table_export{options}.run();
+}
+
+}  // namespace holdfast::sheets

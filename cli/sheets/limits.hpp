@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace holdfast::sheets {
+
+/// Below the header, and not counting empty ones.
+inline constexpr std::int64_t sheet_rows_max = 5'000'000;
+/// A file with a column per location has several counts in a row.
+inline constexpr std::int64_t sheet_counts_max = 10'000'000;
+inline constexpr std::int64_t sheet_bytes_max = std::int64_t{1} << 30;
+
+inline constexpr std::size_t cells_per_row_max = 16'384;
+inline constexpr std::size_t cell_bytes_max = std::size_t{16} << 20;
+
+/// How far down the header may stand, not counting empty rows.
+inline constexpr std::size_t header_rows_max = 100;
+
+/// How many rows a report or a refusal names for each reason.
+inline constexpr std::size_t examples_max = 20;
+
+}  // namespace holdfast::sheets

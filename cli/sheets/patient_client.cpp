@@ -1,0 +1,49 @@
+#include "holdfast/cli/sheets/patient_client.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "holdfast/cli/sheets/terminal.hpp"
+
+namespace holdfast::sheets {
+namespace {
+
+/// Longer than a cluster takes to replace a node.
+constexpr std::chrono::seconds patience{60};
+constexpr std::chrono::milliseconds retry_pause_max{1'000};
+
+}  // namespace
+
+void retry_pace::pause(std::string_view trouble) {
+  if (std::chrono::steady_clock::now() - started_ > patience)
+    give_up("gave up after {} s: {}", patience.count(), printable(trouble));
+  std::this_thread::sleep_for(pause_);
+  pause_ = std::min(2 * pause_, retry_pause_max);
+}
+
+boost::json::value patient_client::ask(const std::string& method, const std::string& target,
+                                       const std::string& body) {
+  for (retry_pace pace;;) {
+    cli::http_client::reply answered;
+    try {
+      answered = node_.call(method, target, body);
+    } catch (const std::runtime_error& silence) {
+      if (!is_known_) throw;
+      pace.pause(silence.what());
+      continue;
+    }
+    is_known_ = true;
+    if (answered.status == 200) return std::move(answered.body);
+    const std::string trouble =
+        fmt::format("the node answered {}: {}", answered.status, text_field(answered.body, "detail"));
+    if (answered.status != 429 && answered.status != 503) give_up("{}", printable(trouble));
+    pace.pause(trouble);
+  }
+}
+
+std::string_view text_field(const boost::json::value& item, std::string_view field) {
+  const boost::json::value* found = item.as_object().if_contains(field);
+  return found != nullptr && found->is_string() ? found->get_string() : std::string_view{};
+}
+
+}  // namespace holdfast::sheets

@@ -1,0 +1,106 @@
+#include "holdfast/cli/sheets/sheet_commands.hpp"
+
+#include <cctype>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+
+#include "holdfast/cli/sheets/export.hpp"
+#include "holdfast/cli/sheets/import.hpp"
+#include "holdfast/cli/sheets/terminal.hpp"
+
+namespace holdfast::sheets {
+namespace {
+
+void add_node_flag(CLI::App& subcommand, std::string& url) {
+  url = "http://127.0.0.1:7480";
+  subcommand.add_option("--url", url, "The node's HTTP door")->envname("HOLDFAST_URL")->capture_default_str();
+}
+
+/// `read` gives nothing for a text that is not `expected`.
+template <class Value, class Read>
+void add_read_flag(CLI::App& subcommand, const std::string& flag, const std::string& kind,
+                   std::optional<Value>& value, const std::string& meaning, Read read,
+                   const std::string& expected) {
+  const auto assign = [=, &value](const std::string& text) {
+    value = read(text);
+    if (!value) throw CLI::ValidationError{flag, fmt::format("must be {}, not {}", expected, shown(text))};
+  };
+  subcommand.add_option_function<std::string>(flag, assign, meaning)->type_name(kind);
+}
+
+/// An empty name is kept, which CLI11 would take for none.
+void add_name_flag(CLI::App& subcommand, const std::string& flag, std::optional<std::string>& value,
+                   const std::string& meaning) {
+  const auto assign = [&value](const std::string& text) { value = text; };
+  subcommand.add_option_function<std::string>(flag, assign, meaning)->type_name("NAME");
+}
+
+std::optional<char> separator_in(std::string_view text) {
+  if (text == "\t" || text == "\\t" || text == "tab") return '\t';
+  const bool is_mark = text.size() == 1 && std::ispunct(static_cast<unsigned char>(text[0])) != 0;
+  return is_mark && text != "\"" ? std::optional{text[0]} : std::nullopt;
+}
+
+std::optional<char> decimal_mark_in(std::string_view text) {
+  return text == "." || text == "," ? std::optional{text[0]} : std::nullopt;
+}
+
+void add_sheet_flags(CLI::App& subcommand, sheet_options& options) {
+  add_name_flag(subcommand, "--sku-column", options.sku_column, "The header of the SKUs");
+  add_name_flag(subcommand, "--quantity-column", options.quantity_column, "The header of the units on hand");
+  add_name_flag(subcommand, "--warehouse-column", options.warehouse_column,
+                "The header of the warehouses, or '' to read none");
+  add_name_flag(subcommand, "--warehouse", options.warehouse,
+                "The warehouse of rows that name none (default: main)");
+  subcommand
+      .add_option("--encoding", options.encoding, "Such as windows-1252, GBK or UTF-16 (default: UTF-8)")
+      ->type_name("NAME");
+  add_read_flag(subcommand, "--separator", "CHAR", options.separator,
+                "What divides the cells (default: the header's comma, semicolon or tab)", separator_in,
+                "a punctuation mark or 'tab'");
+  add_read_flag(subcommand, "--decimal-mark", "CHAR", options.decimal_mark,
+                "With a comma, 1.000 is a thousand; with a point, it is one", decimal_mark_in, "'.' or ','");
+  subcommand.add_flag("--skip-invalid", options.skips_invalid, "Leave out invalid rows, and import the rest");
+}
+
+}  // namespace
+}  // namespace holdfast::sheets
+
+namespace holdfast::cli {
+
+void add_import(CLI::App& program) {
+  const auto options = std::make_shared<sheets::import_options>();
+  CLI::App& subcommand = *program.add_subcommand("import", "Set a running node's stock from a CSV file");
+  subcommand.add_option("file", options->file, "A shop's or an ERP's export, or a sheet of your own")
+      ->type_name("FILE")
+      ->required();
+  sheets::add_node_flag(subcommand, options->sending.url);
+  subcommand.add_flag("--dry-run", options->sending.is_dry_run, "Show what would change, and change nothing");
+  subcommand.add_flag("--json", options->as_json, "Print the report as JSON");
+  sheets::add_sheet_flags(subcommand, options->reading);
+  sheets::add_read_flag(subcommand, "--as-of", "TIME", options->sending.as_of,
+                        "When the stock was counted; what has moved since is allowed for (default: now)",
+                        parse_time, "a time such as 2026-05-31T18:00:00+02:00");
+  subcommand.footer(fmt::format(
+      "Each listed stock's on_hand is set as a count, held units included. Other stock is left alone.\n"
+      "A file may have {} and {} GiB.",
+      sheets::counted(sheets::sheet_rows_max, "row"), sheets::sheet_bytes_max >> 30));
+  subcommand.callback([options] { sheets::run_import(*options); });
+}
+
+void add_export(CLI::App& program) {
+  const auto options = std::make_shared<sheets::export_options>();
+  CLI::App& subcommand = *program.add_subcommand("export", "Write stock, open holds or movements as CSV");
+  subcommand.add_option("table", options->table, "What to write")
+      ->check(CLI::IsMember({"stock", "holds", "movements"}))
+      ->capture_default_str();
+  sheets::add_node_flag(subcommand, options->url);
+  subcommand.add_option("-o,--output", options->output, "The file to write (default: standard output)")
+      ->type_name("FILE");
+  sheets::add_name_flag(subcommand, "--sku", options->sku, "Write only this SKU");
+  subcommand.add_flag("--bom", options->has_bom, "Start with the mark by which Excel knows UTF-8");
+  subcommand.callback([options] { sheets::run_export(*options); });
+}
+
+}  // namespace holdfast::cli

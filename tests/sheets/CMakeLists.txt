@@ -1,0 +1,1 @@
+target_sources(holdfast_tests PRIVATE import_export_test.cpp stock_sheet_test.cpp)
