@@ -14,13 +14,20 @@ constexpr std::array formula_starts{"="sv, "+"sv, "-"sv, "@"sv, "＝"sv, "＋"sv
 constexpr std::array total_labels{"total"sv,       "totals"sv, "total:"sv, "subtotal"sv,
                                   "grand total"sv, "合计"sv,   "总计"sv,   "小计"sv};
 
+/// Settles most cells with one look.
+bool is_visible_ascii(char letter) {
+  return letter > ' ' && letter <= '~';
+}
+
 std::size_t blank_at_start(std::string_view text) {
+  if (text.empty() || is_visible_ascii(text.front())) return 0;
   for (const std::string_view blank : blank_letters)
     if (text.starts_with(blank)) return blank.size();
   return 0;
 }
 
 std::size_t blank_at_end(std::string_view text) {
+  if (text.empty() || is_visible_ascii(text.back())) return 0;
   for (const std::string_view blank : blank_letters)
     if (text.ends_with(blank)) return blank.size();
   return 0;

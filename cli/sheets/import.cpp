@@ -26,8 +26,7 @@ std::vector<std::string> quantity_headers(const sheet_layout& layout) {
 
 std::string warehouse_source(const sheet_layout& layout, const sheet_options& options) {
   if (layout.has_column_per_location)
-    return options.warehouse ? "each in its column's warehouse (not --warehouse)"
-                             : "each in its column's warehouse";
+    return fmt::format("each in its column's warehouse{}", options.warehouse ? " (not --warehouse)" : "");
   if (!layout.warehouse) return "all in the warehouse " + shown(options.warehouse.value_or("main"));
   return "warehouses from " + shown(layout.header.at(*layout.warehouse)) +
          (options.warehouse ? ", or " + shown(*options.warehouse) + " where that is empty" : "");

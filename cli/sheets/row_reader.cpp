@@ -108,14 +108,13 @@ void row_reader::read_count(const csv_row& cells, std::size_t column) {
 void row_reader::keep(listed_count listed) {
   if (std::ssize(sheet_.counts) == sheet_counts_max)
     give_up("the file has more than the limit of {}; split it", counted(sheet_counts_max, "count"));
+  const auto stored = [&](std::string_view text) {
+    auto* copy = static_cast<char*>(sheet_.names->allocate(text.size(), 1));
+    return std::string_view{copy, text.copy(copy, text.size())};
+  };
   auto seen = warehouses_.find(listed.warehouse);
   if (seen == warehouses_.end()) seen = warehouses_.insert(stored(listed.warehouse)).first;
   sheet_.counts.push_back({stored(listed.sku), *seen, listed.on_hand, listed.row});
-}
-
-std::string_view row_reader::stored(std::string_view text) {
-  auto* copy = static_cast<char*>(sheet_.names->allocate(text.size(), 1));
-  return {copy, text.copy(copy, text.size())};
 }
 
 }  // namespace holdfast::sheets

@@ -24,7 +24,6 @@ private:
 
   void read_count(const csv_row& cells, std::size_t column);
   void keep(listed_count listed);
-  [[nodiscard]] std::string_view stored(std::string_view text);
 
   stock_sheet& sheet_;
   const sheet_layout& layout_;
