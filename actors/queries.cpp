@@ -1,8 +1,11 @@
 #include "holdfast/actors/queries.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "holdfast/domain/ensure.hpp"
+#include "holdfast/domain/stock_calls.hpp"
+#include "holdfast/domain/validation.hpp"
 
 namespace holdfast {
 namespace {
@@ -35,6 +38,56 @@ struct enquiry {
 
   answer operator()(const list_movements& query) const { return reader.movements(query); }
 
+  answer operator()(const list_reservations& query) const { return reader.reservations(query); }
+  answer operator()(const list_holders& query) const { return reader.holders(query); }
+  answer operator()(const list_shortfalls& query) const { return reader.shortfalls(query); }
+
+  answer operator()(const read_history& query) const {
+    auto [found, movements] = reader.history(query);
+    if (found.empty()) return unknown_sku(query.sku);
+    return stock_history{report(found.front(), read_stock{}), std::move(movements)};
+  }
+
+  answer operator()(const read_policies& query) const {
+    std::vector<sku_stock> found = reader.stock({&query.sku, 1});
+    if (found.empty()) return unknown_sku(query.sku);
+    for (warehouse_stock& local : found.front().warehouses) {
+      end_quotas(local, now);
+      if (!local.priority)
+        local.priority = priorities.contains(local.warehouse) ? priorities.at(local.warehouse) : 0;
+    }
+    return std::move(found.front());
+  }
+
+  /// Only a dry run comes here.
+  answer operator()(const count_batch& batch) const {
+    std::vector<posting::count> counts;
+    std::vector<posting::count*> valid;
+    std::set<sku_name> skus;
+    counts.reserve(batch.counts.size());
+    count_results results{now};
+    for (const count_stock& call : batch.counts) {
+      command checked = call;
+      const std::optional<problem> refused = normalise(checked);
+      refused ? results.items.emplace_back(*refused) : results.items.emplace_back(count_effect{});
+      counts.push_back({call});
+      if (refused) continue;
+      valid.push_back(&counts.back());
+      skus.insert(call.sku);
+    }
+    reader.find_moves_since(valid);
+    std::vector<sku_stock> stocks = reader.stock(std::vector(skus.begin(), skus.end()));
+    for (const posting::count* count : valid) {
+      const auto stock = std::ranges::lower_bound(stocks, count->call.sku, {}, &sku_stock::sku);
+      const warehouse_stock* known = stock != stocks.end() && stock->sku == count->call.sku
+                                         ? stock->find(count->call.warehouse)
+                                         : nullptr;
+      warehouse_stock local = known != nullptr ? *known : warehouse_stock{count->call.warehouse};
+      results.items[count - counts.data()] = apply_count(local, *count, now);
+    }
+    return results;
+  }
+
   answer operator()(const read_sale& query) const {
     if (std::optional<sale> found = reader.find_sale(query.name)) return std::move(*found);
     return unknown_sale(query.name);
@@ -63,6 +116,8 @@ answer answer_query(ledger_reader& reader, const command& query, const warehouse
                     instant now) {
   try {
     return std::visit(enquiry{reader, priorities, now}, query);
+  } catch (const lost_bookmark& failure) {
+    return problem{problem_code::cursor_lost, failure.what()};
   } catch (const storage_error& failure) {
     return refusal(problem_code::busy, "cannot read the ledger: {}", failure.what());
   }

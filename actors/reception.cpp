@@ -1,6 +1,7 @@
 #include <deque>
 #include <map>
 
+#include "holdfast/actors/count_batches.hpp"
 #include "holdfast/actors/forwarder.hpp"
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/queries.hpp"
@@ -138,6 +139,9 @@ private:
       if (!peers().send(reconciler_on(peers().here()), admitted{{sink, {item}}})) {
         outbox_.add(from, refusal(problem_code::busy, "the reconciler is being replaced"));
       }
+    } else if (auto* batch = std::get_if<count_batch>(&item.request);
+               batch != nullptr && !batch->is_dry_run && !batch->counts.empty()) {
+      send(this, split_batch(system(), std::move(*batch), from, time_of_day()));
     } else if (std::ssize(queries_) >= options().limits.queue) {
       outbox_.add(from, refusal(problem_code::busy, "{} queries are waiting already", queries_.size()));
     } else {

@@ -5,6 +5,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "holdfast/cli/sheets/sheet_commands.hpp"
 #include "holdfast/cli/subcommands.hpp"
 #include "holdfast/config/fields.hpp"
 #include "holdfast/config/load.hpp"
@@ -80,13 +81,47 @@ CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
   return serve;
 }
 
+void add_node_flag(CLI::App& subcommand, std::string& url) {
+  url = "http://" + to_text(settings{}.http);
+  subcommand.add_option("--url", url, "The node's HTTP door")->envname("HOLDFAST_URL")->capture_default_str();
+}
+
+CLI::App* add_explain(CLI::App& program, explain_options& options) {
+  CLI::App* explain =
+      program.add_subcommand("explain", "Show how a SKU's figures, or a reservation, came about");
+  explain->add_option("sku", options.sku, "The SKU to explain")->type_name("SKU");
+  explain->add_option("--reservation", options.reservation, "Explain this reservation instead")
+      ->type_name("ID");
+  const auto set_since = [&](const std::string& text) {
+    options.since = parse_time(text.find(':') == std::string::npos ? text + "T00:00:00Z" : text);
+    if (!options.since)
+      throw CLI::ValidationError{"--since",
+                                 "give a date, as 2026-06-18, or a time, as 2026-06-18T08:00:00+08:00"};
+  };
+  explain
+      ->add_option_function<std::string>("--since", set_since,
+                                         "Show movements from this time, or this date in UTC")
+      ->type_name("TIME");
+  explain
+      ->add_option("--limit", options.limit,
+                   "The most rows of each table of a SKU (default: 50, or 10,000 with --since)")
+      ->check(CLI::Range(1, 1'000'000));
+  explain->add_flag("--json", options.as_json, "Print one JSON object");
+  add_node_flag(*explain, options.url);
+  return explain;
+}
+
+CLI::App* add_backup(CLI::App& program, setting_sources& sources, std::string& copy) {
+  CLI::App* backup = program.add_subcommand("backup", "Copy a SQLite ledger, even while nodes run on it");
+  backup->add_option("file", copy, "The copy to make")->type_name("FILE")->required();
+  add_data_flags(*backup, sources);
+  return backup;
+}
+
 CLI::App* add_stock(CLI::App& program, stock_options& options) {
-  options.url = "http://" + to_text(settings{}.http);
   CLI::App* stock = program.add_subcommand("stock", "Show the stock of a running node");
   stock->add_option("sku", options.skus, "The SKUs to show (default: all)")->type_name("SKU");
-  stock->add_option("--url", options.url, "The node's HTTP door")
-      ->envname("HOLDFAST_URL")
-      ->capture_default_str();
+  add_node_flag(*stock, options.url);
   stock->add_option("--warehouse", options.warehouse, "Show only this warehouse");
   stock->add_option("--channel", options.channel, "Show what this channel may sell");
   stock->add_flag("--json", options.as_json, "Print one JSON object per SKU");
@@ -129,6 +164,12 @@ int run(int count, char** arguments) {
   demo_options demo_wanted;
   const CLI::App* serve = add_serve(program, sources);
   const CLI::App* stock = add_stock(program, stock_wanted);
+  explain_options explain_wanted;
+  const CLI::App* explain = add_explain(program, explain_wanted);
+  add_import(program);
+  add_export(program);
+  std::string backup_file;
+  const CLI::App* backup = add_backup(program, sources, backup_file);
   CLI::App* audit = program.add_subcommand("audit", "Check a ledger's books; exits 0 only if they balance");
   add_ledger_flags(*audit, sources);
   std::optional<postgres_url> migrate_to;
@@ -144,10 +185,14 @@ int run(int count, char** arguments) {
   }
   if (serve->parsed()) return run_serve(load_settings(sources));
   if (stock->parsed()) return run_stock(stock_wanted);
+  if (explain->parsed()) return run_explain(explain_wanted);
+  if (backup->parsed()) return run_backup(load_settings(sources), backup_file);
   if (audit->parsed()) return run_audit(load_settings(sources));
   if (migrate->parsed()) return run_migrate(load_settings(sources).data, migrate_to.value());
   if (drill->parsed()) return run_drill(drill_wanted);
   if (demo->parsed()) return run_demo(demo_wanted);
+  // The others have run while they were parsed.
+  if (!program.get_subcommands().empty()) return EXIT_SUCCESS;
   fmt::print(stderr, "{}", program.help());
   return usage_status;
 }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <functional>
@@ -8,6 +7,7 @@
 
 #include "holdfast/cli/http_client.hpp"
 #include "holdfast/cli/subcommands.hpp"
+#include "holdfast/cli/text_table.hpp"
 
 namespace holdfast::cli {
 namespace {
@@ -16,11 +16,6 @@ namespace json = boost::json;
 
 constexpr std::array figure_names{"on_hand", "available", "sellable", "cart",
                                   "ordered", "paid",      "safety",   "shortfall"};
-
-/// The SKU and the warehouse, which are aligned to the left.
-constexpr std::size_t name_columns = 2;
-
-using row = std::vector<std::string>;
 
 void for_each_sku(const stock_options& options, const std::function<void(const json::value&)>& visit) {
   http_client node{options.url};
@@ -44,25 +39,6 @@ row row_of(const json::value& stock, std::string warehouse, const json::value& f
   return cells;
 }
 
-void print_table(const std::vector<row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const row& cells : rows) {
-    for (std::size_t at = 0; at < cells.size(); ++at) {
-      // fmt pads by the width on a terminal, so what it adds to a wide field tells how wide the text is.
-      const std::size_t field = 2 * cells[at].size();
-      widths[at] =
-          std::max(widths[at], field + cells[at].size() -
-                                   fmt::formatted_size("{:{}}", cells[at], std::max<std::size_t>(field, 1)));
-    }
-  }
-  for (const row& cells : rows) {
-    for (std::size_t at = 0; at < cells.size(); ++at) {
-      fmt::print(fmt::runtime(at < name_columns ? "{:<{}}" : "{:>{}}"), cells[at], widths[at]);
-      fmt::print("{}", at + 1 < cells.size() ? "  " : "\n");
-    }
-  }
-}
-
 }  // namespace
 
 int run_stock(const stock_options& options) {
@@ -80,7 +56,7 @@ int run_stock(const stock_options& options) {
     }
     if (warehouses.size() > 1) rows.push_back(row_of(stock, "(all)", stock));
   });
-  print_table(rows);
+  print_table(rows, 2);
   return EXIT_SUCCESS;
 }
 

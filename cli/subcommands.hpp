@@ -24,6 +24,22 @@ struct stock_options {
 
 [[nodiscard]] int run_stock(const stock_options& options);
 
+struct explain_options {
+  std::string url;
+  std::optional<std::string> sku;
+  std::optional<std::string> reservation;
+  std::optional<instant> since;
+  std::optional<std::int64_t> limit;
+  bool as_json = false;
+
+  /// The most movements of a SKU to show, and the most holders.
+  [[nodiscard]] std::int64_t rows() const { return limit.value_or(since ? 10'000 : 50); }
+};
+
+[[nodiscard]] int run_explain(const explain_options& options);
+
+[[nodiscard]] int run_backup(const settings& options, const std::filesystem::path& copy);
+
 [[nodiscard]] int run_audit(const settings& options);
 
 [[nodiscard]] int run_migrate(const std::filesystem::path& data, const postgres_url& to);

@@ -1,7 +1,8 @@
 holdfast_layer(domain
   SOURCES admission.cpp allocation.cpp bookkeeping.cpp books.cpp digest.cpp ensure.cpp keys.cpp lifecycle.cpp
           membership.cpp numbers.cpp problem.cpp rate_limit.cpp reconciliation.cpp report.cpp reservation.cpp
-          sale.cpp share.cpp stock.cpp supply.cpp taking.cpp time.cpp validation.cpp
+          partial_steps.cpp removals.cpp sale.cpp share.cpp stock.cpp stock_calls.cpp supply.cpp taking.cpp time.cpp
+          validation.cpp
   USES Boost::headers fmt::fmt tl::expected
   PRIVATE date::date)
 target_include_directories(holdfast_domain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

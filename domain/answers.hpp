@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "holdfast/domain/motive.hpp"
 #include "holdfast/domain/problem.hpp"
 #include "holdfast/domain/reconciliation.hpp"
 #include "holdfast/domain/report.hpp"
@@ -38,12 +39,46 @@ struct movement {
   std::optional<reservation_id> reservation;
   std::optional<change_id> change;
   std::optional<std::string> reason;
+  motive why = motive::reserve;
 };
 
 struct movement_page {
   std::vector<movement> items;
   /// The `after` of the next page, if there may be one.
-  std::optional<position> next;
+  std::optional<bookmark> next;
+};
+
+/// A search does a bounded amount of work, so a page may be short, or empty, and still have a `next`.
+struct reservation_page {
+  std::vector<reservation> items;
+  std::optional<bookmark> next;
+};
+
+/// A SKU's figures, and as of the same moment its movements, newest first.
+struct stock_history {
+  stock_report stock;
+  movement_page movements;
+};
+
+struct shortfall_report {
+  sku_name sku;
+  warehouse_name warehouse;
+  units missing = 0;
+  /// Carts, then unpaid orders, then paid ones, newest first, until they cover what is missing.
+  std::vector<reservation_id> at_risk;
+  /// False if some of them lie too far back in the SKU's history to be found.
+  bool is_complete = true;
+};
+
+struct shortfall_page {
+  std::vector<shortfall_report> items;
+  std::optional<sku_name> next;
+};
+
+struct count_results {
+  instant now;
+  /// In the order of the counts.
+  std::vector<std::variant<problem, count_effect>> items;
 };
 
 struct member_status {
@@ -63,7 +98,8 @@ struct node_status {
   std::vector<member_status> nodes;
 };
 
-using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, sale, reconciliation,
-                            node_status>;
+using answer =
+    std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page, stock_history,
+                 shortfall_page, sku_stock, count_results, sale, reconciliation, node_status>;
 
 }  // namespace holdfast

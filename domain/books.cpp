@@ -50,6 +50,30 @@ portions open_sku::freed() const {
   return parts;
 }
 
+void books::note(const slip& each, motive why, const sku_name& sku, const warehouse_name& warehouse,
+                 account source, account target, units quantity) {
+  if (quantity == 0) return;
+  const bool is_first = journal.empty() || journal.back().subject != &each.subject;
+  journal.push_back({&each.subject, is_first, quantity, texts.emplace_back(sku.text()),
+                     texts.emplace_back(warehouse.text()), source, target, why});
+}
+
+void books::note_unless_moved(const slip& each, motive why, const sku_name& sku) {
+  if (!journal.empty() && journal.back().subject == &each.subject) return;
+  journal.push_back(
+      {.subject = &each.subject, .stores_subject = true, .sku = texts.emplace_back(sku.text()), .why = why});
+}
+
+std::optional<problem> books::check_room(const sku_name& sku, const warehouse_name& warehouse) {
+  const auto found = skus.find(sku);
+  if (found == skus.end() || found->second.find(warehouse) != nullptr ||
+      found->second.stock().warehouses.size() < warehouses_per_sku_max) {
+    return std::nullopt;
+  }
+  return refusal(problem_code::too_large, "'{}' is in {} warehouses, which is the limit", sku,
+                 warehouses_per_sku_max);
+}
+
 std::vector<sku_name> skus_needed(std::span<const slip> slips) {
   std::vector<sku_name> skus;
   const auto need = [&](const sku_name& sku) {
@@ -60,13 +84,14 @@ std::vector<sku_name> skus_needed(std::span<const slip> slips) {
     std::visit(overloaded{[&](const posting::take& take) {
                             for (const claim& part : take.claims) need(part.sku);
                           },
-                          [&](const posting::step& /*step*/) {
-                            for (const auto& line : std::get<reservation>(each.subject).lines) need(line.sku);
-                          },
+                          [&](const posting::count& count) { need(count.call.sku); },
                           [&](const auto& other) {
                             if constexpr (requires { other.sku; }) need(other.sku);
                           }},
                each.action);
+    const auto* hold = std::get_if<reservation>(&each.subject);
+    if (hold == nullptr || std::holds_alternative<posting::confirm>(each.action)) continue;
+    for (const reservation_line& line : hold->lines) need(line.sku);
   }
   std::ranges::sort(skus);
   skus.erase(std::unique(skus.begin(), skus.end()), skus.end());
@@ -84,13 +109,10 @@ void open_allowances(books& open, std::span<const slip> slips) {
           if (rules.governs(take->draft.channel)) open.allowances[{rules.serial, *take->draft.customer}];
         }
       }
-    } else if (const auto* step = std::get_if<posting::step>(&each.action);
-               step != nullptr && !has_units(step->to)) {
-      const auto& hold = std::get<reservation>(each.subject);
-      for (const reservation_line& line : hold.lines) {
-        for (const sale_serial serial : line.sales) open.allowances[{serial, hold.customer.value()}];
-      }
     }
+    const auto* hold = std::get_if<reservation>(&each.subject);
+    if (hold == nullptr || std::holds_alternative<posting::confirm>(each.action)) continue;
+    for (const sale_charge& charge : hold->charges) open.allowances[{charge.serial, hold->customer.value()}];
   }
 }
 

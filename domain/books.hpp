@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -70,7 +72,11 @@ struct journal_row {
   std::string_view warehouse;
   account source = account::outside;
   account target = account::outside;
+  motive why = motive::reserve;
 };
+
+/// What came into a warehouse, less what left, at each time. A count of an earlier time must allow for it.
+using physical_moves = std::map<std::tuple<sku_name, warehouse_name, instant>, units>;
 
 using allowance_key = std::pair<sale_serial, customer_id>;
 
@@ -88,6 +94,19 @@ struct books {
   boost::unordered_flat_map<sku_name, open_sku> skus;
   std::map<allowance_key, allowance> allowances;
   std::vector<journal_row> journal;
+  physical_moves physical;
+  /// What rows of the journal point to, where their slip may not keep it.
+  std::deque<std::string> texts;
+
+  /// Appends a movement to the journal. The first row of a slip stores its subject.
+  void note(const slip& each, motive why, const sku_name& sku, const warehouse_name& warehouse,
+            account source, account target, units quantity);
+
+  /// Stores the subject of a slip that has moved nothing.
+  void note_unless_moved(const slip& each, motive why, const sku_name& sku = {});
+
+  /// Refuses to create a warehouse past the limit.
+  [[nodiscard]] std::optional<problem> check_room(const sku_name& sku, const warehouse_name& warehouse);
 };
 
 /// The SKUs whose rows the slips need, in key order.

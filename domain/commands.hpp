@@ -31,6 +31,8 @@ struct reserve {
   std::optional<channel_name> channel;
   std::optional<customer_id> customer;
   std::optional<millis> ttl;
+  /// Records a paid sale that was made elsewhere, even if the units are not there.
+  bool already_sold = false;
 
   friend bool operator==(const reserve&, const reserve&) = default;
 };
@@ -44,15 +46,46 @@ struct pay {
   reservation_id id;
 };
 
+/// Some of a reservation's units. A line without a warehouse uses the reservation's lines in order.
+struct step_lines {
+  /// Unique within the reservation.
+  change_id id;
+  std::vector<request_line> lines;
+};
+
 struct ship {
   reservation_id id;
   std::optional<instant> at;
+  /// Without one, all that is held.
+  std::optional<step_lines> part;
 };
 
 struct cancel {
   reservation_id id;
   /// Needed once the reservation is paid, so that a stale time-out notice cannot undo a payment.
   bool refund = false;
+  /// If not, the units are written off.
+  bool restock = true;
+  std::optional<step_lines> part;
+};
+
+struct return_goods {
+  reservation_id id;
+  step_lines part;
+  bool restock = true;
+  /// Without one, the units go back to where they left.
+  std::optional<warehouse_name> warehouse;
+};
+
+/// Makes the reservation hold exactly `wanted`.
+struct edit {
+  reservation_id id;
+  step_lines wanted;
+};
+
+struct extend {
+  reservation_id id;
+  millis ttl{};
 };
 
 struct read_reservation {
@@ -70,7 +103,41 @@ struct adjust {
   friend bool operator==(const adjust&, const adjust&) = default;
 };
 
-/// Sets the fields that are given. Answers a `stock_report`.
+/// Says what was on the shelf, held units included. Answers a `stock_report`, as do the next three.
+struct count_stock {
+  change_id id;
+  sku_name sku;
+  units on_hand = 0;
+  warehouse_name warehouse = default_warehouse;
+  std::optional<instant> as_of;
+
+  friend bool operator==(const count_stock&, const count_stock&) = default;
+};
+
+/// Moves shared units between warehouses.
+struct transfer_stock {
+  change_id id;
+  sku_name sku;
+  units quantity = 0;
+  warehouse_name from;
+  warehouse_name to;
+
+  friend bool operator==(const transfer_stock&, const transfer_stock&) = default;
+};
+
+/// Moves unsold units between quotas. An absent one stands for the shared units.
+struct move_quota {
+  change_id id;
+  sku_name sku;
+  units quantity = 0;
+  std::optional<channel_name> from;
+  std::optional<channel_name> to;
+  warehouse_name warehouse = default_warehouse;
+
+  friend bool operator==(const move_quota&, const move_quota&) = default;
+};
+
+/// Sets the fields that are given.
 struct set_policy {
   change_id id;
   sku_name sku;
@@ -121,8 +188,51 @@ struct list_stock {
 struct list_movements {
   std::optional<sku_name> sku;
   std::optional<reservation_id> reservation;
-  position after = 0;
+  bookmark after;
   std::size_t limit = page_size_default;
+};
+
+/// Answers a `reservation_page`, in the order in which they were made, or first had `sku`.
+struct list_reservations {
+  std::optional<sku_name> sku;
+  std::optional<customer_id> customer;
+  /// With none, any.
+  std::vector<hold_state> states;
+  bookmark after;
+  std::size_t limit = page_size_default;
+};
+
+/// Answers a `reservation_page` of those that hold units of the SKU, newest first. One that has grown may be
+/// on two pages.
+struct list_holders {
+  sku_name sku;
+  /// At 0, from the newest.
+  bookmark before;
+  std::size_t limit = page_size_default;
+};
+
+/// Answers a `stock_history`.
+struct read_history {
+  sku_name sku;
+  bookmark before;
+  std::size_t limit = page_size_default;
+};
+
+/// Answers a `shortfall_page`, in SKU order.
+struct list_shortfalls {
+  std::optional<sku_name> after;
+  std::size_t limit = page_size_default;
+};
+
+/// Answers the `sku_stock`.
+struct read_policies {
+  sku_name sku;
+};
+
+/// Many counts, each of which is applied or refused by itself. Answers `count_results`.
+struct count_batch {
+  std::vector<count_stock> counts;
+  bool is_dry_run = false;
 };
 
 /// Runs a pass of the reconciler. Answers its `reconciliation`.
@@ -134,9 +244,11 @@ struct read_reconciliation {};
 /// Answers a `node_status`.
 struct read_status {};
 
-using command = std::variant<reserve, order, pay, ship, cancel, read_reservation, adjust, set_policy,
-                             put_sale, delete_sale, read_sale, read_stock, list_stock, list_movements,
-                             reconcile, read_reconciliation, read_status>;
+using command =
+    std::variant<reserve, order, pay, ship, cancel, return_goods, edit, extend, read_reservation, adjust,
+                 count_stock, transfer_stock, move_quota, set_policy, put_sale, delete_sale, read_sale,
+                 read_stock, list_stock, list_movements, list_reservations, list_holders, read_history,
+                 list_shortfalls, read_policies, count_batch, reconcile, read_reconciliation, read_status>;
 
 /// How a caller wants a command handled.
 struct manner {

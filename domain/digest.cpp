@@ -14,7 +14,8 @@ enum seed : std::uint64_t {
   sku_seed,
   sale_seed,
   line_seed,
-  checksum_seed
+  checksum_seed,
+  customer_seed
 };
 
 std::uint64_t chain(std::uint64_t so_far, std::string_view bytes) {
@@ -33,7 +34,40 @@ std::uint64_t chain(std::uint64_t so_far, const std::optional<name<Tag>>& value)
   return chain(so_far, value ? std::string_view{value->text()} : std::string_view{""});
 }
 
+std::uint64_t hash_of_lines(const std::vector<request_line>& lines) {
+  std::uint64_t hash = 0;
+  for (const request_line& line : lines)
+    hash += chain(chain(chain(line_seed, line.sku.text()), line.warehouse), line.quantity);
+  return hash;
+}
+
+step_mark mark_step(std::string_view kind, const step_lines& part, const auto& detail) {
+  return {part.id, chain(chain(hash_of_lines(part.lines), kind), detail)};
+}
+
 }  // namespace
+
+digest digest_of(const customer_id& customer) {
+  return chain(customer_seed, customer.text());
+}
+
+step_mark mark_of(const ship& request) {
+  return mark_step("ship", request.part.value(),
+                   request.at.value_or(instant::min()).time_since_epoch().count());
+}
+
+step_mark mark_of(const cancel& request) {
+  return mark_step(request.restock ? "cancel" : "write off", request.part.value(),
+                   std::int64_t{request.refund ? 1 : 0});
+}
+
+step_mark mark_of(const return_goods& request) {
+  return mark_step(request.restock ? "return" : "scrap", request.part, request.warehouse);
+}
+
+step_mark mark_of(const edit& request) {
+  return mark_step("edit", request.wanted, std::int64_t{0});
+}
 
 digest digest_of(const reservation_id& id) {
   return chain(reservation_seed, id.text());
@@ -52,10 +86,8 @@ digest digest_of(const sale_name& sale) {
 }
 
 std::uint64_t fingerprint_of(const reserve& request) {
-  std::uint64_t hash = 0;
-  for (const request_line& line : request.lines) {
-    hash += chain(chain(chain(line_seed, line.sku.text()), line.warehouse), line.quantity);
-  }
+  std::uint64_t hash = hash_of_lines(request.lines);
+  if (request.already_sold) hash = chain(hash, "already sold");
   hash = chain(hash, static_cast<std::int64_t>(request.state));
   hash = chain(chain(hash, request.channel), request.customer);
   return chain(hash, request.ttl.value_or(millis{0}).count());

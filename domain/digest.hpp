@@ -17,10 +17,17 @@ using digest = std::uint64_t;
 [[nodiscard]] digest digest_of(const reservation_id& id);
 [[nodiscard]] digest digest_of(const sku_name& sku, const change_id& id);
 [[nodiscard]] digest digest_of(const sku_name& sku);
+[[nodiscard]] digest digest_of(const customer_id& customer);
 [[nodiscard]] digest digest_of(const sale_name& sale);
 
 /// Equal for two normalised requests that differ at most in their id and the order of their lines.
 [[nodiscard]] std::uint64_t fingerprint_of(const reserve& request);
+
+/// The same for a step with an id. A shipment or a cancel must have its `part`.
+[[nodiscard]] step_mark mark_of(const ship& request);
+[[nodiscard]] step_mark mark_of(const cancel& request);
+[[nodiscard]] step_mark mark_of(const return_goods& request);
+[[nodiscard]] step_mark mark_of(const edit& request);
 
 [[nodiscard]] std::uint64_t checksum_of(std::string_view bytes);
 

@@ -1,7 +1,10 @@
 #include "holdfast/domain/lifecycle.hpp"
 
+#include <algorithm>
+
 #include "holdfast/domain/digest.hpp"
 #include "holdfast/domain/ensure.hpp"
+#include "holdfast/domain/partial_steps.hpp"
 
 namespace holdfast {
 namespace {
@@ -41,14 +44,36 @@ posting::any take_again(const reservation& hold) {
                                .state = paid,
                                .channel = hold.channel,
                                .customer = hold.customer,
-                               .fingerprint = hold.fingerprint},
-                     .is_late_payment = true};
+                               .fingerprint = hold.fingerprint,
+                               .steps = hold.steps},
+                     .why = motive::late_pay};
   for (const reservation_line& line : hold.lines) {
+    if (line.lapsed == 0) continue;
     demand& wanted = demand_for(take, line.sku);
-    wanted.anywhere += line.quantity - line.named;
+    wanted.anywhere += line.lapsed - line.named;
     if (line.named > 0) wanted.named.push_back({line.warehouse, line.named});
   }
   return take;
+}
+
+posting::any refuse_in_state(const reservation& hold, std::string_view rule) {
+  if (!has_units(hold.state)) return refuse_as_ended(hold);
+  return refuse(problem_code::wrong_state, "the reservation '{}' is in the state {}; {}", hold.id,
+                to_text(hold.state), rule);
+}
+
+/// Leaves a step with an id to `plan`, unless that id has been used.
+posting::any once_only(const reservation& hold, step_mark mark, const auto& plan) {
+  const auto earlier = std::ranges::find(hold.steps, mark.id, &step_mark::id);
+  if (earlier != hold.steps.end()) {
+    if (*earlier == mark) return unchanged();
+    return refuse(problem_code::id_reused, "the id '{}' was used for a different step of '{}'", mark.id,
+                  hold.id);
+  }
+  if (hold.steps.size() < steps_per_reservation_max) return plan(std::move(mark));
+  return refuse(problem_code::too_large,
+                "the reservation '{}' has had {} steps with an id, which is the limit", hold.id,
+                hold.steps.size());
 }
 
 /// A visitor of commands, one rule each.
@@ -68,14 +93,15 @@ struct rules {
 
   posting::any operator()(const order& request) const {
     return with_reservation(request.id, [&](const reservation& hold) -> posting::any {
-      if (hold.state == cart) return posting::step{ordered, now + request.ttl.value_or(defaults.order_ttl)};
+      if (hold.state == cart)
+        return posting::step{motive::order, ordered, now + request.ttl.value_or(defaults.order_ttl)};
       return has_units(hold.state) ? unchanged() : refuse_as_ended(hold);
     });
   }
 
   posting::any operator()(const pay& request) const {
     return with_reservation(request.id, [](const reservation& hold) -> posting::any {
-      if (hold.state == cart || hold.state == ordered) return posting::step{paid};
+      if (hold.state == cart || hold.state == ordered) return posting::step{motive::pay, paid};
       if (hold.state == expired) return take_again(hold);
       return has_units(hold.state) ? unchanged() : refuse_as_ended(hold);
     });
@@ -83,32 +109,81 @@ struct rules {
 
   posting::any operator()(const ship& request) const {
     return with_reservation(request.id, [&](const reservation& hold) -> posting::any {
-      if (hold.state == paid) return posting::step{.to = shipped, .shipped_at = request.at};
-      if (hold.state == shipped) return unchanged();
-      if (!has_units(hold.state)) return refuse_as_ended(hold);
-      return refuse(problem_code::wrong_state,
-                    "the reservation '{}' is in the state {}; only a paid one ships", hold.id,
-                    to_text(hold.state));
+      const auto plan = [&](std::optional<step_mark> mark) -> posting::any {
+        if (hold.state != paid && hold.state != shipped)
+          return refuse_in_state(hold, "only a paid one ships");
+        posting::removal cut = remove_all(hold, motive::ship);
+        cut.shipped_at = request.at;
+        cut.mark = std::move(mark);
+        if (request.part) return remove_part(hold, request.part->lines, std::move(cut));
+        return hold.state == shipped ? unchanged() : std::move(cut);
+      };
+      return request.part ? once_only(hold, mark_of(request), plan) : plan({});
     });
   }
 
   posting::any operator()(const cancel& request) const {
-    const auto* hold = std::get_if<reservation>(&subject);
-    if (hold == nullptr) return posting::forestall{request.id};
-    if (hold->state == cancelled || hold->state == refund_due) return unchanged();
-    if ((hold->state == paid || hold->state == shipped) && !request.refund) {
-      return refuse(problem_code::wrong_state, "the reservation '{}' is {}; cancelling it needs refund",
-                    hold->id, to_text(hold->state));
-    }
-    return hold->state == shipped ? unchanged() : posting::step{cancelled};
+    if (!request.part && std::holds_alternative<std::monostate>(subject))
+      return posting::forestall{request.id};
+    return with_reservation(request.id, [&](const reservation& hold) -> posting::any {
+      if (hold.state == cancelled || hold.state == refund_due) return unchanged();
+      const auto plan = [&](std::optional<step_mark> mark) -> posting::any {
+        if ((hold.state == paid || hold.state == shipped) && !request.refund)
+          return refuse_in_state(hold, "cancelling it needs refund");
+        if (hold.state == expired)
+          return request.part ? refuse_as_ended(hold) : posting::step{motive::cancel, cancelled};
+        const motive why = request.restock ? motive::cancel : motive::write_off;
+        if (request.part) return remove_part(hold, request.part->lines, {why, {}, std::move(mark)});
+        return hold.state == shipped ? unchanged() : remove_all(hold, why);
+      };
+      return request.part ? once_only(hold, mark_of(request), plan) : plan({});
+    });
+  }
+
+  posting::any operator()(const return_goods& request) const {
+    return with_reservation(request.id, [&](const reservation& hold) {
+      return once_only(hold, mark_of(request), [&](step_mark mark) {
+        if (hold.state != paid && hold.state != shipped)
+          return refuse_in_state(hold, "nothing of it has shipped");
+        return remove_part(hold, request.part.lines,
+                           {.why = request.restock ? motive::restock : motive::scrap,
+                            .mark = std::move(mark),
+                            .returned_to = request.warehouse});
+      });
+    });
+  }
+
+  posting::any operator()(const edit& request) const {
+    return with_reservation(request.id, [&](const reservation& hold) {
+      return once_only(hold, mark_of(request), [&](step_mark mark) {
+        if (hold.state > paid) return refuse_in_state(hold, "it holds nothing to edit");
+        return plan_edit(hold, request.wanted.lines, std::move(mark));
+      });
+    });
+  }
+
+  posting::any operator()(const extend& request) const {
+    return with_reservation(request.id, [&](const reservation& hold) -> posting::any {
+      if (!hold.deadline()) return refuse_in_state(hold, "it has no deadline");
+      return now + request.ttl > hold.deadline()
+                 ? posting::step{motive::extend, hold.state, now + request.ttl}
+                 : unchanged();
+    });
   }
 
   posting::any operator()(const read_reservation& request) const {
     return with_reservation(request.id, [](const reservation& /*hold*/) { return unchanged(); });
   }
 
-  posting::any operator()(const adjust& request) const { return once(request); }
-  posting::any operator()(const set_policy& request) const { return once(request); }
+  posting::any operator()(const adjust& request) const { return once(request, request); }
+  posting::any operator()(const set_policy& request) const { return once(request, request); }
+  posting::any operator()(const count_stock& request) const {
+    posting::any action = once(request, posting::count{request});
+    if (auto* repeat = std::get_if<posting::report>(&action)) repeat->counted_in = request.warehouse;
+    return action;
+  }
+  posting::any operator()(const transfer_stock& request) const { return once(request, request); }
+  posting::any operator()(const move_quota& request) const { return once(request, request); }
   posting::any operator()(const put_sale& request) const { return request; }
   posting::any operator()(const delete_sale& request) const { return request; }
 
@@ -122,7 +197,8 @@ private:
                                  .state = request.state,
                                  .channel = request.channel,
                                  .customer = request.customer,
-                                 .fingerprint = fingerprint_of(request)}};
+                                 .fingerprint = fingerprint_of(request)},
+                       .why = request.already_sold ? motive::already_sold : motive::reserve};
     if (request.state != paid) {
       take.draft.expires_at =
           now + request.ttl.value_or(request.state == cart ? defaults.cart_ttl : defaults.order_ttl);
@@ -145,8 +221,8 @@ private:
   }
 
   template <class StockCall>
-  [[nodiscard]] posting::any once(const StockCall& request) const {
-    if (std::holds_alternative<std::monostate>(subject)) return request;
+  [[nodiscard]] posting::any once(const StockCall& request, posting::any first_time) const {
+    if (std::holds_alternative<std::monostate>(subject)) return first_time;
     const auto* earlier = std::get_if<StockCall>(&subject);
     if (earlier != nullptr && *earlier == request) return posting::report{request.sku};
     return refuse(problem_code::id_reused, "the id '{}' was used for a different change to '{}'", request.id,
@@ -159,7 +235,7 @@ private:
 posting::any decide(const command& request, const record& subject, instant now,
                     const hold_defaults& defaults) {
   if (const auto* hold = std::get_if<reservation>(&subject); hold != nullptr && hold->is_overdue(now)) {
-    return posting::step{expired, hold->expires_at};
+    return remove_all(*hold, motive::expire);
   }
   return std::visit(rules{subject, now, defaults}, request);
 }

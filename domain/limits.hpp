@@ -12,6 +12,7 @@ inline constexpr std::size_t name_bytes_max = 128;
 inline constexpr std::size_t reason_bytes_max = 1'024;
 inline constexpr std::size_t request_bytes_max = std::size_t{2} << 20;
 inline constexpr std::size_t lines_per_request_max = 5'000;
+inline constexpr std::size_t steps_per_reservation_max = 1'000;
 
 inline constexpr units quantity_max = 1'000'000'000'000;
 inline constexpr units on_hand_max = 1'000'000'000'000'000;

@@ -23,11 +23,13 @@ description describe(problem_code code) {
     case cancelled: return {"cancelled", 409};
     case refund_due: return {"refund_due", 409};
     case wrong_state: return {"wrong_state", 409};
+    case too_many: return {"too_many", 409};
     case not_on_hand: return {"not_on_hand", 409};
     case over_allocated: return {"over_allocated", 409};
     case sale_not_open: return {"sale_not_open", 409};
     case sale_closed: return {"sale_closed", 409};
     case limit_reached: return {"limit_reached", 409};
+    case cursor_lost: return {"cursor_lost", 410};
     case id_reused: return {"id_reused", 422};
     case rate_limited: return {"rate_limited", 429};
     case busy: return {"busy", 503};
@@ -44,6 +46,15 @@ std::string_view to_text(problem_code code) {
 
 int status_of(problem_code code) {
   return describe(code).status;
+}
+
+problem sold_out(std::vector<shortage> shortages) {
+  const shortage& first = shortages.front();
+  problem refused = refusal(problem_code::sold_out, "'{}': {} requested, {} sellable", first.sku,
+                            first.requested, first.sellable);
+  if (shortages.size() > 1) refused.detail += fmt::format("; {} more SKUs are short", shortages.size() - 1);
+  refused.shortages = std::move(shortages);
+  return refused;
 }
 
 problem unknown_sku(const sku_name& sku) {

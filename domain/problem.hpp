@@ -22,11 +22,14 @@ enum class problem_code : std::uint8_t {
   cancelled,
   refund_due,
   wrong_state,
+  too_many,
   not_on_hand,
   over_allocated,
   sale_not_open,
   sale_closed,
   limit_reached,
+  /// The ledger has gone back in time since the cursor was given out.
+  cursor_lost,
   id_reused,
   rate_limited,
   /// This attempt changed nothing.
@@ -64,6 +67,8 @@ template <class... Arguments>
   return {code, fmt::format(detail, std::forward<Arguments>(arguments)...)};
 }
 
+/// There must be at least one.
+[[nodiscard]] problem sold_out(std::vector<shortage> shortages);
 [[nodiscard]] problem unknown_sku(const sku_name& sku);
 [[nodiscard]] problem unknown_sale(const sale_name& sale);
 

@@ -36,6 +36,8 @@ struct stock_report {
   stock_figures total;
   /// In the order in which they are preferred.
   std::vector<warehouse_figures> warehouses;
+  /// In the answer to a count.
+  std::optional<count_effect> counted;
 };
 
 /// The totals alone, for a request on no channel. It costs far less than the whole report.

@@ -18,6 +18,12 @@ std::optional<hold_state> parse_state(std::string_view text) {
   return state_names.parse(text);
 }
 
+units reservation::held_of(const sku_name& sku) const {
+  units sum = 0;
+  for (const reservation_line& line : lines) sum += line.sku == sku ? line.held : 0;
+  return sum;
+}
+
 account account_of(hold_state state) {
   switch (state) {
     case hold_state::cart: return account::cart;

@@ -39,14 +39,31 @@ struct reservation_line {
   units held = 0;
   units shipped = 0;
   units returned = 0;
-  /// How much of `quantity` was asked of this warehouse by name. A late payment must ask for it again.
+  /// How much of what is held, or lapsed, was asked of this warehouse by name.
   units named = 0;
   /// How much of `held` came from the quota of the reservation's channel, and goes back there.
   units from_quota = 0;
-  /// The sales whose cap these units count against.
-  std::vector<sale_serial> sales;
+  /// What was held when the reservation expired. A late payment asks for it again.
+  units lapsed = 0;
 
   friend bool operator==(const reservation_line&, const reservation_line&) = default;
+};
+
+/// Held units that count against a sale's cap, and give the allowance back when they are freed.
+struct sale_charge {
+  sku_name sku;
+  sale_serial serial{};
+  units quantity = 0;
+
+  friend bool operator==(const sale_charge&, const sale_charge&) = default;
+};
+
+/// A step with an id of its own, which has been taken.
+struct step_mark {
+  change_id id;
+  std::uint64_t fingerprint = 0;
+
+  friend bool operator==(const step_mark&, const step_mark&) = default;
 };
 
 struct reservation {
@@ -56,12 +73,16 @@ struct reservation {
   std::optional<customer_id> customer;
   /// When a cart or an unpaid order ends, or ended.
   std::optional<instant> expires_at;
-  /// When the goods left, if the caller said so.
+  /// When goods last left, if the caller said so.
   std::optional<instant> shipped_at;
   /// Of the request that made it. Absent if a cancel came first.
   std::optional<std::uint64_t> fingerprint;
   /// The lines of one SKU stand together.
   std::vector<reservation_line> lines;
+  std::vector<sale_charge> charges;
+  std::vector<step_mark> steps;
+
+  [[nodiscard]] units held_of(const sku_name& sku) const;
 
   /// The deadline, while it still applies.
   [[nodiscard]] std::optional<instant> deadline() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -12,7 +13,8 @@
 namespace holdfast {
 
 /// What the ledger remembers under a key: nothing, a reservation as it stands, or a stock call.
-using record = std::variant<std::monostate, reservation, adjust, set_policy>;
+using record =
+    std::variant<std::monostate, reservation, adjust, set_policy, count_stock, transfer_stock, move_quota>;
 
 /// A bucket's tentative deduction. It commits only while the SKU is still in that epoch.
 struct grant {
@@ -26,6 +28,10 @@ struct claim {
   sku_name sku;
   demand wanted;
   grant granted;
+  /// How much of it the reservation gives up in another warehouse. Sales govern only the rest.
+  units relocated = 0;
+
+  [[nodiscard]] units growth() const { return wanted.total() - relocated; }
 };
 
 /// What a desk asks of the ledger on behalf of one command.
@@ -37,20 +43,40 @@ struct confirm {
   std::optional<problem> refusal;
 };
 
-/// Takes units for a new reservation, or for a late payment. Unless every claim has a grant, it only asks
-/// whether the units are really too few.
-struct take {
-  /// The reservation to be, without its lines.
-  reservation draft;
-  std::vector<claim> claims;
-  bool is_late_payment = false;
+/// Takes units off a reservation's lines: held ones, or for a return, shipped ones.
+struct removal {
+  motive why = motive::cancel;
+  /// For each line.
+  std::vector<units> quantities;
+  std::optional<step_mark> mark;
+  /// With an edit: how much of what each line keeps is now asked for by name.
+  std::vector<units> named;
+  std::optional<instant> shipped_at;
+  std::optional<warehouse_name> returned_to;
 };
 
-/// Moves the reservation, and all that it holds, to another state.
+/// Takes units. Unless every claim has a grant, it only asks whether the units are really too few.
+struct take {
+  /// The reservation to be, without the lines that are claimed.
+  reservation draft;
+  std::vector<claim> claims;
+  /// `reserve`, `already_sold`, `late_pay` or `edit`.
+  motive why = motive::reserve;
+  /// What an edit gives up in exchange.
+  std::shared_ptr<const removal> exchange;
+};
+
+/// Changes the reservation's state or deadline. What it holds stays held.
 struct step {
+  motive why = motive::cancel;
   hold_state to = hold_state::cancelled;
   std::optional<instant> expires_at;
-  std::optional<instant> shipped_at;
+};
+
+struct count {
+  count_stock call;
+  /// The physical movements after `as_of` that are in the ledger, which fills this in.
+  units moved_since = 0;
 };
 
 /// Cancels an id that has not been used yet.
@@ -61,9 +87,11 @@ struct forestall {
 /// Reads a SKU's stock, to answer a stock call that was made before.
 struct report {
   sku_name sku;
+  std::optional<warehouse_name> counted_in;
 };
 
-using any = std::variant<confirm, take, step, forestall, report, adjust, set_policy, put_sale, delete_sale>;
+using any = std::variant<confirm, take, step, removal, forestall, report, adjust, count, transfer_stock,
+                         move_quota, set_policy, put_sale, delete_sale>;
 
 }  // namespace posting
 

@@ -105,6 +105,15 @@ std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta) {
   return std::nullopt;
 }
 
+count_effect unmoved(const levels& level) {
+  return {level.on_hand, level.on_hand, level.on_hand - level.free()};
+}
+
+void overdraw(warehouse_stock& stock, units quantity) {
+  stock.level.move(account::free, account::paid, quantity);
+  trim_quotas(stock);
+}
+
 void release(warehouse_stock& stock, account held_in, units quantity,
              const std::optional<channel_name>& channel, units from_quota) {
   const units before = stock.available();

@@ -56,6 +56,8 @@ struct warehouse_stock {
   std::optional<std::int64_t> priority;
   /// In channel order. They never sum to more than `available()`.
   std::vector<quota> quotas;
+  /// The `as_of` of the last count.
+  std::optional<instant> counted_at;
 
   [[nodiscard]] units shortfall() const;
   [[nodiscard]] units safety() const;
@@ -78,11 +80,28 @@ struct sku_stock {
   [[nodiscard]] warehouse_stock* find(const warehouse_name& warehouse);
 };
 
+/// What a count did to one stock's `on_hand`.
+struct count_effect {
+  units before = 0;
+  units after = 0;
+  units held = 0;
+  /// It was older than the last one.
+  bool is_ignored = false;
+  /// An earlier try had applied it.
+  bool is_repeated = false;
+};
+
+/// The effect of a count that changes nothing.
+[[nodiscard]] count_effect unmoved(const levels& level);
+
 /// The priorities from the settings, for stock whose policy names none.
 using warehouse_priorities = std::map<warehouse_name, std::int64_t>;
 
 /// Receives units or writes them off.
 [[nodiscard]] std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta);
+
+/// Holds units for a paid order whether or not they are there. They vanish from wherever they lie.
+void overdraw(warehouse_stock& stock, units quantity);
 
 /// Frees held units, of which `from_quota` came from the quota of `channel`.
 void release(warehouse_stock& stock, account held_in, units quantity,

@@ -3,20 +3,23 @@
 #include <algorithm>
 #include <numeric>
 
+#include "holdfast/domain/removals.hpp"
+
 namespace holdfast {
 namespace {
 
 std::optional<problem> check_sales(const books& open, const sku_stock& stock, const posting::take& take,
                                    const claim& part) {
   const reservation& draft = take.draft;
+  if (stock.sales.empty() || take.why == motive::already_sold || part.growth() == 0) return std::nullopt;
   for (const sale& rules : stock.sales) {
     if (!rules.governs(draft.channel)) continue;
-    if (!take.is_late_payment) {
+    if (take.why != motive::late_pay) {
       if (auto refused = check_entry(rules, draft.customer, open.now)) return refused;
     }
     if (!draft.customer) continue;
     const units taken = open.allowances.at({rules.serial, *draft.customer}).taken;
-    if (auto refused = check_cap(rules, taken, part.wanted.total())) return refused;
+    if (auto refused = check_cap(rules, taken, part.growth())) return refused;
   }
   return std::nullopt;
 }
@@ -29,49 +32,106 @@ bool is_covered(const open_sku& sku, const claim& part) {
          covers(sku.layout(), sku.unsold(), parts, part.wanted.channel);
 }
 
-std::vector<sale_serial> charge_sales(books& open, const sku_stock& stock, const reservation& hold,
-                                      units quantity) {
-  std::vector<sale_serial> charged;
+void charge_sales(books& open, const sku_stock& stock, reservation& hold, const claim& part) {
   for (const sale& rules : stock.sales) {
-    if (!hold.customer || !rules.governs(hold.channel)) continue;
+    if (!hold.customer || !rules.governs(hold.channel) || part.growth() == 0) continue;
     allowance& used = open.allowances.at({rules.serial, *hold.customer});
-    used = {used.taken + quantity, true};
-    charged.push_back(rules.serial);
+    used = {used.taken + part.growth(), true};
+    auto charge = std::ranges::find(hold.charges, rules.serial, &sale_charge::serial);
+    if (charge == hold.charges.end()) charge = hold.charges.insert(charge, {stock.sku, rules.serial});
+    charge->quantity += part.growth();
   }
-  return charged;
 }
 
-/// Holds one SKU's grant, as one line per warehouse.
-void take_claim(books& open, reservation& hold, const claim& part) {
-  open_sku& sku = open.skus.at(part.sku);
-  const std::vector<sale_serial> sales = charge_sales(open, sku.stock(), hold, part.wanted.total());
-  const auto first_line = static_cast<std::ptrdiff_t>(hold.lines.size());
-  for (const portion& taken : part.granted.parts) {
+/// Adds units to the line of a SKU and warehouse. That SKU's lines begin at `first`, if it has any.
+reservation_line& add_to_line(reservation& hold, std::size_t first, const sku_name& sku,
+                              const warehouse_name& warehouse, units quantity) {
+  auto line = hold.lines.begin() + static_cast<std::ptrdiff_t>(first);
+  while (line != hold.lines.end() && line->sku == sku && line->warehouse != warehouse) ++line;
+  if (line == hold.lines.end() || line->sku != sku) line = hold.lines.insert(line, {sku, warehouse});
+  line->quantity += quantity;
+  line->held += quantity;
+  return *line;
+}
+
+void note_named(reservation& hold, std::size_t first, const claim& part) {
+  for (const named_units& each : part.wanted.named)
+    add_to_line(hold, first, part.sku, each.warehouse, 0).named += each.quantity;
+}
+
+void hold_portions(open_sku& sku, reservation& hold, std::size_t first, const portions& parts) {
+  for (const portion& taken : parts) {
     const pool& from = sku.layout().pools[taken.pool];
-    const warehouse_name& warehouse = sku.stock().warehouses[from.warehouse].warehouse;
-    auto line = std::ranges::find(hold.lines.begin() + first_line, hold.lines.end(), warehouse,
-                                  &reservation_line::warehouse);
-    if (line == hold.lines.end()) {
-      const auto named = std::ranges::find(part.wanted.named, warehouse, &named_units::warehouse);
-      line = hold.lines.insert(line, {.sku = part.sku,
-                                      .warehouse = warehouse,
-                                      .named = named == part.wanted.named.end() ? 0 : named->quantity,
-                                      .sales = sales});
-    }
-    line->quantity += taken.quantity;
-    line->held += taken.quantity;
-    if (from.channel && from.channel == hold.channel) line->from_quota += taken.quantity;
+    reservation_line& line = add_to_line(hold, first, sku.stock().sku,
+                                         sku.stock().warehouses[from.warehouse].warehouse, taken.quantity);
+    if (from.channel && from.channel == hold.channel) line.from_quota += taken.quantity;
     sku.take(taken, account_of(hold.state));
   }
 }
 
-problem sold_out(std::vector<shortage> shortages) {
-  const shortage& first = shortages.front();
-  problem refused = refusal(problem_code::sold_out, "'{}': {} requested, {} sellable", first.sku,
-                            first.requested, first.sellable);
-  if (shortages.size() > 1) refused.detail += fmt::format("; {} more SKUs are short", shortages.size() - 1);
-  refused.shortages = std::move(shortages);
-  return refused;
+/// Holds one SKU's grant, which is then spent: only what is left on a slip goes back to the buckets.
+void take_claim(books& open, slip& each, claim& part, motive why) {
+  auto& hold = std::get<reservation>(each.subject);
+  open_sku& sku = open.skus.at(part.sku);
+  std::size_t first = hold.lines.size();
+  if (why == motive::edit) {
+    first = std::ranges::find(hold.lines, part.sku, &reservation_line::sku) - hold.lines.begin();
+    for (const portion& taken : part.granted.parts) {
+      const warehouse_stock& from = sku.stock().warehouses[sku.layout().pools[taken.pool].warehouse];
+      open.note(each, why, part.sku, from.warehouse, account::free, account_of(hold.state), taken.quantity);
+    }
+  }
+  hold_portions(sku, hold, first, part.granted.parts);
+  note_named(hold, first, part);
+  charge_sales(open, sku.stock(), hold, part);
+  part.granted.parts.clear();
+}
+
+void note_new_lines(books& open, slip& each, motive why) {
+  const auto& hold = std::get<reservation>(each.subject);
+  for (const reservation_line& line : hold.lines) {
+    open.journal.push_back({&each.subject, &line == hold.lines.data(), line.held, line.sku.text(),
+                            line.warehouse.text(), account::free, account_of(hold.state), why});
+  }
+}
+
+/// On a copy of the SKU, whose pools other slips may have changed.
+void force_claim(books& open, reservation& hold, const claim& part) {
+  open_sku& stored = open.skus.at(part.sku);
+  open_sku sku{stored.stock(), open.priorities, open.now};
+  const std::size_t first = hold.lines.size();
+  const auto force = [&](demand wanted, const warehouse_name& charged) {
+    const units missing = wanted.total() - obtainable(sku.layout(), sku.unsold(), wanted);
+    (wanted.named.empty() ? wanted.anywhere : wanted.named.front().quantity) -= missing;
+    pool_units unsold = sku.unsold();
+    if (wanted.total() > 0) hold_portions(sku, hold, first, allocate(sku.layout(), unsold, wanted).value());
+    if (missing == 0) return;
+    overdraw(sku.change(charged), missing);
+    add_to_line(hold, first, part.sku, charged, missing);
+    sku = open_sku{sku.stock(), open.priorities, open.now};
+  };
+  const warehouse_name preferred = sku.layout().shelves.front().warehouse;
+  for (const named_units& each : part.wanted.named) force({hold.channel, 0, {each}}, each.warehouse);
+  force({hold.channel, part.wanted.anywhere}, preferred);
+
+  for (const warehouse_stock& local : sku.stock().warehouses) stored.change(local.warehouse) = local;
+  stored.raise_epoch();
+  note_named(hold, first, part);
+  charge_sales(open, stored.stock(), hold, part);
+}
+
+std::optional<problem> check_limits(books& open, const claim& part) {
+  const sku_stock& stock = open.skus.at(part.sku).stock();
+  std::size_t warehouses = stock.warehouses.size();
+  for (const named_units& each : part.wanted.named)
+    warehouses += open.skus.at(part.sku).find(each.warehouse) == nullptr ? 1 : 0;
+  const bool is_too_deep = std::ranges::any_of(stock.warehouses, [&](const warehouse_stock& local) {
+    return local.shortfall() + part.wanted.total() > on_hand_max / 2;
+  });
+  if (warehouses <= warehouses_per_sku_max && !is_too_deep) return std::nullopt;
+  return refusal(problem_code::too_large,
+                 "'{}' would pass the limit of {} warehouses, or of {} missing units in one", part.sku,
+                 warehouses_per_sku_max, on_hand_max / 2);
 }
 
 std::optional<problem> find_refusal(const books& open, const posting::take& take) {
@@ -101,20 +161,15 @@ bool take_granted(books& open, slip& each) {
   });
   if (!is_allowed) return false;
 
-  auto& hold = each.subject.emplace<reservation>(std::move(take.draft));
-  for (claim& part : take.claims) {
-    take_claim(open, hold, part);
-    part.granted.parts.clear();  // Spent: only what is left on a slip goes back to the buckets.
-  }
-  for (const reservation_line& line : hold.lines) {
-    open.journal.push_back({&each.subject, &line == hold.lines.data(), line.held, line.sku.text(),
-                            line.warehouse.text(), account::free, account_of(hold.state)});
-  }
+  each.subject = std::move(take.draft);
+  if (take.exchange) give_up_for_edit(open, each, *take.exchange, take.claims);
+  for (claim& part : take.claims) take_claim(open, each, part, take.why);
+  if (!take.exchange) note_new_lines(open, each, take.why);
   each.outcome = verdict::changed;
   return true;
 }
 
-void judge_unfilled(books& open, slip& each) {
+bool judge_unfilled(books& open, slip& each) {
   const auto& take = std::get<posting::take>(each.action);
   std::optional<problem> refused = find_refusal(open, take);
   if (!refused) {
@@ -125,13 +180,30 @@ void judge_unfilled(books& open, slip& each) {
       sku.note_void_grant(part.granted.epoch);
       if (!part.granted.parts.empty()) each.outcome = verdict::overtaken;
     }
-  } else if (take.is_late_payment) {
+  } else if (take.why == motive::already_sold && refused->code == problem_code::sold_out) {
+    return false;
+  } else if (take.why == motive::late_pay) {
     std::get<reservation>(each.subject).state = hold_state::refund_due;
-    open.journal.push_back({&each.subject, true});
+    open.note_unless_moved(each, motive::refund_due);
     each.outcome = verdict::changed;
   } else {
     each.reply = std::move(*refused);
   }
+  return true;
+}
+
+void take_by_force(books& open, slip& each) {
+  auto& take = std::get<posting::take>(each.action);
+  for (const claim& part : take.claims) {
+    if (std::optional<problem> refused = check_limits(open, part)) {
+      each.reply = std::move(*refused);
+      return;
+    }
+  }
+  auto& hold = each.subject.emplace<reservation>(std::move(take.draft));
+  for (const claim& part : take.claims) force_claim(open, hold, part);
+  note_new_lines(open, each, take.why);
+  each.outcome = verdict::changed;
 }
 
 }  // namespace holdfast

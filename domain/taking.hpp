@@ -9,7 +9,10 @@ namespace holdfast {
 [[nodiscard]] bool take_granted(books& open, slip& each);
 
 /// Decides from the rows alone whether a `take` that was not filled is refused, or should ask the buckets
-/// again.
-void judge_unfilled(books& open, slip& each);
+/// again. Returns false for a sale that is short but has been made already, which is left to `take_by_force`.
+[[nodiscard]] bool judge_unfilled(books& open, slip& each);
+
+/// Takes what there is without a grant, and overdraws for the rest.
+void take_by_force(books& open, slip& each);
 
 }  // namespace holdfast

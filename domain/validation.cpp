@@ -64,6 +64,8 @@ public:
     check("customer", request.customer);
     check_ttl(request.ttl);
     if (request.state > hold_state::paid) refuse("state must be cart, ordered or paid");
+    if (request.already_sold && request.state != hold_state::paid)
+      refuse("already_sold needs the state paid");
     check_lines(request.lines);
   }
 
@@ -73,8 +75,20 @@ public:
   }
 
   void operator()(const pay& request) { check("id", request.id); }
-  void operator()(const ship& request) { check("id", request.id); }
-  void operator()(const cancel& request) { check("id", request.id); }
+  void operator()(ship& request) { check_step(request.id, request.part ? &*request.part : nullptr); }
+  void operator()(cancel& request) { check_step(request.id, request.part ? &*request.part : nullptr); }
+  void operator()(edit& request) { check_step(request.id, &request.wanted); }
+
+  void operator()(return_goods& request) {
+    check("warehouse", request.warehouse);
+    check_step(request.id, &request.part);
+  }
+
+  void operator()(const extend& request) {
+    check("id", request.id);
+    check_ttl(request.ttl);
+  }
+
   void operator()(const read_reservation& request) { check("id", request.id); }
 
   void operator()(const adjust& request) {
@@ -83,6 +97,23 @@ public:
     if (request.delta == 0) refuse("delta must not be 0");
     if (!request.reason) return;
     if (const auto fault = fault_in_text(*request.reason, reason_bytes_max)) refuse("reason {}", *fault);
+  }
+
+  void operator()(const count_stock& request) {
+    check_stock_call(request);
+    check_range("on_hand", request.on_hand, 0, quantity_max);
+  }
+
+  /// Each count is checked by itself.
+  void operator()(const count_batch& request) {
+    check_count("counts", request.counts.size(), lines_per_request_max);
+  }
+
+  void operator()(const transfer_stock& request) { check_move(request); }
+
+  void operator()(const move_quota& request) {
+    check("warehouse", request.warehouse);
+    check_move(request);
   }
 
   void operator()(set_policy& request) {
@@ -127,10 +158,31 @@ public:
   void operator()(list_movements& request) {
     check("sku", request.sku);
     check("reservation", request.reservation);
-    check_range("after", request.after, 0, std::numeric_limits<position>::max() / 2);
+    check_page(request.after, request.limit);
+  }
+
+  void operator()(list_reservations& request) {
+    check("sku", request.sku);
+    check("customer", request.customer);
+    check_page(request.after, request.limit);
+  }
+
+  void operator()(list_holders& request) {
+    check("sku", request.sku);
+    check_page(request.before, request.limit);
+  }
+
+  void operator()(read_history& request) {
+    check("sku", request.sku);
+    check_page(request.before, request.limit);
+  }
+
+  void operator()(list_shortfalls& request) {
+    check("after", request.after);
     check_page_size(request.limit);
   }
 
+  void operator()(const read_policies& request) { check("sku", request.sku); }
   void operator()(reconcile /*request*/) {}
   void operator()(read_reconciliation /*request*/) {}
   void operator()(read_status /*request*/) {}
@@ -168,6 +220,27 @@ private:
   void check_page_size(std::size_t& limit) {
     if (limit == 0) refuse("limit must be at least 1");
     limit = std::min(limit, page_size_max);
+  }
+
+  void check_page(const bookmark& cursor, std::size_t& limit) {
+    check_range("the cursor", cursor.entry, 0, std::numeric_limits<position>::max() / 2);
+    check_page_size(limit);
+  }
+
+  void check_step(const reservation_id& id, step_lines* part) {
+    check("id", id);
+    if (part == nullptr) return;
+    check("the step's id", part->id);
+    check_lines(part->lines);
+  }
+
+  void check_move(const auto& request) {
+    check("id", request.id);
+    check("sku", request.sku);
+    check("from", request.from);
+    check("to", request.to);
+    check_range("quantity", request.quantity, 1, quantity_max);
+    if (request.from == request.to) refuse("from and to must differ");
   }
 
   void check_stock_call(const auto& request) {

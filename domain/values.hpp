@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <limits>
+#include <optional>
 
 #include "holdfast/domain/time.hpp"
 
@@ -20,6 +21,13 @@ enum class epoch : std::int64_t { none = 0, any = std::numeric_limits<std::int64
 
 /// A place in the ledger's journal. The first entry is at 1, and there are no gaps.
 using position = std::int64_t;
+
+/// Where a reader of the journal has got to. The seal tells that entry from whatever takes its place after
+/// the ledger is restored from a backup.
+struct bookmark {
+  position entry = 0;
+  std::optional<std::uint64_t> seal;
+};
 
 /// A place in the order of all deadlines: by time, then by the entry that set them.
 struct deadline_cursor {

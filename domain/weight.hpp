@@ -14,13 +14,19 @@ namespace holdfast {
 }
 
 [[nodiscard]] inline std::int64_t weight_of(const command& request) {
-  const auto* wanted = std::get_if<reserve>(&request);
-  return 1 + (wanted != nullptr ? weight_of_lines(wanted->lines.size()) : 0);
+  const auto count_lines = [](const auto& each) -> std::size_t {
+    if constexpr (requires { each.lines; }) return each.lines.size();
+    if constexpr (requires { each.wanted; }) return each.wanted.lines.size();
+    if constexpr (requires { each.part.lines; }) return each.part.lines.size();
+    if constexpr (requires { each.part->lines; }) return each.part ? each.part->lines.size() : 0;
+    return 0;
+  };
+  return 1 + weight_of_lines(std::visit(count_lines, request));
 }
 
 [[nodiscard]] inline std::int64_t weight_of(const record& stored) {
   const auto* hold = std::get_if<reservation>(&stored);
-  return hold != nullptr ? weight_of_lines(hold->lines.size()) : 0;
+  return hold != nullptr ? weight_of_lines(hold->lines.size() + hold->steps.size()) : 0;
 }
 
 }  // namespace holdfast

@@ -76,7 +76,17 @@ public:
   /// Those of `skus` that exist, as of one moment.
   [[nodiscard]] virtual std::vector<sku_stock> stock(std::span<const sku_name> skus) = 0;
   [[nodiscard]] virtual std::vector<sku_name> skus_after(const sku_name& after, std::size_t limit) = 0;
+
+  // Those that take a bookmark may throw `lost_bookmark`.
   [[nodiscard]] virtual movement_page movements(const list_movements& query) = 0;
+  [[nodiscard]] virtual reservation_page reservations(const list_reservations& query) = 0;
+  [[nodiscard]] virtual reservation_page holders(const list_holders& query) = 0;
+  [[nodiscard]] virtual std::pair<std::vector<sku_stock>, movement_page> history(
+      const read_history& query) = 0;
+  [[nodiscard]] virtual shortfall_page shortfalls(const list_shortfalls& query) = 0;
+
+  /// Fills in each count's `moved_since`.
+  virtual void find_moves_since(std::span<posting::count* const> counts) = 0;
   [[nodiscard]] virtual std::optional<sale> find_sale(const sale_name& name) = 0;
 
   /// Compares up to `limit` stock levels with the sums of their movements.

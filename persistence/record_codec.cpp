@@ -30,7 +30,18 @@ void fields(a<reservation_line> auto& line, auto field) {
   field(6, line.returned);
   field(7, line.named);
   field(8, line.from_quota);
-  field(9, line.sales);
+  field(9, line.lapsed);
+}
+
+void fields(a<sale_charge> auto& charge, auto field) {
+  field(1, charge.sku);
+  field(2, charge.serial);
+  field(3, charge.quantity);
+}
+
+void fields(a<step_mark> auto& step, auto field) {
+  field(1, step.id);
+  field(2, step.fingerprint);
 }
 
 void fields(a<reservation> auto& hold, auto field) {
@@ -41,6 +52,8 @@ void fields(a<reservation> auto& hold, auto field) {
   field(5, hold.shipped_at);
   field(6, hold.fingerprint);
   field(7, hold.lines);
+  field(8, hold.charges);
+  field(9, hold.steps);
 }
 
 void fields(a<adjust> auto& call, auto field) {
@@ -67,7 +80,36 @@ void fields(a<set_policy> auto& call, auto field) {
   field(6, call.buckets);
 }
 
-enum record_tag : pbf_tag_type { reservation_record = 1, adjustment_record = 2, policy_record = 3 };
+void fields(a<count_stock> auto& call, auto field) {
+  field(1, call.sku);
+  field(2, call.warehouse);
+  field(3, call.on_hand);
+  field(4, call.as_of);
+}
+
+void fields(a<transfer_stock> auto& call, auto field) {
+  field(1, call.sku);
+  field(2, call.from);
+  field(3, call.to);
+  field(4, call.quantity);
+}
+
+void fields(a<move_quota> auto& call, auto field) {
+  field(1, call.sku);
+  field(2, call.warehouse);
+  field(3, call.from);
+  field(4, call.to);
+  field(5, call.quantity);
+}
+
+enum record_tag : pbf_tag_type {
+  reservation_record = 1,
+  adjustment_record = 2,
+  policy_record = 3,
+  count_record = 4,
+  transfer_record = 5,
+  quota_move_record = 6
+};
 
 template <class Value>
 concept number = std::integral<Value> || std::is_enum_v<Value>;
@@ -201,6 +243,9 @@ void encode(const record& subject, std::string& bytes) {
   if (const auto* hold = std::get_if<reservation>(&subject)) writer.put(reservation_record, *hold);
   if (const auto* call = std::get_if<adjust>(&subject)) writer.put(adjustment_record, *call);
   if (const auto* call = std::get_if<set_policy>(&subject)) writer.put(policy_record, *call);
+  if (const auto* call = std::get_if<count_stock>(&subject)) writer.put(count_record, *call);
+  if (const auto* call = std::get_if<transfer_stock>(&subject)) writer.put(transfer_record, *call);
+  if (const auto* call = std::get_if<move_quota>(&subject)) writer.put(quota_move_record, *call);
 }
 
 record decode(std::string_view id, std::string_view bytes) {
@@ -210,6 +255,9 @@ record decode(std::string_view id, std::string_view bytes) {
       case reservation_record: return read_as<reservation>(id, in);
       case adjustment_record: return read_as<adjust>(id, in);
       case policy_record: return read_as<set_policy>(id, in);
+      case count_record: return read_as<count_stock>(id, in);
+      case transfer_record: return read_as<transfer_stock>(id, in);
+      case quota_move_record: return read_as<move_quota>(id, in);
       default: throw protozero::invalid_tag_exception{};
     }
   } catch (const protozero::exception& error) {

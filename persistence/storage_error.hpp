@@ -10,4 +10,10 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// A bookmark is of an entry that the journal does not have.
+class lost_bookmark : public storage_error {
+public:
+  using storage_error::storage_error;
+};
+
 }  // namespace holdfast

@@ -3,7 +3,8 @@
 
 build_packages=(
   cmake g++ ninja-build
-  libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcaf-dev libcli11-dev libcurl4-openssl-dev
+  libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcaf-dev libcli11-dev libcsv-dev
+  libcurl4-openssl-dev
   libexpected-dev libfmt-dev libhiredis-dev libhowardhinnant-date-dev libmimalloc-dev libpq-dev libprotozero-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev
 )

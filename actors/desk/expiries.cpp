@@ -9,7 +9,7 @@ constexpr std::size_t deadlines_per_sweep_max = 2'048;
 constexpr millis catch_up_max{2'000};
 
 bool is_late_payment(const job& taker) {
-  return std::get<posting::take>(taker.work.action).is_late_payment;
+  return std::get<posting::take>(taker.work.action).why == motive::late_pay;
 }
 
 }  // namespace

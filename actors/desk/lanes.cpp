@@ -15,7 +15,9 @@ bool is_new_reservation(const command& request) {
 }  // namespace
 
 job_queue& lanes::by_urgency::lane_of(const job& each) {
-  return is_new_reservation(each.request) ? new_reservations : urgent;
+  // The counts of an import take their turn among the buyers, and so starve nobody.
+  const bool is_bulk = each.is_patient && std::holds_alternative<count_stock>(each.request);
+  return is_new_reservation(each.request) || is_bulk ? new_reservations : urgent;
 }
 
 bool lanes::has_room_for(const command& request, std::int64_t queue_max) const {
@@ -41,7 +43,9 @@ void lanes::mark_ready(job& decided) {
   decided.at = stage::ready;
   const posting::any& action = decided.work.action;
   const bool is_stock_change =
-      std::holds_alternative<adjust>(action) || std::holds_alternative<set_policy>(action);
+      std::holds_alternative<adjust>(action) || std::holds_alternative<set_policy>(action) ||
+      std::holds_alternative<posting::count>(action) || std::holds_alternative<transfer_stock>(action) ||
+      std::holds_alternative<move_quota>(action);
   (is_stock_change ? ready_stock_changes_ : ready_.lane_of(decided)).push(decided);
 }
 

@@ -24,11 +24,23 @@ struct route_input {
 [[nodiscard]] command decode_pay(const route_input& input);
 [[nodiscard]] command decode_ship(const route_input& input);
 [[nodiscard]] command decode_cancel(const route_input& input);
+[[nodiscard]] command decode_return(const route_input& input);
+[[nodiscard]] command decode_edit(const route_input& input);
+[[nodiscard]] command decode_extend(const route_input& input);
+[[nodiscard]] command decode_count(const route_input& input);
+[[nodiscard]] command decode_count_batch(const route_input& input);
+[[nodiscard]] command decode_transfer(const route_input& input);
+[[nodiscard]] command decode_quota_move(const route_input& input);
 [[nodiscard]] command decode_adjustment(const route_input& input);
 [[nodiscard]] command decode_policy(const route_input& input);
 [[nodiscard]] command decode_sale(const route_input& input);
 [[nodiscard]] command decode_stock_query(const route_input& input);
 [[nodiscard]] command decode_movements_query(const route_input& input);
+[[nodiscard]] command decode_reservations_query(const route_input& input);
+[[nodiscard]] command decode_holders_query(const route_input& input);
+[[nodiscard]] command decode_history_query(const route_input& input);
+[[nodiscard]] command decode_shortfalls_query(const route_input& input);
+[[nodiscard]] command decode_policies_query(const route_input& input);
 [[nodiscard]] command decode_reconcile(const route_input& input);
 
 }  // namespace holdfast::http

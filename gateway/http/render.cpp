@@ -73,6 +73,7 @@ struct to_json {
   static json::object of(const stock_report& report) {
     json::object fields = of("sku", of(report.sku), report.total);
     fields.emplace("warehouses", of(report.warehouses));
+    if (report.counted) fields.emplace("ignored", report.counted->is_ignored);
     return fields;
   }
 
@@ -86,14 +87,70 @@ struct to_json {
             {"quantity", row.quantity},
             {"reservation", of(row.reservation)},
             {"change", of(row.change)},
+            {"cause", of(motive_names.text_of(row.why))},
             {"reason", of(row.reason)}};
   }
 
-  static json::object of(const stock_page& page) {
+  static json::value of(const bookmark& mark) {
+    return of(fmt::format("{}-{}", mark.entry, mark.seal.value()));
+  }
+
+  static json::object page_of(const auto& page) {
     return {{"items", of(page.items)}, {"next", of(page.next)}};
   }
-  static json::object of(const movement_page& page) {
-    return {{"items", of(page.items)}, {"next", of(page.next)}};
+  static json::object of(const stock_page& page) { return page_of(page); }
+  static json::object of(const movement_page& page) { return page_of(page); }
+  static json::object of(const reservation_page& page) { return page_of(page); }
+  static json::object of(const shortfall_page& page) { return page_of(page); }
+
+  static json::object of(const stock_history& history) {
+    json::object fields = page_of(history.movements);
+    fields.emplace("stock", of(history.stock));
+    return fields;
+  }
+
+  static json::object of(const shortfall_report& each) {
+    return {{"sku", of(each.sku)},
+            {"warehouse", of(each.warehouse)},
+            {"shortfall", each.missing},
+            {"reservations", of(each.at_risk)},
+            {"complete", each.is_complete}};
+  }
+
+  static json::object of(const warehouse_stock& local) {
+    json::object quotas;
+    for (const quota& each : local.quotas) {
+      quotas.emplace(each.channel.text(), json::object{{"units", each.unsold},
+                                                       {"keep", each.keep},
+                                                       {"borrow", each.borrow},
+                                                       {"until", of(each.until)}});
+    }
+    return {{"warehouse", of(local.warehouse)},
+            {"safety", local.safety_setting},
+            {"priority", of(local.priority)},
+            {"quotas", std::move(quotas)},
+            {"counted_at", of(local.counted_at)}};
+  }
+
+  static json::object of(const sku_stock& policies) {
+    return {{"sku", of(policies.sku)},
+            {"buckets", policies.pinned_buckets},
+            {"warehouses", of(policies.warehouses)}};
+  }
+
+  static json::object of(const std::variant<problem, count_effect>& result) {
+    if (const auto* refused = std::get_if<problem>(&result))
+      return {{"code", of(to_text(refused->code))}, {"detail", of(refused->detail)}};
+    const auto& effect = std::get<count_effect>(result);
+    return {{"before", effect.before},
+            {"after", effect.after},
+            {"held", effect.held},
+            {"ignored", effect.is_ignored},
+            {"repeated", effect.is_repeated}};
+  }
+
+  static json::object of(const count_results& results) {
+    return {{"now", of(results.now)}, {"items", of(results.items)}};
   }
 
   static json::object of(const sale& rules) {

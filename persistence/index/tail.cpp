@@ -13,6 +13,7 @@ void tail::add(const journal_entry& entry) {
                                : digest_of(entry.sku, entry.change),
           entry.at);
   }
+  if (!entry.customer.empty()) point(digest_of(customer_id{entry.customer}), entry.at);
   if (entry.deadline) deadlines_[*entry.deadline].push_back(entry.at);
   if (entry.quantity == 0) return;
 

@@ -25,6 +25,7 @@ struct journal_entry {
   bool has_record = false;
   std::string_view reservation;
   std::string_view change;
+  std::string_view customer;
   std::optional<instant> deadline;
   std::string_view sku;
   std::string_view warehouse;

@@ -1,5 +1,6 @@
 #include "holdfast/persistence/sql/audit.hpp"
 
+#include "holdfast/domain/motive.hpp"
 #include "holdfast/persistence/index/level_map.hpp"
 
 namespace holdfast::sql {
@@ -30,7 +31,7 @@ private:
   void replay_journal() {
     for (position last = 0, before = -1; std::exchange(before, last) < last;) {
       cursor rows = db_.query(
-          "SELECT position, quantity, sku, warehouse, source, target FROM journal "
+          "SELECT position, quantity, sku, warehouse, source, target, cause FROM journal "
           "WHERE position > ? ORDER BY position LIMIT ?",
           last, entries_per_read);
       while (rows.next()) {
@@ -56,7 +57,8 @@ private:
     sum.move(*source, *target, quantity);
     if (std::min({sum.on_hand, sum.cart, sum.ordered, sum.paid}) < 0) {
       note("entry {} moves units of '{}' in '{}' that are not there", entry, key.sku, key.warehouse);
-    } else if (source == account::free && target != account::outside && sum.free() < 0) {
+    } else if (source == account::free && target != account::outside && sum.free() < 0 &&
+               motive_names.parse(row.read<std::string_view>()) != motive::already_sold) {
       note("entry {} oversells '{}' in '{}' by {}", entry, key.sku, key.warehouse, -sum.free());
     }
   }

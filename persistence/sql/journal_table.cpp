@@ -6,7 +6,7 @@
 namespace holdfast::sql {
 namespace {
 
-constexpr std::size_t journal_columns = 11;
+constexpr std::size_t journal_columns = 13;
 
 template <class Value>
 std::optional<Value> only_if(bool is_present, Value value) {
@@ -20,11 +20,15 @@ void add_entry(table& entries, position entry, instant at, const journal_row& ro
                             [](std::monostate) { return std::string_view{}; }},
                  *row.subject);
   const bool has_moved = row.quantity != 0;
+  const bool has_customer =
+      row.stores_subject && (row.why == motive::reserve || row.why == motive::already_sold) && hold->customer;
   entries.add_row(entry, at, only_if(hold != nullptr, id), only_if(hold == nullptr, id),
                   only_if(has_moved || hold == nullptr, row.sku), only_if(has_moved, row.warehouse),
                   only_if(has_moved, to_text(row.source)), only_if(has_moved, to_text(row.target)),
                   only_if(has_moved, row.quantity),
                   row.stores_subject && hold != nullptr ? hold->deadline() : std::nullopt,
+                  motive_names.text_of(row.why),
+                  has_customer ? std::optional<std::string_view>{hold->customer->text()} : std::nullopt,
                   only_if(row.stores_subject, encoded));
 }
 
@@ -75,13 +79,13 @@ void append_to_journal(connection& db, position head, std::span<const journal_ro
 std::size_t follow_journal(connection& db, index::tail& tail, std::size_t limit) {
   cursor rows = db.query(
       "SELECT position, record IS NOT NULL, reservation, change, deadline, sku, warehouse, quantity, "
-      "       source, target "
+      "       customer, source, target "
       "FROM journal WHERE position > ? ORDER BY position LIMIT ?",
       tail.last(), limit);
   std::size_t count = 0;
   for (index::journal_entry entry; rows.next(); ++count) {
     rows.read(entry.at, entry.has_record, entry.reservation, entry.change, entry.deadline, entry.sku,
-              entry.warehouse, entry.quantity);
+              entry.warehouse, entry.quantity, entry.customer);
     if (entry.quantity != 0) {
       entry.source = read_account(rows);
       entry.target = read_account(rows);
@@ -120,21 +124,24 @@ std::optional<std::uint64_t> seal_of(connection& db, position entry) {
 void read_movements(connection& db, position first, position last, const list_movements& query,
                     movement_page& page) {
   cursor rows = db.query(
-      "SELECT position, at, sku, warehouse, quantity, reservation, change, source, target, "
-      "       CASE WHEN change IS NOT NULL THEN record END "
+      "SELECT position, at, sku, warehouse, quantity, reservation, change, source, target, cause, "
+      "       CASE WHEN cause = 'adjust' THEN record END "
       "FROM journal WHERE position BETWEEN ?1 AND ?2 AND quantity IS NOT NULL "
       "  AND (?3 IS NULL OR sku = ?3) AND (?4 IS NULL OR reservation = ?4) ORDER BY position LIMIT ?5",
-      std::max(first, query.after + 1), last, query.sku, query.reservation, query.limit + 1);
+      std::max(first, query.after.entry + 1), last, query.sku, query.reservation, query.limit + 1);
   while (!page.next && rows.next()) {
     if (page.items.size() == query.limit) {
-      page.next = page.items.back().entry;
+      page.next = bookmark{page.items.back().entry};
       return;
     }
     movement& item = page.items.emplace_back();
     rows.read(item.entry, item.at, item.sku, item.warehouse, item.quantity, item.reservation, item.change);
     item.source = read_account(rows);
     item.target = read_account(rows);
-    if (!item.change) continue;
+    const std::optional<motive> why = motive_names.parse(rows.read<std::string_view>());
+    if (!why) throw storage_error{fmt::format("the journal's entry {} has an unknown cause", item.entry)};
+    item.why = *why;
+    if (why != motive::adjust || !item.change) continue;
     const record call = decode(item.change->text(), rows.read<std::string_view>());
     if (const auto* adjustment = std::get_if<adjust>(&call)) item.reason = adjustment->reason;
   }

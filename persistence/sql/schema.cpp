@@ -58,8 +58,17 @@ CREATE TABLE stock_levels (
   safety_setting INTEGER NOT NULL CHECK (safety_setting >= 0),
   priority       INTEGER,
   in_quotas      INTEGER,  -- NULL if the stock has no quotas
+  counted_at     INTEGER,
   CHECK (in_quotas = 0 OR in_quotas <= on_hand - cart - ordered - paid - safety_setting),
   PRIMARY KEY (sku, warehouse)
+) WITHOUT ROWID;
+-- What came in less what left, by the time when it did. A count of an earlier time allows for these.
+CREATE TABLE physical_moves (
+  sku       TEXT    NOT NULL,
+  warehouse TEXT    NOT NULL,
+  at        INTEGER NOT NULL,
+  net       INTEGER NOT NULL,
+  PRIMARY KEY (sku, warehouse, at)
 ) WITHOUT ROWID;
 CREATE TABLE quotas (
   sku       TEXT    NOT NULL,
@@ -85,11 +94,13 @@ CREATE TABLE journal (
   target      TEXT,
   quantity    INTEGER CHECK (quantity > 0),
   deadline    INTEGER,
+  cause       TEXT    NOT NULL,
+  customer    TEXT,  -- only where a reservation is made
   record      BLOB
 );
 -- Public.
 CREATE VIEW movements AS
-  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change
+  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause
   FROM journal WHERE quantity IS NOT NULL;
 
 CREATE TABLE sales (

@@ -63,6 +63,11 @@ commit_result sql_ledger::apply(ledger_batch& batch) {
   }
   open_allowances(open, batch.slips);
   read_allowances(db_, open);
+  std::vector<posting::count*> counts;
+  for (slip& each : batch.slips) {
+    if (auto* count = std::get_if<posting::count>(&each.action)) counts.push_back(count);
+  }
+  read_physical_moves(db_, counts);
 
   post(open, batch.slips);
 
@@ -78,6 +83,7 @@ commit_result sql_ledger::apply(ledger_batch& batch) {
   write_skus(db_, touched);
   for (const open_sku* sku : touched) announce(*sku, result);
   write_allowances(db_, open);
+  write_physical_moves(db_, open.physical);
   for (slip& each : batch.slips) post_sale_change(db_, each);
 
   // A batch of reads and refusals writes nothing, and so waits for no sync.

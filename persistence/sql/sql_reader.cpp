@@ -1,24 +1,33 @@
 #include "holdfast/persistence/sql/sql_reader.hpp"
 
 #include <algorithm>
-#include <limits>
 
-#include <boost/range/adaptor/reversed.hpp>
 #include <spdlog/spdlog.h>
 
 #include "holdfast/domain/weight.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
 #include "holdfast/persistence/sql/sale_tables.hpp"
+#include "holdfast/persistence/sql/searches.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 
 namespace holdfast::sql {
 namespace {
 
 constexpr std::int64_t found_weight_max = 8'192;
-/// Their weight is known only once they have been read.
-constexpr std::size_t records_per_read_max = 32;
-constexpr position end_of_journal = std::numeric_limits<position>::max();
+
+/// Checks the bookmark that a page starts from, and seals the one that it ends with.
+auto from_bookmark(connection& db, const bookmark& start, const auto& read_page) {
+  const std::optional<std::uint64_t> seal = seal_of(db, start.entry);
+  if (start.entry > 0 && (!seal || start.seal.value_or(*seal) != seal)) {
+    throw lost_bookmark{
+        "the cursor is not of this ledger's history, which may have been restored from a backup; start again "
+        "without it"};
+  }
+  auto page = read_page();
+  if (page.next) page.next->seal = seal_of(db, page.next->entry);
+  return page;
+}
 
 }  // namespace
 
@@ -74,41 +83,16 @@ key_summary sql_reader::summarise_keys() {
   });
 }
 
-std::pair<position, record> sql_reader::find_latest(const record_key& key) {
-  const std::vector<position> candidates = index_->positions(digest_of(key));
-  for (const position entry : boost::adaptors::reverse(candidates)) {
-    record stored = std::move(read_records(db_, {&entry, 1}).front());
-    if (is_stored_under(stored, key)) return {entry, std::move(stored)};
-  }
-  return {};
-}
-
-/// The last entry under a digest is nearly always the key's own, so those are read together.
-void sql_reader::find_some(std::span<const record_key> keys, std::vector<record>& found) {
-  std::vector<position> entries;
-  std::vector<std::size_t> places;
-  for (std::size_t at = 0; at < keys.size(); ++at) {
-    const std::vector<position> candidates = index_->positions(digest_of(keys[at]));
-    if (candidates.empty()) continue;
-    entries.push_back(candidates.back());
-    places.push_back(at);
-  }
-  const std::size_t first = found.size();
-  found.resize(first + keys.size());
-  for (auto place = places.begin(); record & stored : read_records(db_, entries)) {
-    const record_key& key = keys[*place];
-    found[first + *place++] = is_stored_under(stored, key) ? std::move(stored) : find_latest(key).second;
-  }
-}
-
 std::vector<record> sql_reader::find(std::span<const record_key> keys) {
-  return with_index([&](index::journal_index& /*index*/) {
+  return with_index([&](index::journal_index& index) {
     std::vector<record> found;
     found.reserve(keys.size());
     std::int64_t weight = 0;
     for (std::size_t done = 0; done < keys.size(); ++done) {
-      if (done == found.size())
-        find_some(keys.subspan(done, std::min(keys.size() - done, records_per_read_max)), found);
+      if (done == found.size()) {
+        archive{db_, index}.find_some(keys.subspan(done, std::min(keys.size() - done, records_per_read_max)),
+                                      found);
+      }
       weight += weight_of(found[done]);
       if (weight < found_weight_max) continue;
       found.resize(done + 1);
@@ -137,7 +121,8 @@ overdue_page sql_reader::overdue(const partition_set& partitions, deadline_curso
       if (!partitions[partition_of(key)]) continue;
       // A deadline stands as long as no later entry has changed its reservation.
       const bool is_last = index.positions(key, entries[at], 1).empty();
-      if (is_last || find_latest(ids[at]).first == entries[at]) page.ids.push_back(std::move(ids[at]));
+      if (is_last || archive{db_, index}.find_latest(ids[at]).first == entries[at])
+        page.ids.push_back(std::move(ids[at]));
     }
     return page;
   });
@@ -157,25 +142,37 @@ std::vector<sku_name> sql_reader::skus_after(const sku_name& after, std::size_t 
 
 movement_page sql_reader::movements(const list_movements& query) {
   return with_index([&](index::journal_index& index) {
-    movement_page page;
-    if (query.reservation) {
-      for (const position entry : index.positions(digest_of(*query.reservation))) {
-        read_movements(db_, entry, end_of_change(db_, entry), query, page);
-      }
-    } else if (query.sku) {
-      // Each block has at least one of the SKU's movements, unless its digest is another's too.
-      for (position done = index::block_of(query.after) - 1; !page.next;) {
-        const std::vector<position> blocks = index.positions(digest_of(*query.sku), done, query.limit);
-        if (blocks.empty()) break;
-        for (const position block : blocks)
-          read_movements(db_, block, block + index::block_size - 1, query, page);
-        done = blocks.back();
-      }
-    } else {
-      read_movements(db_, 0, end_of_journal, query, page);
-    }
-    return page;
+    return from_bookmark(db_, query.after, [&] { return archive{db_, index}.movements(query); });
   });
+}
+
+reservation_page sql_reader::reservations(const list_reservations& query) {
+  return with_index([&](index::journal_index& index) {
+    return from_bookmark(db_, query.after, [&] { return search_reservations({db_, index}, query); });
+  });
+}
+
+reservation_page sql_reader::holders(const list_holders& query) {
+  return with_index([&](index::journal_index& index) {
+    return from_bookmark(db_, query.before, [&] { return find_holders({db_, index}, query); });
+  });
+}
+
+std::pair<std::vector<sku_stock>, movement_page> sql_reader::history(const read_history& query) {
+  return with_index([&](index::journal_index& index) {
+    return std::pair{read_skus(db_, {&query.sku, 1}), from_bookmark(db_, query.before, [&] {
+                       return archive{db_, index}.newest_movements(query);
+                     })};
+  });
+}
+
+shortfall_page sql_reader::shortfalls(const list_shortfalls& query) {
+  return with_index([&](index::journal_index& index) { return find_shortfalls({db_, index}, query); });
+}
+
+void sql_reader::find_moves_since(std::span<posting::count* const> counts) {
+  const transaction snapshot{db_, transaction::kind::snapshot};
+  read_physical_moves(db_, counts);
 }
 
 std::optional<sale> sql_reader::find_sale(const sale_name& name) {

@@ -29,6 +29,11 @@ public:
   std::vector<sku_stock> stock(std::span<const sku_name> skus) override;
   std::vector<sku_name> skus_after(const sku_name& after, std::size_t limit) override;
   movement_page movements(const list_movements& query) override;
+  reservation_page reservations(const list_reservations& query) override;
+  reservation_page holders(const list_holders& query) override;
+  std::pair<std::vector<sku_stock>, movement_page> history(const read_history& query) override;
+  shortfall_page shortfalls(const list_shortfalls& query) override;
+  void find_moves_since(std::span<posting::count* const> counts) override;
   std::optional<sale> find_sale(const sale_name& name) override;
   level_page check_levels(const stock_key& after, std::size_t limit) override;
   std::optional<kept_reconciliation> last_reconciliation() override;
@@ -40,8 +45,6 @@ private:
 
   void catch_up();
   void store_tail();
-  [[nodiscard]] std::pair<position, record> find_latest(const record_key& key);
-  void find_some(std::span<const record_key> keys, std::vector<record>& found);
 
   connection& db_;
   std::int64_t generation_ = 0;

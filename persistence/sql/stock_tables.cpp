@@ -28,7 +28,8 @@ void read_quotas(connection& db, const table& wanted, std::vector<sku_stock>& st
 void read_levels(connection& db, const table& wanted, std::vector<sku_stock>& stocks) {
   cursor rows = db.query_for(
       "SELECT column1, epoch, buckets, EXISTS (SELECT 1 FROM sales WHERE sales.sku = column2), "
-      "       warehouse, on_hand, cart, ordered, paid, safety_setting, priority, in_quotas IS NOT NULL "
+      "       warehouse, on_hand, cart, ordered, paid, safety_setting, priority, counted_at, in_quotas IS "
+      "NOT NULL "
       "FROM (?*) AS wanted CROSS JOIN skus CROSS JOIN stock_levels "
       "WHERE skus.sku = column2 AND stock_levels.sku = column2",
       wanted);
@@ -42,7 +43,7 @@ void read_levels(connection& db, const table& wanted, std::vector<sku_stock>& st
     warehouse_stock& local = stock.warehouses.emplace_back();
     levels& level = local.level;
     rows.read(local.warehouse, level.on_hand, level.cart, level.ordered, level.paid, local.safety_setting,
-              local.priority);
+              local.priority, local.counted_at);
     if (rows.read<bool>() && !has_quotas[place]) {
       has_quotas[place] = true;
       with_quotas.add_row(place, stock.sku);
@@ -85,7 +86,8 @@ void write_skus(connection& db, std::span<const open_sku* const> skus) {
       stock_levels.add_row(
           stock.sku, local.warehouse, level.on_hand, level.cart, level.ordered, level.paid,
           local.safety_setting, local.priority,
-          local.quotas.empty() ? std::nullopt : std::optional{local.available() - local.shared()});
+          local.quotas.empty() ? std::nullopt : std::optional{local.available() - local.shared()},
+          local.counted_at);
       for (const quota& each : local.quotas) {
         quotas.add_row(stock.sku, local.warehouse, each.channel, each.unsold, each.keep, each.borrow,
                        each.until);
@@ -98,15 +100,39 @@ void write_skus(connection& db, std::span<const open_sku* const> skus) {
       epochs);
   db.run_for(
       "INSERT INTO stock_levels ?* ON CONFLICT (sku, warehouse) DO UPDATE SET on_hand = excluded.on_hand, "
-      "  cart = excluded.cart, ordered = excluded.ordered, paid = excluded.paid, priority = "
-      "excluded.priority, "
-      "  safety_setting = excluded.safety_setting, in_quotas = excluded.in_quotas",
+      "  cart = excluded.cart, ordered = excluded.ordered, paid = excluded.paid, "
+      "  priority = excluded.priority, safety_setting = excluded.safety_setting, "
+      "  in_quotas = excluded.in_quotas, counted_at = excluded.counted_at",
       stock_levels);
   db.run_for("DELETE FROM quotas WHERE (sku, warehouse) IN (SELECT column1, column2 FROM (?*) AS replaced)",
              replaced);
   db.run_for(
       "INSERT INTO quotas ?* ON CONFLICT (sku, warehouse, channel) DO UPDATE SET unsold = excluded.unsold",
       quotas);
+}
+
+void read_physical_moves(connection& db, std::span<posting::count* const> counts) {
+  table wanted;
+  for (std::size_t place = 0; place < counts.size(); ++place) {
+    const count_stock& call = counts[place]->call;
+    counts[place]->moved_since = 0;
+    if (call.as_of) wanted.add_row(place, call.sku, call.warehouse, *call.as_of);
+  }
+  cursor rows = db.query_for(
+      "SELECT column1, CAST(sum(net) AS BIGINT) FROM (?*) AS wanted CROSS JOIN physical_moves "
+      "WHERE sku = column2 AND warehouse = column3 AND at > column4 GROUP BY column1",
+      wanted);
+  while (rows.next()) rows.read(counts[rows.read<std::size_t>()]->moved_since);
+}
+
+void write_physical_moves(connection& db, const physical_moves& moves) {
+  table rows;
+  for (const auto& [key, net] : moves)
+    rows.add_row(std::get<0>(key), std::get<1>(key), std::get<2>(key), net);
+  db.run_for(
+      "INSERT INTO physical_moves ?* "
+      "ON CONFLICT (sku, warehouse, at) DO UPDATE SET net = physical_moves.net + excluded.net",
+      rows);
 }
 
 }  // namespace holdfast::sql

@@ -14,4 +14,8 @@ namespace holdfast::sql {
 /// Writes the rows that have changed, each once.
 void write_skus(connection& db, std::span<const open_sku* const> skus);
 
+/// Fills in each count's `moved_since`.
+void read_physical_moves(connection& db, std::span<posting::count* const> counts);
+void write_physical_moves(connection& db, const physical_moves& moves);
+
 }  // namespace holdfast::sql

@@ -1,5 +1,8 @@
 #include "holdfast/persistence/sqlite/ledger_file.hpp"
 
+#include <unistd.h>
+
+#include "holdfast/persistence/file_lock.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
 
 namespace holdfast::sqlite {
@@ -58,6 +61,28 @@ std::unique_ptr<database> open_ledger(const fs::path& file, database::access mod
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
       "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 67108864");
   return db;
+}
+
+sql::audit_report back_up(const fs::path& file, const fs::path& copy) {
+  const auto source = open_known(file);
+  if (fs::exists(copy)) throw storage_error{"that file exists already"};
+  const fs::path draft = fs::absolute(fmt::format("{}.{}.partial", copy.string(), ::getpid()));
+  try {
+    source->run("VACUUM INTO ?", draft.string());
+    sql::audit_report report = audit(draft);
+    {
+      database db{draft, database::access::write};
+      db.execute("DELETE FROM nodes; UPDATE ledger SET identity = lower(hex(randomblob(16)))");
+    }
+    file_lock{draft}.sync();
+    fs::rename(draft, copy);
+    file_lock{draft.parent_path()}.sync();
+    return report;
+  } catch (const std::runtime_error&) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw;
+  }
 }
 
 sql::audit_report audit(const fs::path& file) {

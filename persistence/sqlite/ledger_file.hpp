@@ -15,6 +15,11 @@ void check_ledger(const std::filesystem::path& file);
 /// In WAL mode, with every commit synced.
 [[nodiscard]] std::unique_ptr<database> open_ledger(const std::filesystem::path& file, database::access mode);
 
+/// Copies a ledger as of one moment, while nodes may be writing to it, and audits the copy. That has an
+/// identity of its own, so that a node on it cannot link to one on the original. A copy that fails leaves
+/// nothing behind.
+[[nodiscard]] sql::audit_report back_up(const std::filesystem::path& file, const std::filesystem::path& copy);
+
 /// Checks every page, and then the books.
 [[nodiscard]] sql::audit_report audit(const std::filesystem::path& file);
 

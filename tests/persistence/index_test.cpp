@@ -69,10 +69,11 @@ struct long_history {
     query.limit = 3;
     for (std::size_t count = 0;;) {
       const movement_page page = ledger.reader->movements(query);
-      for (const movement& row : page.items) REQUIRE(std::exchange(query.after, row.entry) < row.entry);
+      for (const movement& row : page.items) REQUIRE(std::exchange(query.after.entry, row.entry) < row.entry);
       count += page.items.size();
       if (!page.next) return count;
-      REQUIRE(page.next == query.after);
+      REQUIRE(page.next->entry == query.after.entry);
+      query.after = *page.next;
     }
   }
 

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <catch2/catch.hpp>
 
 #include "holdfast/persistence/record_codec.hpp"
@@ -136,8 +138,71 @@ TEST_CASE_METHOD(stocked_ledger,
   CHECK(workers_in(view.owners) == std::vector{again.number});
 }
 
+TEST_CASE_METHOD(stocked_ledger,
+                 "a count allows for what has moved since, in earlier commits and in its own") {
+  ledger.clock.time += 1s;
+  for (int times = 0; times < 2; ++times) ledger.post(receive("A", 10));
+  ledger.commit(
+      {ledger.slip_for(receive("A", -1)), ledger.slip_for(count_stock{"c", "A", 5, "main", opening_time})});
+  CHECK(ledger.stock("A").warehouses.at(0).level.on_hand == 24);
+  CHECK(ledger.stock("A").warehouses.at(0).counted_at == opening_time);
+}
+
+TEST_CASE_METHOD(stocked_ledger, "searches page through each reservation once") {
+  ledger.post(receive("A", 500));
+  ledger.post(receive("B", 500));
+  for (int number = 0; number < 300; ++number) {
+    const reservation_id id = fmt::format("o{}", number);
+    ledger.post(reserve{
+        .id = id, .lines = {{number % 2 == 0 ? "A" : "B", 1}}, .customer = number % 3 == 0 ? "u" : "v"});
+    if (number % 5 == 0) ledger.post(edit{id, {"e", {{"A", 2}}}});
+    if (number % 4 == 0) ledger.post(cancel{id});
+  }
+  const auto count_all = [](auto query, auto cursor, auto read) {
+    std::set<reservation_id> ids;
+    query.limit = 7;
+    for (reservation_page page{.next = bookmark{}}; page.next;) {
+      query.*cursor = *page.next;
+      page = read(query);
+      for (const reservation& hold : page.items) ids.insert(hold.id);
+    }
+    return ids.size();
+  };
+  const auto search = [&](const list_reservations& first) {
+    std::size_t listed = 0;
+    const std::size_t found =
+        count_all(first, &list_reservations::after, [&](const list_reservations& query) {
+          reservation_page page = ledger.reader->reservations(query);
+          listed += page.items.size();
+          return page;
+        });
+    CHECK(listed == found);
+    return found;
+  };
+  CHECK(search({}) == 300);
+  CHECK(search({.sku = "A"}) == 180);
+  CHECK(search({.sku = "B"}) == 120);
+  CHECK(search({.customer = "u"}) == 100);
+  CHECK(search({"A", "u", {hold_state::cancelled}}) == 25);
+  CHECK(count_all(list_holders{"A"}, &list_holders::before,
+                  [&](const list_holders& query) { return ledger.reader->holders(query); }) == 105);
+}
+
+TEST_CASE_METHOD(stocked_ledger, "a shortfall names carts, then unpaid orders, newest first") {
+  ledger.post(receive("A", 4));
+  using enum hold_state;
+  for (int number = 0; const hold_state state : {cart, ordered, ordered, cart, ordered, paid}) {
+    ledger.post(reserve{fmt::format("o{}", ++number), {{"A", 1}}, state});
+  }
+  ledger.post(count_stock{"c", "A", 2});
+  const shortfall_report found = ledger.reader->shortfalls({}).items.at(0);
+  CHECK(found.missing == 4);
+  CHECK(found.at_risk == std::vector<reservation_id>{"o4", "o1", "o5", "o3"});
+  CHECK(found.is_complete);
+}
+
 TEST_CASE("a record is read as it was written") {
-  const reservation_line line{"A", "east", 9, 5, 3, 1, 2, 4, {sale_serial{1}, sale_serial{7}}};
+  const reservation_line line{"A", "east", 9, 5, 3, 1, 2, 4, 6};
   const record stored = GENERATE_COPY(
       record{reservation{"id",
                          hold_state::cart,
@@ -146,7 +211,12 @@ TEST_CASE("a record is read as it was written") {
                          opening_time,
                          opening_time + 1s,
                          ~0ULL,
-                         {line, {"B", "west"}}}},
+                         {line, {"B", "west"}},
+                         {{"A", sale_serial{7}, 2}},
+                         {{"e1", ~0ULL}}}},
+      record{count_stock{"id", "A", 0, "east", opening_time}},
+      record{transfer_stock{"id", "A", 3, "east", "west"}},
+      record{move_quota{"id", "A", 3, {}, "web", "east"}},
       record{reservation{.id = "id", .state = hold_state::cancelled}},
       record{adjust{"id", "A", -quantity_max, "east", ""}},
       record{

@@ -6,16 +6,21 @@ namespace {
 
 /// `later` is the stock after the next commit, to judge the moment at which that has made its grants but has
 /// not yet freed anything.
-bool is_short(const reserve& request, const plain_stock& stock, const plain_stock* later) {
+bool is_short(const std::vector<request_line>& lines, const reservation& holder, const plain_stock& stock,
+              const plain_stock* later) {
   std::map<sku_name, units> spare;
   std::map<std::pair<sku_name, warehouse_name>, units> spare_in;
   for (const auto& [sku, shelves] : stock) {
     for (const auto& [warehouse, shelf] : shelves) {
       const units taken = later != nullptr ? later->at(sku).at(warehouse).just_taken : 0;
-      spare[sku] += spare_in[{sku, warehouse}] = std::max<units>(shelf.sellable(request.channel) - taken, 0);
+      spare[sku] += spare_in[{sku, warehouse}] = std::max<units>(shelf.sellable(holder.channel) - taken, 0);
     }
   }
-  return std::ranges::any_of(request.lines, [&](const request_line& line) {
+  for (const reservation_line& line : holder.lines) {
+    spare[line.sku] += line.held;
+    spare_in[{line.sku, line.warehouse}] += line.held;
+  }
+  return std::ranges::any_of(lines, [&](const request_line& line) {
     return (spare[line.sku] -= line.quantity) < 0 ||
            (line.warehouse && (spare_in[{line.sku, *line.warehouse}] -= line.quantity) < 0);
   });
@@ -28,12 +33,58 @@ public:
 
   void operator()(const reserve& request) const {
     check_reservation(request.id);
-    if (const auto* made = std::get_if<receipt>(&reply_)) check_lines(request, made->hold);
-    if (!call_.is_refused(problem_code::sold_out)) return;
-    promise(at_some_moment([&](moment at) {
-              return is_short(request, shop_.stock[at], at < call_.answered ? &shop_.stock[at + 1] : nullptr);
-            }),
-            "false sold out: the units for {} were there throughout", request.id);
+    const auto* made = std::get_if<receipt>(&reply_);
+    if (made != nullptr && made->hold.steps.empty())
+      check_lines(request.id, request.lines, made->hold, &reservation_line::quantity);
+    promise(!request.already_sold || !call_.is_refused(problem_code::sold_out),
+            "{} was sold already, but refused", request.id);
+    check_sold_out(request.id, request.lines, {.channel = request.channel});
+  }
+
+  void operator()(const edit& request) const {
+    check_reservation(request.id);
+    check_sold_out(request.id, request.wanted.lines, {});
+    const auto* made = std::get_if<receipt>(&reply_);
+    if (made == nullptr) return;
+    const auto& history = shop_.reservations.at(request.id);
+    const auto edited = std::ranges::find_if(history, [&](const model::version& each) {
+      return !each.hold.steps.empty() && each.hold.steps.back().id == request.wanted.id;
+    });
+    promise(edited != history.end(), "lost: the edit {} is not in the ledger", request.wanted.id);
+    check_lines(request.id, request.wanted.lines, edited->hold, &reservation_line::held);
+  }
+
+  void operator()(const return_goods& request) const { check_reservation(request.id); }
+  void operator()(const extend& request) const { check_reservation(request.id); }
+  void operator()(const transfer_stock& request) const { check_stock_call(request.sku, request.id); }
+  void operator()(const move_quota& request) const { check_stock_call(request.sku, request.id); }
+
+  void operator()(const count_stock& request) const {
+    if (!std::get<stock_report>(reply_).counted.value().is_ignored) check_stock_call(request.sku, request.id);
+  }
+
+  void operator()(const count_batch& batch) const {
+    for (std::size_t at = 0; at < batch.counts.size() && !batch.is_dry_run; ++at) {
+      const auto* effect = std::get_if<count_effect>(&std::get<count_results>(reply_).items.at(at));
+      if (effect != nullptr && !effect->is_ignored)
+        check_stock_call(batch.counts[at].sku, batch.counts[at].id);
+    }
+  }
+
+  void operator()(const list_reservations& query) const {
+    check_search([&](const reservation& hold) {
+      return (!query.customer || hold.customer == query.customer) &&
+             (query.states.empty() || hold.state == query.states.front()) &&
+             (!query.sku || std::ranges::count(hold.lines, *query.sku, &reservation_line::sku) > 0);
+    });
+  }
+
+  void operator()(const list_holders& query) const {
+    check_search([&](const reservation& hold) { return hold.held_of(query.sku) > 0; });
+  }
+
+  void operator()(const read_history& /*query*/) const {
+    check_report(std::get<stock_history>(reply_).stock);
   }
 
   void operator()(const order& request) const { check_reservation(request.id); }
@@ -80,10 +131,9 @@ private:
       case expired:
       case cancelled:
       case refund_due: return hold != nullptr && to_text(hold->state) == to_text(code);
-      case wrong_state:
-      case not_on_hand:
       case id_reused: return hold != nullptr;
-      default: return hold == nullptr;
+      case unknown_reservation: return hold == nullptr;
+      default: return (hold == nullptr) == std::holds_alternative<reserve>(call_.request);
     }
   }
 
@@ -92,20 +142,47 @@ private:
             "lost or stale: the ledger never had {} as it was answered ({})", id, outcome(reply_));
   }
 
-  static void check_lines(const reserve& request, const reservation& hold) {
+  void check_sold_out(const reservation_id& id, const std::vector<request_line>& lines,
+                      const reservation& newcomer) const {
+    if (!call_.is_refused(problem_code::sold_out)) return;
+    promise(at_some_moment([&](moment at) {
+              const reservation* holder = as_of(id, at);
+              return is_short(lines, holder != nullptr ? *holder : newcomer, shop_.stock[at],
+                              at < call_.answered ? &shop_.stock[at + 1] : nullptr);
+            }),
+            "false sold out: the units for {} were there throughout", id);
+  }
+
+  void check_search(const auto& is_wanted) const {
+    const auto& page = std::get<reservation_page>(reply_);
+    promise(page.next || at_some_moment([&](moment at) {
+              std::size_t wanted = 0;
+              for (const auto& entry : shop_.reservations) {
+                const reservation* hold = as_of(entry.first, at);
+                if (hold == nullptr || !is_wanted(*hold)) continue;
+                if (std::ranges::count(page.items, *hold) != 1) return false;
+                ++wanted;
+              }
+              return wanted == page.items.size();
+            }),
+            "lost or stale: a search did not find exactly what there was");
+  }
+
+  static void check_lines(const reservation_id& id, const std::vector<request_line>& lines,
+                          const reservation& hold, units reservation_line::*figure) {
     std::map<sku_name, units> missing;
     std::map<std::pair<sku_name, warehouse_name>, units> missing_in;
-    for (const request_line& line : request.lines) {
+    for (const request_line& line : lines) {
       missing[line.sku] += line.quantity;
       if (line.warehouse) missing_in[{line.sku, *line.warehouse}] += line.quantity;
     }
     for (const reservation_line& line : hold.lines) {
-      missing[line.sku] -= line.quantity;
-      missing_in[{line.sku, line.warehouse}] -= line.quantity;
+      missing[line.sku] -= line.*figure;
+      missing_in[{line.sku, line.warehouse}] -= line.*figure;
     }
     promise(std::ranges::all_of(missing, [](const auto& entry) { return entry.second == 0; }) &&
                 std::ranges::all_of(missing_in, [](const auto& entry) { return entry.second <= 0; }),
-            "not all or nothing: {} was granted other units than it asked for", request.id);
+            "not all or nothing: {} was granted other units than it asked for", id);
   }
 
   void check_stock_call(const sku_name& sku, const change_id& id) const {
@@ -141,7 +218,9 @@ private:
 }  // namespace
 
 void check_answer(const model& shop, const exchange& call) {
-  promise(!call.is_refused(problem_code::invalid), "a valid command was refused");
+  // An edit may bring an order without a customer under a cap.
+  promise(!call.is_refused(problem_code::invalid) || std::holds_alternative<edit>(call.request),
+          "a valid command was refused");
   if (call.is_settled()) std::visit(answer_check{shop, call}, call.request);
 }
 

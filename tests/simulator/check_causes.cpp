@@ -4,8 +4,25 @@
 namespace holdfast::testing {
 namespace {
 
-bool asks_for(const command& request, hold_state state, bool is_first) {
+std::optional<change_id> step_id_of(const command& request) {
+  return std::visit(
+      [](const auto& each) -> std::optional<change_id> {
+        if constexpr (requires { each.wanted; }) return each.wanted.id;
+        if constexpr (requires { each.part.id; }) return each.part.id;
+        if constexpr (requires { each.part->id; })
+          return each.part ? std::optional{each.part->id} : std::nullopt;
+        return std::nullopt;
+      },
+      request);
+}
+
+bool asks_for(const command& request, const reservation& hold, const reservation* before) {
   using enum hold_state;
+  const hold_state state = hold.state;
+  const bool is_first = before == nullptr;
+  if (!is_first && hold.steps != before->steps) return step_id_of(request) == hold.steps.back().id;
+  if (!is_first && state == before->state) return std::holds_alternative<extend>(request);
+  if (state == shipped && std::holds_alternative<cancel>(request)) return true;
   if (state == cancelled) return std::holds_alternative<cancel>(request);
   if (is_first) return std::holds_alternative<reserve>(request) && std::get<reserve>(request).state == state;
   if (state == ordered) return std::holds_alternative<order>(request);
@@ -28,16 +45,19 @@ void check_causes(const model& shop, const std::deque<exchange>& calls) {
   std::map<digest, std::vector<const exchange*>> by_key;
   for (const exchange& call : calls) {
     if (const std::optional<digest> key = key_digest_of(call.request)) by_key[*key].push_back(&call);
+    const auto* batch = std::get_if<count_batch>(&call.request);
+    if (batch == nullptr || batch->is_dry_run) continue;
+    for (const count_stock& each : batch->counts) by_key[digest_of(each.sku, each.id)].push_back(&call);
   }
 
   for (const auto& [id, history] : shop.reservations) {
     const std::vector<const exchange*>& on_key = by_key[digest_of(id)];
     for (const model::version& each : history) {
-      const bool is_first = &each == history.data();
+      const reservation* before = &each == history.data() ? nullptr : &std::prev(&each)->hold;
       promise(each.hold.state == hold_state::expired ||
                   std::ranges::any_of(on_key,
                                       [&](const exchange* call) {
-                                        return asks_for(call->request, each.hold.state, is_first) &&
+                                        return asks_for(call->request, each.hold, before) &&
                                                may_have_changed(*call, each.since);
                                       }),
               "unasked: {} became {}, though every attempt at that was refused", id,

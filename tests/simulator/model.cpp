@@ -8,13 +8,21 @@
 namespace holdfast::testing {
 namespace {
 
-bool may_follow(std::optional<hold_state> before, hold_state after) {
+bool may_follow(const reservation* before, const reservation& hold) {
   using enum hold_state;
   const auto is_among = [&](std::initializer_list<hold_state> states) {
-    return std::ranges::count(states, after) > 0;
+    return std::ranges::count(states, hold.state) > 0;
   };
-  if (!before) return is_among({cart, ordered, paid, cancelled});
-  switch (*before) {
+  if (before == nullptr) return is_among({cart, ordered, paid, cancelled});
+
+  std::vector<step_mark> steps = hold.steps;
+  const bool has_new_step =
+      steps.size() > before->steps.size() && std::ranges::count(steps, steps.back().id, &step_mark::id) == 1;
+  if (has_new_step) steps.pop_back();
+  if (steps != before->steps) return false;
+  if (hold.state == before->state)
+    return has_new_step || (hold.lines == before->lines && hold.deadline() > before->deadline());
+  switch (before->state) {
     case cart: return is_among({ordered, paid, expired, cancelled});
     case ordered: return is_among({paid, expired, cancelled});
     case paid: return is_among({shipped, cancelled});
@@ -37,18 +45,20 @@ units plain_shelf::sellable(const std::optional<channel_name>& channel) const {
 void model::follow(sql::connection& ledger, instant now) {
   std::set<reservation_id> changed;
   const position followed = head_;
-  for (sql::cursor row =
-           ledger.query("SELECT position, reservation, change, record, quantity, sku, warehouse, source, "
-                        "target FROM journal WHERE position > ? ORDER BY position",
-                        followed);
+  for (sql::cursor row = ledger.query("SELECT position, reservation, change, record, at, cause, quantity, "
+                                      "sku, warehouse, source, target "
+                                      "FROM journal WHERE position > ? ORDER BY position",
+                                      followed);
        row.next();) {
     if (head_ == followed) begin_moment();
     head_ = row.read<position>();
     const auto holder = row.read<std::optional<reservation_id>>();
     const auto change = row.read<std::string>();
-    if (const auto bytes = row.read<std::optional<std::string>>())
-      add_record(decode(holder ? holder->text() : change, *bytes), now);
+    const auto bytes = row.read<std::optional<std::string>>();
+    const record stored = bytes ? decode(holder ? holder->text() : change, *bytes) : record{};
+    add_record(stored, now);
     add_movement(row, holder);
+    if (const auto* count = std::get_if<count_stock>(&stored)) check_count(*count);
     if (holder) changed.insert(*holder);
   }
   if (head_ == followed) return;
@@ -79,9 +89,12 @@ void model::add_record(record stored, instant now) {
             "twice: the stock call {} was applied again", call.id);
   };
   if (auto* hold = std::get_if<reservation>(&stored)) add_version(std::move(*hold), now);
-  if (const auto* call = std::get_if<adjust>(&stored)) add_call(*call);
+  std::visit(
+      [&](const auto& call) {
+        if constexpr (requires { call.sku; }) add_call(call);
+      },
+      stored);
   if (const auto* call = std::get_if<set_policy>(&stored)) {
-    add_call(*call);
     units& safety = stock.back()[call->sku][call->warehouse].safety;
     safety = call->safety.value_or(safety);
   }
@@ -89,10 +102,9 @@ void model::add_record(record stored, instant now) {
 
 void model::add_version(reservation hold, instant now) {
   std::vector<version>& history = reservations[hold.id];
-  const std::optional<hold_state> before =
-      history.empty() ? std::nullopt : std::optional{history.back().hold.state};
-  promise(may_follow(before, hold.state), "twice: {} became {} after {}", hold.id, to_text(hold.state),
-          before ? to_text(*before) : "nothing");
+  const reservation* before = history.empty() ? nullptr : &history.back().hold;
+  promise(may_follow(before, hold), "twice: {} became {} after {}", hold.id, to_text(hold.state),
+          before != nullptr ? to_text(before->state) : "nothing");
   if (hold.state == hold_state::expired) {
     promise(now + clock_lead >= history.back().hold.expires_at.value(),
             "early: {} expired before its deadline", hold.id);
@@ -101,6 +113,8 @@ void model::add_version(reservation hold, instant now) {
 }
 
 void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& holder) {
+  auto at = row.read<instant>();
+  const auto cause = row.read<std::string>();
   const auto quantity = row.read<units>();
   if (quantity == 0) return;
   const auto sku = row.read<sku_name>();
@@ -113,9 +127,14 @@ void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& 
   };
 
   plain_shelf& shelf = stock.back()[sku][warehouse];
+  if (cause == "ship") at = std::min(at, reservations.at(*holder).back().hold.shipped_at.value_or(at));
+  if (cause != "count" && (source == account::outside || target == account::outside)) {
+    arrivals_[{sku, warehouse}].emplace_back(at, source == account::outside ? quantity : -quantity);
+  }
   if (holder && source == account::free) {
-    promise(quantity <= shelf.available(), "oversold: {} took {} of {} in {}, which had {}", *holder,
-            quantity, sku, warehouse, shelf.available());
+    promise(cause == "already_sold" || quantity <= shelf.available(),
+            "oversold: {} took {} of {} in {}, which had {}", *holder, quantity, sku, warehouse,
+            shelf.available());
     shelf.just_taken += quantity;
   }
   move_on(shelf);
@@ -123,16 +142,24 @@ void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& 
   if (holder) move_on(holdings_[*holder][sku][warehouse]);
 }
 
+void model::check_count(const count_stock& call) {
+  units expected = call.on_hand;
+  for (const auto& [at, quantity] : arrivals_[{call.sku, call.warehouse}])
+    expected += call.as_of && at > call.as_of ? quantity : 0;
+  promise(-stock.back()[call.sku][call.warehouse].in[account::outside] == std::max<units>(expected, 0),
+          "miscounted: {} did not allow for what had moved since", call.id);
+}
+
 void model::check_holding(const reservation& hold) {
   plain_stock left = holdings_[hold.id];
   for (const reservation_line& line : hold.lines) {
-    if (!has_units(hold.state)) break;
-    left[line.sku][line.warehouse].in[account_of(hold.state)] -= line.quantity;
-    left[line.sku][line.warehouse].in[account::free] += line.quantity;
+    promise(line.returned <= line.shipped && line.held + line.shipped <= line.quantity,
+            "twice: {} gave up more than it had", hold.id);
+    left[line.sku][line.warehouse].in[account_of(hold.state)] -= line.held;
   }
   for (const auto& [sku, shelves] : left) {
     for (const auto& [warehouse, shelf] : shelves) {
-      promise(shelf.in == plain_shelf::accounts{},
+      promise((shelf.in[account::cart] | shelf.in[account::ordered] | shelf.in[account::paid]) == 0,
               "twice: what {} has moved of {} in {} is not what it holds", hold.id, sku, warehouse);
     }
   }
@@ -144,7 +171,8 @@ void model::check_cap(const customer_id& customer) {
   units taken = 0;
   for (const auto& [id, history] : reservations) {
     if (history.back().hold.customer != customer) continue;
-    for (const auto& [warehouse, shelf] : holdings_[id][rules.sku]) taken -= shelf.in[account::free];
+    for (const reservation_line& line : history.back().hold.lines)
+      taken += line.sku == rules.sku ? line.held + line.shipped : 0;
   }
   promise(taken <= rules.per_customer, "over the cap: {} has {} of {}", customer, taken, rules.sku);
 }

@@ -66,10 +66,13 @@ private:
   void add_version(reservation hold, instant now);
   void add_record(record stored, instant now);
   void add_movement(sql::cursor& row, const std::optional<reservation_id>& holder);
+  void check_count(const count_stock& call);
   void check_holding(const reservation& hold);
   void check_cap(const customer_id& customer);
 
   position head_ = 0;
+  /// Of real goods; negative if they left.
+  std::map<std::pair<sku_name, warehouse_name>, std::vector<std::pair<instant, units>>> arrivals_;
   /// By the movements alone.
   std::map<reservation_id, plain_stock> holdings_;
 };

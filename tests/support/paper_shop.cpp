@@ -35,7 +35,10 @@ void paper_shop::commit(slip& work) {
       part.granted = {sku.stock().epoch, allocate(sku.layout(), unsold, part.wanted).value_or(portions{})};
     }
   }
+  // A count then finds the whole past among the moves of its own commit.
+  open.physical = physical_;
   post(open, {&work, 1});
+  physical_ = open.physical;
 
   for (const auto& [sku, changed] : open.skus) skus[sku] = changed.stock();
   allowances_ = open.allowances;

@@ -30,6 +30,7 @@ private:
   void commit(slip& work);
 
   std::map<allowance_key, allowance> allowances_;
+  physical_moves physical_;
   std::int64_t sales_ = 0;
 };
 

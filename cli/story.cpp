@@ -1,0 +1,125 @@
+#include "holdfast/cli/story.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "holdfast/cli/http_client.hpp"
+
+namespace holdfast::cli {
+namespace {
+
+namespace json = boost::json;
+
+/// Hands over page after page, for as long as `use` returns true.
+void read_pages(http_client& node, const std::string& target, const char* cursor,
+                const std::function<bool(json::object&)>& use) {
+  for (std::string from;;) {
+    json::value page = node.require("GET", target + from);
+    if (!use(page.as_object()) || page.at("next").is_null()) return;
+    from = fmt::format("&{}={}", cursor, percent_encoded(page.at("next").as_string()));
+  }
+}
+
+account account_at(const json::value& movement, const char* end) {
+  return parse_account(movement.at(end).as_string()).value();
+}
+
+bool is_before(const json::value& movement, const std::optional<instant>& since) {
+  return since && parse_time(movement.at("at").as_string()) < since;
+}
+
+json::object balance_of(const levels& level) {
+  return {{"on_hand", level.on_hand},
+          {"cart", level.cart},
+          {"ordered", level.ordered},
+          {"paid", level.paid},
+          {"free", level.free()}};
+}
+
+levels levels_in(const json::value& stock) {
+  return {stock.at("on_hand").as_int64(), stock.at("cart").as_int64(), stock.at("ordered").as_int64(),
+          stock.at("paid").as_int64()};
+}
+
+/// From today's figures backwards, so that the work does not depend on how long the history is.
+void add_movements(json::object& story, http_client& node, const std::string& query,
+                   const explain_options& options) {
+  json::array movements;
+  levels level;
+  bool is_whole = true;
+  read_pages(node, "/v1/stock/history" + query, "before", [&](json::object& page) {
+    if (story.emplace("stock", page.at("stock")).second) level = levels_in(page.at("stock"));
+    for (json::value& each : page.at("items").as_array()) {
+      is_whole = std::ssize(movements) < options.rows() && !is_before(each, options.since);
+      if (!is_whole) break;
+      each.as_object()["balance"] = balance_of(level);
+      level.move(account_at(each, "target"), account_at(each, "source"), each.at("quantity").as_int64());
+      movements.push_back(std::move(each));
+    }
+    return is_whole;
+  });
+  std::reverse(movements.begin(), movements.end());
+  story["opening"] = balance_of(level);
+  story["movements"] = std::move(movements);
+  story["is_whole"] = is_whole;
+}
+
+void add_holders(json::object& story, http_client& node, const std::string& query,
+                 const explain_options& options) {
+  const levels level = levels_in(story.at("stock"));
+  units unlisted = level.on_hand - level.free();
+  json::array holders;
+  std::set<std::string> seen;
+  const auto wants_more = [&] { return unlisted > 0 && std::ssize(seen) < options.rows(); };
+  read_pages(node, "/v1/stock/holders" + query, "before", [&](json::object& page) {
+    for (const json::value& hold : page.at("items").as_array()) {
+      if (!wants_more() || !seen.emplace(hold.at("id").as_string()).second) continue;
+      for (const json::value& line : hold.at("lines").as_array()) {
+        if (line.at("sku").as_string() != options.sku.value() || line.at("held") == 0) continue;
+        json::object& holder = holders.emplace_back(json::object{}).as_object();
+        for (const char* field : {"id", "state", "channel", "customer", "expires_at"})
+          holder[field] = hold.at(field);
+        for (const char* field : {"warehouse", "held"}) holder[field] = line.at(field);
+        unlisted -= line.at("held").as_int64();
+      }
+    }
+    return wants_more();
+  });
+  story["holders"] = std::move(holders);
+  story["held_by_others"] = std::max<units>(unlisted, 0);
+}
+
+}  // namespace
+
+json::object story_of_sku(const explain_options& options) {
+  http_client node{options.url};
+  const std::string query = fmt::format("?sku={}&limit={}", percent_encoded(options.sku.value()),
+                                        std::min<std::int64_t>(options.rows() + 1, page_size_max));
+  json::object story;
+  add_movements(story, node, query, options);
+  add_holders(story, node, query, options);
+  return story;
+}
+
+json::object story_of_reservation(const explain_options& options) {
+  http_client node{options.url};
+  const std::string id = percent_encoded(options.reservation.value());
+  json::value hold = node.require("GET", "/v1/reservations/" + id);
+  json::array movements;
+  std::map<std::string, levels> moved;
+  read_pages(node, fmt::format("/v1/movements?reservation={}&limit={}", id, page_size_max), "after",
+             [&](json::object& page) {
+               for (json::value& each : page.at("items").as_array()) {
+                 levels& sum = moved[each.at("sku").as_string().c_str()];
+                 sum.move(account_at(each, "source"), account_at(each, "target"),
+                          each.at("quantity").as_int64());
+                 each.as_object()["held"] = sum.on_hand - sum.free();
+                 if (!is_before(each, options.since)) movements.push_back(std::move(each));
+               }
+               return true;
+             });
+  return {{"reservation", std::move(hold)}, {"movements", std::move(movements)}};
+}
+
+}  // namespace holdfast::cli

@@ -1,0 +1,28 @@
+#include "holdfast/cli/text_table.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace holdfast::cli {
+
+void print_table(const std::vector<row>& rows, std::size_t name_columns) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const row& cells : rows) {
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      // fmt pads by the width on a terminal, so what it adds to a wide field tells how wide the text is.
+      const std::size_t field = 2 * cells[at].size();
+      widths[at] =
+          std::max(widths[at], field + cells[at].size() -
+                                   fmt::formatted_size("{:{}}", cells[at], std::max<std::size_t>(field, 1)));
+    }
+  }
+  for (const row& cells : rows) {
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      fmt::print(fmt::runtime(at < name_columns ? "{:<{}}" : "{:>{}}"), cells[at], widths[at]);
+      fmt::print("{}", at + 1 < cells.size() ? "  " : "\n");
+    }
+  }
+}
+
+}  // namespace holdfast::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace holdfast::cli {
+
+using row = std::vector<std::string>;
+
+/// The first `name_columns` are aligned to the left, and the figures after them to the right.
+void print_table(const std::vector<row>& rows, std::size_t name_columns);
+
+}  // namespace holdfast::cli

@@ -1,0 +1,166 @@
+#include "holdfast/domain/stock_calls.hpp"
+
+#include <algorithm>
+
+namespace holdfast {
+namespace {
+
+/// A caller's clock may be a little ahead. Much more is a wrong time zone, and would block every later count.
+constexpr std::chrono::minutes count_lead_max{5};
+
+stock_report& report(const books& open, const open_sku& sku, slip& each) {
+  each.reply = each.is_brief ? brief_report_on(sku.stock()) : report_on(sku.stock(), open.priorities);
+  return std::get<stock_report>(*each.reply);
+}
+
+/// Empty if there is no such stock yet.
+warehouse_stock copy_of(books& open, const sku_name& sku, const warehouse_name& warehouse) {
+  const auto found = open.skus.find(sku);
+  const warehouse_stock* current = found == open.skus.end() ? nullptr : found->second.find(warehouse);
+  return current != nullptr ? *current : warehouse_stock{.warehouse = warehouse};
+}
+
+bool is_refused(slip& each, std::optional<problem> refused) {
+  if (refused) each.reply = std::move(*refused);
+  return refused.has_value();
+}
+
+std::optional<problem> check_known(const books& open, const sku_name& sku) {
+  return open.skus.contains(sku) ? std::nullopt : std::optional{unknown_sku(sku)};
+}
+
+std::optional<problem> check_enough(const sku_name& sku, units wanted, units there) {
+  return wanted <= there ? std::nullopt : std::optional{sold_out({{sku, wanted, there}})};
+}
+
+/// Puts a changed copy back, and journals what that does to `on_hand`.
+open_sku& store(books& open, slip& each, motive why, const sku_name& name, warehouse_stock changed) {
+  open_sku& sku =
+      open.skus.try_emplace(name, sku_stock{.sku = name}, open.priorities, open.now).first->second;
+  warehouse_stock& local = sku.change(changed.warehouse);
+  const units delta = changed.level.on_hand - local.level.on_hand;
+  local = std::move(changed);
+  open.note(each, why, name, local.warehouse, delta > 0 ? account::outside : account::free,
+            delta > 0 ? account::free : account::outside, std::abs(delta));
+  if (why != motive::count && delta != 0) open.physical[{name, local.warehouse, open.now}] += delta;
+  if (delta < 0 || why == motive::policy || why == motive::quota_move) sku.raise_epoch();
+  return sku;
+}
+
+stock_report& conclude_call(books& open, slip& each, motive why, const auto& call) {
+  each.subject = call;
+  open.note_unless_moved(each, why, call.sku);
+  return report(open, open.skus.at(call.sku), each);
+}
+
+units moved_in_this_commit(const books& open, const count_stock& call) {
+  if (!call.as_of) return 0;
+  units sum = 0;
+  const auto end = open.physical.upper_bound({call.sku, call.warehouse, instant::max()});
+  for (auto move = open.physical.upper_bound({call.sku, call.warehouse, *call.as_of}); move != end; ++move)
+    sum += move->second;
+  return sum;
+}
+
+}  // namespace
+
+void post_stock_call(books& open, slip& each, const adjust& call) {
+  warehouse_stock local = copy_of(open, call.sku, call.warehouse);
+  if (is_refused(each, open.check_room(call.sku, call.warehouse)) ||
+      is_refused(each, adjust_on_hand(local, call.delta)))
+    return;
+  store(open, each, motive::adjust, call.sku, std::move(local));
+  conclude_call(open, each, motive::adjust, call);
+}
+
+std::variant<problem, count_effect> apply_count(warehouse_stock& stock, const posting::count& count,
+                                                instant now) {
+  const count_stock& call = count.call;
+  if (call.as_of > now + count_lead_max) {
+    return refusal(problem_code::invalid, "as_of is in the future: it is {} now", format_time(now));
+  }
+  count_effect effect = unmoved(stock.level);
+  effect.is_ignored = call.as_of && call.as_of < stock.counted_at;
+  if (effect.is_ignored) return effect;
+
+  effect.after = std::max<units>(call.on_hand + count.moved_since, 0);
+  if (auto refused = adjust_on_hand(stock, effect.after - effect.before)) return *refused;
+  stock.counted_at =
+      std::max(std::min(call.as_of.value_or(now), now), stock.counted_at.value_or(instant::min()));
+  return effect;
+}
+
+void post_stock_call(books& open, slip& each, const posting::count& count) {
+  const count_stock& call = count.call;
+  if (is_refused(each, open.check_room(call.sku, call.warehouse))) return;
+  warehouse_stock local = copy_of(open, call.sku, call.warehouse);
+  auto result = apply_count(local, {call, count.moved_since + moved_in_this_commit(open, call)}, open.now);
+  if (auto* refused = std::get_if<problem>(&result)) {
+    each.reply = std::move(*refused);
+  } else if (const count_effect& effect = std::get<count_effect>(result); effect.is_ignored) {
+    report(open, open.skus.at(call.sku), each).counted = effect;
+  } else {
+    store(open, each, motive::count, call.sku, std::move(local));
+    conclude_call(open, each, motive::count, call).counted = effect;
+  }
+}
+
+void post_stock_call(books& open, slip& each, const transfer_stock& call) {
+  warehouse_stock from = copy_of(open, call.sku, call.from);
+  warehouse_stock to = copy_of(open, call.sku, call.to);
+  if (is_refused(each, check_known(open, call.sku)) ||
+      is_refused(each, check_enough(call.sku, call.quantity, from.shared())) ||
+      is_refused(each, open.check_room(call.sku, call.to)) ||
+      is_refused(each, adjust_on_hand(to, call.quantity))) {
+    return;
+  }
+  from.level.on_hand -= call.quantity;
+  store(open, each, motive::transfer, call.sku, std::move(from));
+  store(open, each, motive::transfer, call.sku, std::move(to));
+  conclude_call(open, each, motive::transfer, call);
+}
+
+void post_stock_call(books& open, slip& each, const move_quota& call) {
+  warehouse_stock local = copy_of(open, call.sku, call.warehouse);
+  const auto quota_of = [&](const std::optional<channel_name>& channel) -> quota* {
+    const auto found =
+        std::ranges::find_if(local.quotas, [&](const quota& part) { return part.channel == channel; });
+    return found != local.quotas.end() ? &*found : nullptr;
+  };
+  quota* from = quota_of(call.from);
+  quota* to = quota_of(call.to);
+  const units there = from != nullptr ? from->unsold : call.from ? 0 : local.shared();
+  if (is_refused(each, check_known(open, call.sku)) ||
+      is_refused(each, check_enough(call.sku, call.quantity, there)))
+    return;
+  if (call.to && to == nullptr) {
+    each.reply = refusal(problem_code::not_found, "'{}' has no quota for '{}' in '{}'; a policy makes one",
+                         call.sku, *call.to, call.warehouse);
+    return;
+  }
+  if (from != nullptr) from->unsold -= call.quantity;
+  if (to != nullptr) to->unsold += call.quantity;
+  store(open, each, motive::quota_move, call.sku, std::move(local));
+  conclude_call(open, each, motive::quota_move, call);
+}
+
+void post_stock_call(books& open, slip& each, const set_policy& call) {
+  if (is_refused(each, open.check_room(call.sku, call.warehouse))) return;
+  warehouse_stock local = copy_of(open, call.sku, call.warehouse);
+  if (call.safety) set_safety(local, *call.safety);
+  if (call.priority) local.priority = call.priority;
+  if (call.quotas && is_refused(each, set_quotas(local, *call.quotas))) return;
+  end_quotas(local, open.now);
+  open_sku& sku = store(open, each, motive::policy, call.sku, std::move(local));
+  if (call.buckets) sku.pin_buckets(static_cast<int>(*call.buckets));
+  conclude_call(open, each, motive::policy, call);
+}
+
+void post_stock_call(books& open, slip& each, const posting::report& repeat) {
+  stock_report& stock = report(open, open.skus.at(repeat.sku), each);
+  if (!repeat.counted_in) return;
+  stock.counted = unmoved(copy_of(open, repeat.sku, *repeat.counted_in).level);
+  stock.counted->is_repeated = true;
+}
+
+}  // namespace holdfast

@@ -1,0 +1,193 @@
+#include "holdfast/persistence/sql/searches.hpp"
+
+#include <set>
+
+#include "holdfast/domain/weight.hpp"
+#include "holdfast/persistence/sql/journal_table.hpp"
+#include "holdfast/persistence/sql/stock_tables.hpp"
+
+namespace holdfast::sql {
+namespace {
+
+constexpr std::size_t candidates_per_page_max = 4'096;
+constexpr position entries_per_page_max = 65'536;
+constexpr std::int64_t page_weight_max = 16'384;
+constexpr std::int64_t blocks_per_page_max = 1'024;
+constexpr std::int64_t blocks_per_shortfall_max = 16'384;
+
+/// Entries that may be where a reservation of the search begins.
+struct candidates {
+  std::vector<position> entries;
+  std::vector<record_key> ids;
+  std::optional<bookmark> next;
+};
+
+candidates find_candidates(const archive& journal, const list_reservations& query) {
+  candidates found;
+  if (query.customer) {
+    found.entries =
+        journal.index().positions(digest_of(*query.customer), query.after.entry, candidates_per_page_max);
+    for (reservation_id& id : read_ids(journal.db(), found.entries)) found.ids.emplace_back(std::move(id));
+  } else if (query.sku) {
+    movement_page rows = journal.movements({query.sku, {}, query.after, candidates_per_page_max});
+    found.next = rows.next;
+    for (movement& row : rows.items) {
+      if (!row.reservation || row.source != account::free) continue;
+      found.entries.push_back(row.entry);
+      found.ids.emplace_back(std::move(*row.reservation));
+    }
+  } else {
+    const position last = query.after.entry + entries_per_page_max;
+    if (last < head_of_journal(journal.db())) found.next = bookmark{last};
+    for (cursor rows = journal.db().query(
+             "SELECT position, reservation FROM journal WHERE position > ? AND position <= ? AND record IS "
+             "NOT NULL "
+             "  AND cause IN ('reserve', 'already_sold', 'early_cancel') ORDER BY position LIMIT ?",
+             query.after.entry, last, candidates_per_page_max);
+         rows.next();) {
+      found.entries.push_back(rows.read<position>());
+      found.ids.emplace_back(rows.read<reservation_id>());
+    }
+  }
+  if (found.entries.size() == candidates_per_page_max) found.next = bookmark{found.entries.back()};
+  return found;
+}
+
+bool is_match(const archive& journal, const list_reservations& query, const reservation& hold,
+              position entry) {
+  if (query.customer && hold.customer != query.customer) return false;
+  if (!query.states.empty() && std::ranges::count(query.states, hold.state) == 0) return false;
+  if (!query.sku) return true;
+  if (std::ranges::count(hold.lines, *query.sku, &reservation_line::sku) == 0) return false;
+  // It may have taken units of the SKU many times, and is listed at the first.
+  return query.customer || journal.movements({query.sku, hold.id, {}, 1}).items.at(0).entry == entry;
+}
+
+/// Picks out, from a SKU's movements in reverse, the reservations that hold units of it. Only one whose later
+/// movements leave it with more than it had is looked up, so ended ones cost little.
+class holder_filter {
+public:
+  explicit holder_filter(const archive& journal) : journal_(journal) {}
+
+  std::optional<reservation> holder_at(const movement& row) {
+    const auto held = [&](account where) {
+      return where == account::free || where == account::outside ? 0 : row.quantity;
+    };
+    if (!row.reservation) return std::nullopt;
+    const units gained = gains_[*row.reservation] += held(row.target) - held(row.source);
+    if (gained == 0) gains_.erase(*row.reservation);
+    if (gained <= 0 || row.source != account::free || !seen_.insert(*row.reservation).second)
+      return std::nullopt;
+    auto hold = std::get<reservation>(journal_.find_latest(*row.reservation).second);
+    return hold.held_of(row.sku) > 0 ? std::optional{std::move(hold)} : std::nullopt;
+  }
+
+private:
+  const archive& journal_;
+  boost::unordered_flat_map<reservation_id, units> gains_;
+  std::set<reservation_id> seen_;
+};
+
+shortfall_report find_at_risk(const archive& journal, const sku_name& sku, const warehouse_stock& local,
+                              std::int64_t& budget) {
+  // In the order of `hold_state`.
+  std::array<units, 3> needed{local.level.cart, local.level.ordered, local.level.paid};
+  for (units rest = local.shortfall(); units & each : needed) rest -= each = std::min(each, rest);
+  const auto is_covered = [&] { return std::ranges::max(needed) <= 0; };
+
+  std::array<std::vector<reservation_id>, 3> found;
+  holder_filter filter{journal};
+  journal.walk_back(sku, 0, budget, [&](const movement& row) {
+    const std::optional<reservation> hold =
+        row.warehouse == local.warehouse ? filter.holder_at(row) : std::nullopt;
+    for (std::size_t at = 0; hold && at < hold->lines.size(); ++at) {
+      const reservation_line& line = hold->lines[at];
+      const auto rank = static_cast<std::size_t>(hold->state);
+      if (line.sku != sku || line.warehouse != local.warehouse || line.held == 0 || needed.at(rank) <= 0)
+        continue;
+      needed.at(rank) -= line.held;
+      found.at(rank).push_back(hold->id);
+    }
+    budget -= hold ? 1 : 0;
+    return !is_covered();
+  });
+
+  shortfall_report report{sku, local.warehouse, local.shortfall(), {}, is_covered()};
+  for (const auto& ids : found) report.at_risk.insert(report.at_risk.end(), ids.begin(), ids.end());
+  return report;
+}
+
+}  // namespace
+
+reservation_page search_reservations(const archive& journal, const list_reservations& query) {
+  const candidates all = find_candidates(journal, query);
+  reservation_page page{.next = all.next};
+  std::vector<record> records;
+  std::int64_t weight = 0;
+  for (std::size_t at = 0; at < all.ids.size(); ++at) {
+    if (at % records_per_read_max == 0) {
+      records.clear();
+      journal.find_some(std::span{all.ids}.subspan(at, std::min(all.ids.size() - at, records_per_read_max)),
+                        records);
+    }
+    record& stored = records[at % records_per_read_max];
+    auto* hold = std::get_if<reservation>(&stored);
+    const bool is_wanted = hold != nullptr && is_match(journal, query, *hold, all.entries[at]);
+    if (weight >= page_weight_max || (is_wanted && page.items.size() == query.limit)) {
+      page.next = bookmark{all.entries[at - 1]};
+      break;
+    }
+    weight += weight_of(stored);
+    if (is_wanted) page.items.push_back(std::move(*hold));
+  }
+  return page;
+}
+
+reservation_page find_holders(const archive& journal, const list_holders& query) {
+  units unexplained = 0;
+  for (const sku_stock& stock : read_skus(journal.db(), {&query.sku, 1})) {
+    for (const warehouse_stock& local : stock.warehouses)
+      unexplained += local.level.on_hand - local.level.free();
+  }
+  reservation_page page;
+  holder_filter filter{journal};
+  std::int64_t budget = blocks_per_page_max;
+  std::int64_t weight = 0;
+  page.next = journal.walk_back(query.sku, query.before.entry, budget, [&](const movement& row) {
+    if (std::optional<reservation> hold = filter.holder_at(row)) {
+      unexplained -= hold->held_of(query.sku);
+      weight += weight_of_lines(hold->lines.size());
+      page.items.push_back(std::move(*hold));
+    }
+    return unexplained > 0 && page.items.size() < query.limit && weight < page_weight_max;
+  });
+  if (unexplained <= 0) page.next.reset();
+  return page;
+}
+
+shortfall_page find_shortfalls(const archive& journal, const list_shortfalls& query) {
+  std::vector<sku_name> skus;
+  const sku_name after = query.after.value_or("");
+  for (cursor rows = journal.db().query("SELECT DISTINCT sku FROM stock_levels WHERE sku > ? AND on_hand < "
+                                        "cart + ordered + paid ORDER BY sku LIMIT ?",
+                                        after, query.limit + 1);
+       rows.next();) {
+    skus.push_back(rows.read<sku_name>());
+  }
+  shortfall_page page;
+  std::int64_t spent = 0;
+  for (const sku_stock& stock : read_skus(journal.db(), skus)) {
+    if (page.items.size() >= query.limit || spent >= blocks_per_shortfall_max) {
+      page.next = page.items.back().sku;
+      break;
+    }
+    for (const warehouse_stock& local : stock.warehouses) {
+      std::int64_t budget = blocks_per_shortfall_max;
+      if (local.shortfall() > 0) page.items.push_back(find_at_risk(journal, stock.sku, local, budget));
+      spent += blocks_per_shortfall_max - budget;
+    }
+  }
+  return page;
+}
+
+}  // namespace holdfast::sql
