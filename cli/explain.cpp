@@ -61,7 +61,7 @@ void print_sku(const json::value& story) {
               {"id", "state", "expires_at", "channel", "customer", "warehouse", "held"});
   }
   if (story.at("held_by_others") != 0)
-    rows.push_back({"(older ones)", "", "", "", "", "", shown(story, "held_by_others")});
+    rows.push_back({"(older ones; see --limit)", "", "", "", "", "", shown(story, "held_by_others")});
   fmt::print("\n");
   rows.size() > 1 ? print_table(rows, 6) : fmt::print("No units are held.\n");
 }

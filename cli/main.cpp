@@ -94,9 +94,10 @@ CLI::App* add_explain(CLI::App& program, explain_options& options) {
       ->type_name("ID");
   const auto set_since = [&](const std::string& text) {
     options.since = parse_time(text.find(':') == std::string::npos ? text + "T00:00:00Z" : text);
-    if (!options.since)
+    if (!options.since) {
       throw CLI::ValidationError{"--since",
                                  "give a date, as 2026-06-18, or a time, as 2026-06-18T08:00:00+08:00"};
+    }
   };
   explain
       ->add_option_function<std::string>("--since", set_since,

@@ -11,6 +11,9 @@ namespace {
 
 namespace json = boost::json;
 
+/// One old hold behind millions of movements must not make the plain command slow.
+constexpr int holder_pages_by_default = 20;
+
 /// Hands over page after page, for as long as `use` returns true.
 void read_pages(http_client& node, const std::string& target, const char* cursor,
                 const std::function<bool(json::object&)>& use) {
@@ -71,6 +74,7 @@ void add_holders(json::object& story, http_client& node, const std::string& quer
   units unlisted = level.on_hand - level.free();
   json::array holders;
   std::set<std::string> seen;
+  int pages = 0;
   const auto wants_more = [&] { return unlisted > 0 && std::ssize(seen) < options.rows(); };
   read_pages(node, "/v1/stock/holders" + query, "before", [&](json::object& page) {
     for (const json::value& hold : page.at("items").as_array()) {
@@ -84,7 +88,7 @@ void add_holders(json::object& story, http_client& node, const std::string& quer
         unlisted -= line.at("held").as_int64();
       }
     }
-    return wants_more();
+    return wants_more() && (options.limit || ++pages < holder_pages_by_default);
   });
   story["holders"] = std::move(holders);
   story["held_by_others"] = std::max<units>(unlisted, 0);

@@ -11,10 +11,9 @@ void print_table(const std::vector<row>& rows, std::size_t name_columns) {
   for (const row& cells : rows) {
     for (std::size_t at = 0; at < cells.size(); ++at) {
       // fmt pads by the width on a terminal, so what it adds to a wide field tells how wide the text is.
-      const std::size_t field = 2 * cells[at].size();
+      const std::size_t field = 2 * cells[at].size() + 1;
       widths[at] =
-          std::max(widths[at], field + cells[at].size() -
-                                   fmt::formatted_size("{:{}}", cells[at], std::max<std::size_t>(field, 1)));
+          std::max(widths[at], field + cells[at].size() - fmt::formatted_size("{:{}}", cells[at], field));
     }
   }
   for (const row& cells : rows) {

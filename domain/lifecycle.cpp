@@ -179,7 +179,7 @@ struct rules {
   posting::any operator()(const set_policy& request) const { return once(request, request); }
   posting::any operator()(const count_stock& request) const {
     posting::any action = once(request, posting::count{request});
-    if (auto* repeat = std::get_if<posting::report>(&action)) repeat->counted_in = request.warehouse;
+    if (auto* repeat = std::get_if<posting::report>(&action)) repeat->count = request;
     return action;
   }
   posting::any operator()(const transfer_stock& request) const { return once(request, request); }

@@ -18,6 +18,9 @@ inline constexpr units quantity_max = 1'000'000'000'000;
 inline constexpr units on_hand_max = 1'000'000'000'000'000;
 inline constexpr millis ttl_max = std::chrono::days{31};
 
+/// A caller's clock may be this far ahead. Much more is a wrong time zone, and would spoil later counts.
+inline constexpr millis clock_lead_max = std::chrono::minutes{5};
+
 inline constexpr std::size_t warehouses_per_sku_max = 5'000;
 inline constexpr std::size_t quotas_per_stock_max = 256;
 inline constexpr std::size_t sales_per_sku_max = 256;

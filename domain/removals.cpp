@@ -53,7 +53,9 @@ private:
     return local != nullptr ? local->level.on_hand : 0;
   }
 
-  [[nodiscard]] instant left_at() const { return std::min(cut_.shipped_at.value_or(open_.now), open_.now); }
+  [[nodiscard]] instant left_at() const {
+    return std::min(cut_.shipped_at.value_or(open_.now), open_.now + clock_lead_max);
+  }
 
   /// Whether the goods had left when the shelf was last counted.
   [[nodiscard]] bool was_counted(const reservation_line& line) const {
@@ -67,7 +69,7 @@ private:
       line.shipped += quantity;
       line.from_quota -= std::min(line.from_quota, quantity);
     } else {
-      // In a shortfall, some of the units to be written off are gone already.
+      // In a shortfall, there may be fewer on hand than are written off.
       const units lost =
           cut_.why == motive::write_off ? std::min(quantity, on_hand(line.sku, line.warehouse)) : 0;
       const units from_quota = std::max<units>(quantity - (line.held - line.from_quota), 0);

@@ -87,7 +87,8 @@ struct forestall {
 /// Reads a SKU's stock, to answer a stock call that was made before.
 struct report {
   sku_name sku;
-  std::optional<warehouse_name> counted_in;
+  /// The call, if it was a count.
+  std::optional<count_stock> count;
 };
 
 using any = std::variant<confirm, take, step, removal, forestall, report, adjust, count, transfer_stock,

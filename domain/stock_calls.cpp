@@ -5,9 +5,6 @@
 namespace holdfast {
 namespace {
 
-/// A caller's clock may be a little ahead. Much more is a wrong time zone, and would block every later count.
-constexpr std::chrono::minutes count_lead_max{5};
-
 stock_report& report(const books& open, const open_sku& sku, slip& each) {
   each.reply = each.is_brief ? brief_report_on(sku.stock()) : report_on(sku.stock(), open.priorities);
   return std::get<stock_report>(*each.reply);
@@ -53,6 +50,10 @@ stock_report& conclude_call(books& open, slip& each, motive why, const auto& cal
   return report(open, open.skus.at(call.sku), each);
 }
 
+bool is_outdated(const count_stock& call, const warehouse_stock& stock) {
+  return call.as_of && call.as_of < stock.counted_at;
+}
+
 units moved_in_this_commit(const books& open, const count_stock& call) {
   if (!call.as_of) return 0;
   units sum = 0;
@@ -76,17 +77,16 @@ void post_stock_call(books& open, slip& each, const adjust& call) {
 std::variant<problem, count_effect> apply_count(warehouse_stock& stock, const posting::count& count,
                                                 instant now) {
   const count_stock& call = count.call;
-  if (call.as_of > now + count_lead_max) {
+  if (call.as_of > now + clock_lead_max) {
     return refusal(problem_code::invalid, "as_of is in the future: it is {} now", format_time(now));
   }
   count_effect effect = unmoved(stock.level);
-  effect.is_ignored = call.as_of && call.as_of < stock.counted_at;
+  effect.is_ignored = is_outdated(call, stock);
   if (effect.is_ignored) return effect;
 
   effect.after = std::max<units>(call.on_hand + count.moved_since, 0);
   if (auto refused = adjust_on_hand(stock, effect.after - effect.before)) return *refused;
-  stock.counted_at =
-      std::max(std::min(call.as_of.value_or(now), now), stock.counted_at.value_or(instant::min()));
+  stock.counted_at = std::max(call.as_of.value_or(now), stock.counted_at.value_or(instant::min()));
   return effect;
 }
 
@@ -97,12 +97,10 @@ void post_stock_call(books& open, slip& each, const posting::count& count) {
   auto result = apply_count(local, {call, count.moved_since + moved_in_this_commit(open, call)}, open.now);
   if (auto* refused = std::get_if<problem>(&result)) {
     each.reply = std::move(*refused);
-  } else if (const count_effect& effect = std::get<count_effect>(result); effect.is_ignored) {
-    report(open, open.skus.at(call.sku), each).counted = effect;
-  } else {
-    store(open, each, motive::count, call.sku, std::move(local));
-    conclude_call(open, each, motive::count, call).counted = effect;
+    return;
   }
+  store(open, each, motive::count, call.sku, std::move(local));
+  conclude_call(open, each, motive::count, call).counted = std::get<count_effect>(result);
 }
 
 void post_stock_call(books& open, slip& each, const transfer_stock& call) {
@@ -158,8 +156,10 @@ void post_stock_call(books& open, slip& each, const set_policy& call) {
 
 void post_stock_call(books& open, slip& each, const posting::report& repeat) {
   stock_report& stock = report(open, open.skus.at(repeat.sku), each);
-  if (!repeat.counted_in) return;
-  stock.counted = unmoved(copy_of(open, repeat.sku, *repeat.counted_in).level);
+  if (!repeat.count) return;
+  const warehouse_stock local = copy_of(open, repeat.sku, repeat.count->warehouse);
+  stock.counted = unmoved(local.level);
+  stock.counted->is_ignored = is_outdated(*repeat.count, local);
   stock.counted->is_repeated = true;
 }
 

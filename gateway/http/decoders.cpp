@@ -221,9 +221,10 @@ command decode_reservations_query(const route_input& input) {
   list_reservations query{url.one("sku"), url.one("customer"), {}, bookmark_of(url, "after"), limit_of(url)};
   for (const std::string& text : url.all("state")) {
     const std::optional<hold_state> state = parse_state(text);
-    if (!state)
+    if (!state) {
       reject("state must be cart, ordered, paid, shipped, expired, cancelled or refund_due, not {}",
              excerpt(text));
+    }
     query.states.push_back(*state);
   }
   return query;

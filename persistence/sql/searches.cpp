@@ -69,18 +69,20 @@ class holder_filter {
 public:
   explicit holder_filter(const archive& journal) : journal_(journal) {}
 
-  std::optional<reservation> holder_at(const movement& row) {
+  std::optional<reservation> holder_at(const movement& row, bool may_pick = true) {
     const auto held = [&](account where) {
       return where == account::free || where == account::outside ? 0 : row.quantity;
     };
     if (!row.reservation) return std::nullopt;
     const units gained = gains_[*row.reservation] += held(row.target) - held(row.source);
     if (gained == 0) gains_.erase(*row.reservation);
-    if (gained <= 0 || row.source != account::free || !seen_.insert(*row.reservation).second)
+    if (!may_pick || gained <= 0 || row.source != account::free || !seen_.insert(*row.reservation).second)
       return std::nullopt;
     auto hold = std::get<reservation>(journal_.find_latest(*row.reservation).second);
     return hold.held_of(row.sku) > 0 ? std::optional{std::move(hold)} : std::nullopt;
   }
+
+  [[nodiscard]] std::size_t look_ups() const { return seen_.size(); }
 
 private:
   const archive& journal_;
@@ -98,8 +100,10 @@ shortfall_report find_at_risk(const archive& journal, const sku_name& sku, const
   std::array<std::vector<reservation_id>, 3> found;
   holder_filter filter{journal};
   journal.walk_back(sku, 0, budget, [&](const movement& row) {
-    const std::optional<reservation> hold =
-        row.warehouse == local.warehouse ? filter.holder_at(row) : std::nullopt;
+    // An order that has grown is as old as its first units.
+    const bool is_growth = row.why == motive::edit && row.source == account::free &&
+                           journal.movements({sku, row.reservation, {}, 1}).items.at(0).entry != row.entry;
+    const std::optional<reservation> hold = filter.holder_at(row, !is_growth);
     for (std::size_t at = 0; hold && at < hold->lines.size(); ++at) {
       const reservation_line& line = hold->lines[at];
       const auto rank = static_cast<std::size_t>(hold->state);
@@ -159,7 +163,8 @@ reservation_page find_holders(const archive& journal, const list_holders& query)
       weight += weight_of_lines(hold->lines.size());
       page.items.push_back(std::move(*hold));
     }
-    return unexplained > 0 && page.items.size() < query.limit && weight < page_weight_max;
+    return unexplained > 0 && page.items.size() < query.limit && weight < page_weight_max &&
+           filter.look_ups() < candidates_per_page_max;
   });
   if (unexplained <= 0) page.next.reset();
   return page;

@@ -117,11 +117,19 @@ TEST_CASE_METHOD(two_warehouses, "a count is of one moment") {
   };
   CHECK(count("c1", 3, 5s).counted->after == 3);
   CHECK(count("c2", 99, 4s).counted->is_ignored);
+  CHECK(count("c2", 99, 4s).counted->is_ignored);
+  CHECK(outcome(shop(count_stock{"c2", "A", 1, "east"})) == "id_reused");
   CHECK(count("c1", 3, 5s).counted->is_repeated);
 
   shop(ship{"early", opening_time + 5s});
   CHECK(shop.skus.at("A").find("east")->level == levels{3});
   CHECK(outcome(shop(count_stock{"c3", "A", 1, "east", shop.now + 1h})) == "invalid");
+
+  // By a warehouse's clock that runs fast.
+  buy_as("ahead", 2);
+  count("c3", 1, 12s);
+  shop(ship{"ahead", opening_time + 12s});
+  CHECK(shop.skus.at("A").find("east")->level == levels{1});
 }
 
 TEST_CASE_METHOD(two_warehouses, "transfers and quota moves take only what is theirs to take") {

@@ -194,7 +194,9 @@ TEST_CASE_METHOD(stocked_ledger, "a shortfall names carts, then unpaid orders, n
   for (int number = 0; const hold_state state : {cart, ordered, ordered, cart, ordered, paid}) {
     ledger.post(reserve{fmt::format("o{}", ++number), {{"A", 1}}, state});
   }
-  ledger.post(count_stock{"c", "A", 2});
+  ledger.post(receive("A", 1));
+  ledger.post(edit{"o2", {"e", {{"A", 2}}}});
+  ledger.post(count_stock{"c", "A", 3});
   const shortfall_report found = ledger.reader->shortfalls({}).items.at(0);
   CHECK(found.missing == 4);
   CHECK(found.at_risk == std::vector<reservation_id>{"o4", "o1", "o5", "o3"});

@@ -57,6 +57,8 @@ TEST_CASE_METHOD(one_week, "explain shows running balances, and who holds what")
   CHECK(on_hand == std::vector<std::int64_t>{10, 10, 10, 8, 9, 9, 8, 9, 3});
   CHECK(story.at("holders").as_array().size() == 2);
 
+  CHECK_THAT(explain({"MUG", "--limit", "1"}),
+             Contains("(earlier)") && Contains("(older ones") && !Contains("holdfast:"));
   const boost::json::value recent = boost::json::parse(explain({"MUG", "--json", "--limit", "2"}));
   CHECK(recent.at("opening").at("on_hand") == 8);
   CHECK(boost::json::parse(explain({"MUG", "--json", "--since", "2999-01-01"})).at("opening").at("on_hand") ==

@@ -59,15 +59,12 @@ public:
   void operator()(const transfer_stock& request) const { check_stock_call(request.sku, request.id); }
   void operator()(const move_quota& request) const { check_stock_call(request.sku, request.id); }
 
-  void operator()(const count_stock& request) const {
-    if (!std::get<stock_report>(reply_).counted.value().is_ignored) check_stock_call(request.sku, request.id);
-  }
+  void operator()(const count_stock& request) const { check_stock_call(request.sku, request.id); }
 
   void operator()(const count_batch& batch) const {
     for (std::size_t at = 0; at < batch.counts.size() && !batch.is_dry_run; ++at) {
       const auto* effect = std::get_if<count_effect>(&std::get<count_results>(reply_).items.at(at));
-      if (effect != nullptr && !effect->is_ignored)
-        check_stock_call(batch.counts[at].sku, batch.counts[at].id);
+      if (effect != nullptr) check_stock_call(batch.counts[at].sku, batch.counts[at].id);
     }
   }
 

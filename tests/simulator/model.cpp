@@ -57,8 +57,9 @@ void model::follow(sql::connection& ledger, instant now) {
     const auto bytes = row.read<std::optional<std::string>>();
     const record stored = bytes ? decode(holder ? holder->text() : change, *bytes) : record{};
     add_record(stored, now);
-    add_movement(row, holder);
-    if (const auto* count = std::get_if<count_stock>(&stored)) check_count(*count);
+    const auto at = row.read<instant>();
+    add_movement(row, holder, at);
+    if (const auto* count = std::get_if<count_stock>(&stored)) check_count(*count, at);
     if (holder) changed.insert(*holder);
   }
   if (head_ == followed) return;
@@ -112,8 +113,7 @@ void model::add_version(reservation hold, instant now) {
   history.push_back({present(), std::move(hold)});
 }
 
-void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& holder) {
-  auto at = row.read<instant>();
+void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& holder, instant at) {
   const auto cause = row.read<std::string>();
   const auto quantity = row.read<units>();
   if (quantity == 0) return;
@@ -127,7 +127,7 @@ void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& 
   };
 
   plain_shelf& shelf = stock.back()[sku][warehouse];
-  if (cause == "ship") at = std::min(at, reservations.at(*holder).back().hold.shipped_at.value_or(at));
+  if (cause == "ship") at = reservations.at(*holder).back().hold.shipped_at.value_or(at);
   if (cause != "count" && (source == account::outside || target == account::outside)) {
     arrivals_[{sku, warehouse}].emplace_back(at, source == account::outside ? quantity : -quantity);
   }
@@ -142,11 +142,14 @@ void model::add_movement(sql::cursor& row, const std::optional<reservation_id>& 
   if (holder) move_on(holdings_[*holder][sku][warehouse]);
 }
 
-void model::check_count(const count_stock& call) {
+void model::check_count(const count_stock& call, instant committed_at) {
+  plain_shelf& shelf = stock.back()[call.sku][call.warehouse];
+  if (call.as_of && call.as_of < shelf.counted_at) return;
+  shelf.counted_at = std::max(shelf.counted_at, call.as_of.value_or(committed_at));
   units expected = call.on_hand;
   for (const auto& [at, quantity] : arrivals_[{call.sku, call.warehouse}])
     expected += call.as_of && at > call.as_of ? quantity : 0;
-  promise(-stock.back()[call.sku][call.warehouse].in[account::outside] == std::max<units>(expected, 0),
+  promise(-shelf.in[account::outside] == std::max<units>(expected, 0),
           "miscounted: {} did not allow for what had moved since", call.id);
 }
 

@@ -33,6 +33,7 @@ struct plain_shelf {
     units operator[](account where) const { return at(static_cast<std::size_t>(where)); }
   } in{};
   units safety = 0;
+  instant counted_at;
   std::vector<quota> quotas;
   /// By the commit that left it so.
   units just_taken = 0;
@@ -65,8 +66,8 @@ private:
   void begin_moment();
   void add_version(reservation hold, instant now);
   void add_record(record stored, instant now);
-  void add_movement(sql::cursor& row, const std::optional<reservation_id>& holder);
-  void check_count(const count_stock& call);
+  void add_movement(sql::cursor& row, const std::optional<reservation_id>& holder, instant at);
+  void check_count(const count_stock& call, instant committed_at);
   void check_holding(const reservation& hold);
   void check_cap(const customer_id& customer);
 
