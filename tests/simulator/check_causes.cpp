@@ -29,9 +29,19 @@ bool asks_for(const command& request, const reservation& hold, const reservation
   return state == shipped ? std::holds_alternative<ship>(request) : std::holds_alternative<pay>(request);
 }
 
+/// The counts of a batch are answered one by one.
+bool has_unknown_count(const answer& reply) {
+  const auto* results = std::get_if<count_results>(&reply);
+  return results != nullptr && std::ranges::any_of(results->items, [](const auto& item) {
+           return std::holds_alternative<problem>(item) &&
+                  std::get<problem>(item).code == problem_code::unknown_outcome;
+         });
+}
+
 bool may_have_changed(const exchange& call, moment at) {
   if (call.sent >= at) return false;
   if (!call.reply || call.is_refused(problem_code::unknown_outcome)) return true;
+  if (has_unknown_count(*call.reply)) return true;
   // A hold that is made may have ended before its answer.
   const bool is_refused = std::holds_alternative<problem>(*call.reply) &&
                           !call.is_refused(problem_code::refund_due) &&
