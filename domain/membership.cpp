@@ -16,18 +16,25 @@ bool are_linked(const member& one, const member& other) {
 }
 
 /// Lower is a better claim to stay. A node that takes no links would shut out all others, so it comes last.
-/// Owners come before newcomers. Among them, a node that is cut off has the most broken links. A node that
-/// has just died has no more than its only peer, but is the one not heard.
+/// Those that have served come before newcomers, even if they own nothing now: links end one at a time, and
+/// the first to end may put the wrong node out. Among them, a node that is cut off has the most broken links.
+/// A node that has just died has no more than its only peer, but is the one not heard.
 auto rank_of(const member& candidate, const std::vector<const member*>& rivals, const cluster_view& view) {
+  const auto is_newcomer = [&](const member& each) {
+    return !each.has_served && view.partitions_of(each.number) == 0;
+  };
   int broken_links = 0;
   int unheard_by = 0;
   for (const member* rival : rivals) {
-    if (view.partitions_of(rival->number) == 0) continue;
+    if (is_newcomer(*rival)) continue;
     broken_links += are_linked(candidate, *rival) ? 0 : 1;
     unheard_by += hears(*rival, candidate) ? 0 : 1;
   }
-  const std::int64_t owned = view.partitions_of(candidate.number);
-  return std::tuple{candidate.address.empty(), owned == 0, broken_links, unheard_by, -owned,
+  return std::tuple{candidate.address.empty(),
+                    is_newcomer(candidate),
+                    broken_links,
+                    unheard_by,
+                    -view.partitions_of(candidate.number),
                     candidate.number};
 }
 

@@ -24,6 +24,8 @@ struct member {
   std::int64_t buckets = 0;
   /// The nodes that it has a working link to.
   std::vector<node_number> hears;
+  /// Whether a plan has ever given it partitions. The ledger keeps this.
+  bool has_served = false;
 };
 
 using partition_owners = std::array<node_number, partition_count>;

@@ -22,13 +22,14 @@ CREATE TABLE ledger (
 );
 
 CREATE TABLE nodes (
-  node    INTEGER PRIMARY KEY,
-  name    TEXT    NOT NULL,
-  address TEXT    NOT NULL,
-  beat_at INTEGER NOT NULL,
-  is_able INTEGER NOT NULL,
-  buckets INTEGER NOT NULL,
-  hears   TEXT    NOT NULL  -- node numbers, with spaces between
+  node       INTEGER PRIMARY KEY,
+  name       TEXT    NOT NULL,
+  address    TEXT    NOT NULL,
+  beat_at    INTEGER NOT NULL,
+  is_able    INTEGER NOT NULL,
+  buckets    INTEGER NOT NULL,
+  hears      TEXT    NOT NULL,  -- node numbers, with spaces between
+  has_served INTEGER NOT NULL
 );
 -- The plan names a partition's owner, who then claims it under a tenure.
 CREATE TABLE partitions (

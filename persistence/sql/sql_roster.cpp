@@ -34,6 +34,7 @@ cluster_view read_cluster(connection& db, instant now) {
     member& each = view.members.emplace_back();
     rows.read(each.number, each.name, each.address, each.beat_at, each.is_able, each.buckets);
     each.hears = parse_nodes(rows.read<std::string>());
+    rows.read(each.has_served);
   }
   for (cursor rows = db.query("SELECT partition, owner FROM partitions"); rows.next();) {
     rows.read(view.owners.at(rows.read<std::size_t>()));
@@ -62,7 +63,7 @@ cluster_view sql_roster::beat(const member& self) {
   set_clock();
   // Outside the writers' queue, so that a long commit does not make the others look dead.
   db_.run(
-      "INSERT INTO nodes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
+      "INSERT INTO nodes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 0) "
       "ON CONFLICT (node) DO UPDATE SET beat_at = ?4, is_able = ?5, buckets = ?6, hears = ?7",
       self.number, self.name, self.address, clock_.now(), self.is_able, self.buckets, to_text(self.hears));
   {
@@ -95,6 +96,7 @@ cluster_view sql_roster::plan_again() {
       "INSERT INTO partitions (partition, owner) ?* ON CONFLICT (partition) DO UPDATE SET owner = "
       "excluded.owner",
       moved);
+  db_.run("UPDATE nodes SET has_served = 1 WHERE has_served = 0 AND node IN (SELECT owner FROM partitions)");
   view.owners = planned;
   view.plan = next_number(db_, "last_plan");
   return view;

@@ -23,6 +23,7 @@ struct planned_cluster {
   /// Returns how many partitions moved.
   std::int64_t plan() {
     const partition_owners before = std::exchange(view.owners, plan_partitions(view, 3s));
+    for (member& each : view.members) each.has_served |= view.partitions_of(each.number) > 0;
     CHECK(plan_partitions(view, 3s) == view.owners);
     return std::ranges::count_if(
         before, [next = view.owners.begin()](node_number owner) mutable { return owner != *next++; });
@@ -65,6 +66,23 @@ TEST_CASE_METHOD(planned_cluster, "a node that cannot serve loses its partitions
   }
   CHECK(plan() == 86);
   CHECK(shares() == std::vector<std::int64_t>{0, 128, 128});
+}
+
+TEST_CASE_METHOD(planned_cluster,
+                 "a node that is cut off yields, whichever end of whichever link notices first") {
+  for (int count = 0; count < 3; ++count) add();
+  plan();
+  const cluster_view before = view;
+  // Who stops hearing whom.
+  std::vector<std::pair<int, int>> silences{{0, 1}, {0, 2}, {1, 0}, {2, 0}};
+  do {
+    view = before;
+    for (const auto& [listener, speaker] : silences) {
+      std::erase(view.members[listener].hears, view.members[speaker].number);
+      plan();
+    }
+    CHECK(shares() == std::vector<std::int64_t>{0, 128, 128});
+  } while (std::ranges::next_permutation(silences).found);
 }
 
 TEST_CASE_METHOD(planned_cluster, "newcomers that cannot link to the owner take nothing from it") {
