@@ -17,9 +17,10 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
-foreach(folder domain config messages persistence actors cluster gateway cli)
+foreach(folder domain formats config messages persistence actors publisher cluster gateway cli)
   add_subdirectory(${folder})
 endforeach()
 

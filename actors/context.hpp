@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <memory>
 
+#include "holdfast/actors/meters.hpp"
 #include "holdfast/actors/worker.hpp"
 #include "holdfast/config/settings.hpp"
 #include "holdfast/messages/links.hpp"
 #include "holdfast/persistence/ledger.hpp"
 #include "holdfast/persistence/ledger_reader.hpp"
 #include "holdfast/persistence/roster.hpp"
+#include "holdfast/persistence/stock_mirror.hpp"
 
 namespace holdfast {
 
@@ -26,6 +28,10 @@ struct gauges {
   std::atomic<std::int64_t> queued{0};
   /// While the desk has expiries to catch up with, how far it has come.
   std::atomic<instant> expiry_backlog{instant{}};
+  /// No hold that is still open was due before this.
+  std::atomic<instant> earliest_due{instant::max()};
+  std::atomic<position> unindexed{0};
+  meters measured;
 };
 
 /// One side of the ledger, and the worker on which alone it may be used.
@@ -46,7 +52,8 @@ struct context {
   ledger_lane<ledger> writing;
   ledger_lane<ledger_reader> reading;
   ledger_lane<roster> beating;
-  std::unique_ptr<gauges> figures = std::make_unique<gauges>();
+  std::optional<ledger_lane<stock_mirror>> mirroring;
+  std::shared_ptr<gauges> figures = std::make_shared<gauges>();
 };
 
 using context_ptr = std::shared_ptr<context>;

@@ -7,6 +7,17 @@
 namespace holdfast {
 namespace {
 
+/// Whether `node` got a partition from one that now has none.
+bool is_takeover(const cluster_view& before, const cluster_view& after, node_number node) {
+  for (std::size_t partition = 0; partition < partition_count; ++partition) {
+    const node_number previous = before.owners.at(partition);
+    if (previous != node_number::none && after.owners.at(partition) == node &&
+        after.partitions_of(previous) == 0)
+      return true;
+  }
+  return false;
+}
+
 /// Keeps the node in the cluster. It beats in the ledger, where it also learns who else is there and who owns
 /// what; it links to those nodes, and gives up the ones that fall silent.
 ///
@@ -95,8 +106,9 @@ private:
 
   void adopt(cluster_view seen) {
     const bool has_plan_changed = seen.plan != view_.plan;
-    view_ = std::move(seen);
     const node_number here = peers().here();
+    if (has_plan_changed && is_takeover(view_, seen, here)) figures().measured.note_takeover();
+    view_ = std::move(seen);
     peers().send(reception_on(here), cluster_seen{view_});
     // The younger node dials, so that two never dial each other.
     for (const member& each : view_.members) {

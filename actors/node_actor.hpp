@@ -61,6 +61,11 @@ protected:
   /// The same on the roster's thread, which no commit holds up.
   void consult_roster(auto call, auto then) { offload(context_->beating, std::move(call), std::move(then)); }
 
+  /// The same on a thread for Redis. There must be a mirror.
+  void consult_mirror(auto call, auto then) {
+    offload(context_->mirroring.value(), std::move(call), std::move(then));
+  }
+
   /// For another actor to call when it is done: `resume` then runs in this one.
   [[nodiscard]] std::function<void()> callback(std::function<void()> resume) {
     return [self = Interface{this}, next = continuation{std::move(resume)}] { caf::anon_send(self, next); };

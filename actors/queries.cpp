@@ -3,12 +3,23 @@
 #include <algorithm>
 #include <set>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "holdfast/domain/ensure.hpp"
 #include "holdfast/domain/stock_calls.hpp"
 #include "holdfast/domain/validation.hpp"
 
 namespace holdfast {
 namespace {
+
+/// Look-ups wait behind a search, so one page of it examines only so many SKUs.
+constexpr std::size_t searched_skus_max = 131'072;
+constexpr std::size_t skus_per_search_read = 4'096;
+
+bool is_same_letter(char left, char right) {
+  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+  return lower(left) == lower(right);
+}
 
 /// A visitor of commands.
 struct enquiry {
@@ -24,10 +35,11 @@ struct enquiry {
 
   answer operator()(const list_stock& query) const {
     const sku_name after = query.after.value_or("");
-    std::vector<sku_name> skus =
-        query.skus.empty() ? reader.skus_after(after, query.limit + 1)
-                           : std::vector(std::ranges::upper_bound(query.skus, after), query.skus.end());
     stock_page page;
+    std::vector<sku_name> skus =
+        query.search         ? search(query, page)
+        : query.skus.empty() ? reader.skus_after(after, query.limit + 1)
+                             : std::vector(std::ranges::upper_bound(query.skus, after), query.skus.end());
     if (skus.size() > query.limit) {
       skus.resize(query.limit);
       page.next = skus.back();
@@ -42,6 +54,9 @@ struct enquiry {
   answer operator()(const list_holders& query) const { return reader.holders(query); }
   answer operator()(const list_shortfalls& query) const { return reader.shortfalls(query); }
 
+  answer operator()(const list_events& query) const { return reader.events(query); }
+  answer operator()(list_subscribers /*query*/) const { return reader.subscribers(now); }
+
   answer operator()(const read_history& query) const {
     auto [found, movements] = reader.history(query);
     if (found.empty()) return unknown_sku(query.sku);
@@ -53,8 +68,7 @@ struct enquiry {
     if (found.empty()) return unknown_sku(query.sku);
     for (warehouse_stock& local : found.front().warehouses) {
       end_quotas(local, now);
-      if (!local.priority)
-        local.priority = priorities.contains(local.warehouse) ? priorities.at(local.warehouse) : 0;
+      local.priority = priority_of(local, priorities);
     }
     return std::move(found.front());
   }
@@ -103,6 +117,22 @@ struct enquiry {
   }
 
 private:
+  /// Sets the page's `next` if it gives up before the end.
+  [[nodiscard]] std::vector<sku_name> search(const list_stock& query, stock_page& page) const {
+    std::vector<sku_name> found;
+    sku_name reached = query.after.value_or("");
+    for (std::size_t searched = 0; searched < searched_skus_max; searched += skus_per_search_read) {
+      const std::vector<sku_name> skus = reader.skus_after(reached, skus_per_search_read);
+      std::ranges::copy_if(skus, std::back_inserter(found), [&](const sku_name& sku) {
+        return boost::contains(sku.text(), query.search->text(), is_same_letter);
+      });
+      if (found.size() > query.limit || skus.size() < skus_per_search_read) return found;
+      reached = skus.back();
+    }
+    page.next = reached;
+    return found;
+  }
+
   [[nodiscard]] stock_report report(sku_stock& stock, const auto& query) const {
     // A quota whose time is up stays in the rows until the next write to its SKU.
     for (warehouse_stock& local : stock.warehouses) end_quotas(local, now);

@@ -3,10 +3,13 @@
 
 #include "holdfast/actors/count_batches.hpp"
 #include "holdfast/actors/forwarder.hpp"
+#include "holdfast/actors/long_polls.hpp"
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/queries.hpp"
 #include "holdfast/actors/spawn.hpp"
+#include "holdfast/actors/surveys.hpp"
 #include "holdfast/domain/admission.hpp"
+#include "holdfast/domain/confinement.hpp"
 #include "holdfast/domain/validation.hpp"
 
 namespace holdfast {
@@ -16,6 +19,8 @@ namespace {
 constexpr std::chrono::milliseconds query_slice{2};
 constexpr std::size_t queries_per_slice_max = 256;
 constexpr std::chrono::milliseconds query_check_interval{50};
+constexpr std::chrono::milliseconds journal_check_interval{20};
+constexpr std::chrono::seconds survey_wait{1};
 
 /// Stands behind the node's handle. It checks every command, applies the rate limits, and passes each to the
 /// desk that owns its key, on whichever node. Queries have no key, and are answered from the ledger.
@@ -36,6 +41,10 @@ public:
           forwarder_.on_relayed(back);
           send_answers();
         },
+        [this](const activity_told& reply) {
+          surveys_.on_told(reply);
+          send_answers();
+        },
         [this](const peer_lost& news) {
           forwarder_.on_peer_lost(news.peer);
           send_answers();
@@ -49,6 +58,7 @@ public:
   /// All of these may refer to this actor.
   void on_exit() override {
     forwarder_.give_up_overdue(steady_time::max());
+    stop_waiting();
     outbox_.flush();
     promises_.clear();
     queries_.clear();
@@ -56,12 +66,6 @@ public:
   }
 
 private:
-  struct waiting_query {
-    caller from;
-    command request;
-    steady_time give_up_at;
-  };
-
   /// A single request takes the same path as a submission, with this actor as its sink.
   caf::typed_response_promise<answer> on_request(command& request) {
     auto promise = make_response_promise<answer>();
@@ -88,7 +92,7 @@ private:
     for (tagged_command& item : work.items) {
       if (is_desk_full && std::holds_alternative<reserve>(item.request)) {
         outbox_.add({{work.reply_to}, item.tag}, queue_is_full());
-      } else if (std::optional<problem> refused = admit(item.request, now)) {
+      } else if (std::optional<problem> refused = admit(item.request, item.wishes.by.get(), now)) {
         outbox_.add({{work.reply_to}, item.tag}, std::move(*refused));
       } else if (const std::optional<digest> key = key_digest_of(item.request)) {
         std::vector<tagged_command>& items = by_desk[peers().owner_of(partition_of(*key))];
@@ -122,8 +126,9 @@ private:
     });
   }
 
-  std::optional<problem> admit(command& request, steady_time now) {
+  std::optional<problem> admit(command& request, const principal* by, steady_time now) {
     if (std::optional<problem> refused = normalise(request)) return refused;
+    if (std::optional<problem> refused = confine(request, by)) return refused;
     if (is_draining_ && !std::holds_alternative<read_status>(request)) {
       return refusal(problem_code::busy, "the node is stopping");
     }
@@ -135,19 +140,50 @@ private:
     const caller from{{sink}, item.tag};
     if (std::holds_alternative<read_status>(item.request)) {
       outbox_.add(from, status());
+    } else if (std::holds_alternative<read_metrics>(item.request)) {
+      outbox_.add(from, metrics());
     } else if (std::holds_alternative<reconcile>(item.request)) {
       if (!peers().send(reconciler_on(peers().here()), admitted{{sink, {item}}})) {
         outbox_.add(from, refusal(problem_code::busy, "the reconciler is being replaced"));
       }
     } else if (auto* batch = std::get_if<count_batch>(&item.request);
                batch != nullptr && !batch->is_dry_run && !batch->counts.empty()) {
-      send(this, split_batch(system(), std::move(*batch), from, time_of_day()));
-    } else if (std::ssize(queries_) >= options().limits.queue) {
-      outbox_.add(from, refusal(problem_code::busy, "{} queries are waiting already", queries_.size()));
+      send(this, split_batch(system(), std::move(*batch), from, item.wishes.by, time_of_day()));
+    } else if (const std::size_t waiting = queries_.size() + polls_.size() + surveys_.size();
+               std::cmp_greater_equal(waiting, options().limits.queue)) {
+      outbox_.add(from, refusal(problem_code::busy, "{} queries are waiting already", waiting));
+    } else if (const auto* watch = std::get_if<read_activity>(&item.request)) {
+      after(survey_wait, [this, serial = surveys_.start(from, watch->sku, time_of_day(), cluster_)] {
+        surveys_.finish(serial);
+        send_answers();
+      });
     } else {
-      queries_.push_back(
-          {from, std::move(item.request), now + options().limits.patience(item.wishes.is_patient)});
+      const auto* poll = std::get_if<list_events>(&item.request);
+      const steady_time poll_until = now + (poll != nullptr ? poll->wait : millis{});
+      line_up({.from = from,
+               .request = std::move(item.request),
+               .wishes = std::move(item.wishes),
+               .poll_until = poll_until},
+              now);
     }
+  }
+
+  void line_up(waiting_query query, steady_time now) {
+    query.give_up_at = now + options().limits.patience(query.wishes.is_patient);
+    queries_.push_back(std::move(query));
+  }
+
+  [[nodiscard]] metrics_text metrics() const {
+    const node_status now = status();
+    const instant today = time_of_day();
+    return {
+        figures().measured.to_text({.is_ready = now.ready,
+                                    .queued = figures().queued,
+                                    .buckets = now.buckets,
+                                    .partitions = cluster_.partitions_of(peers().here()),
+                                    .live_nodes = std::ranges::count(now.nodes, true, &member_status::alive),
+                                    .unindexed = figures().unindexed,
+                                    .expiry_lag = today - std::min(figures().earliest_due.load(), today)})};
   }
 
   [[nodiscard]] node_status status() const {
@@ -188,11 +224,40 @@ private:
   }
 
   void on_queries_answered(std::vector<waiting_query>& slice, std::vector<answer>& answers) {
-    for (std::size_t at = 0; at < answers.size(); ++at) outbox_.add(slice[at].from, std::move(answers[at]));
+    for (std::size_t at = 0; at < answers.size(); ++at) {
+      confine(answers[at], slice[at].wishes.by.get());
+      if (is_draining_ || !polls_.park(slice[at], answers[at], steady_now()))
+        outbox_.add(slice[at].from, std::move(answers[at]));
+    }
+    watch_journal();
     queries_.insert(queries_.begin(), std::move_iterator{slice.begin() + std::ssize(answers)},
                     std::move_iterator{slice.end()});
     run_queries();
     send_answers();
+  }
+
+  /// Any node may write to the journal, so only the ledger can tell that it has grown.
+  void watch_journal() {
+    if (polls_.size() == 0 || std::exchange(is_watching_journal_, true)) return;
+    after(journal_check_interval, [this] {
+      polls_.answer_overdue(steady_now());
+      send_answers();
+      is_watching_journal_ = false;
+      watch_journal();
+      if (std::exchange(is_reading_head_, true)) return;
+      read([](ledger_reader& reader) { return reader.head(); },
+           [this](const fallible<position>& head) {
+             is_reading_head_ = false;
+             if (!head) return;
+             for (waiting_query& woken : polls_.wake(*head)) line_up(std::move(woken), steady_now());
+             run_queries();
+           });
+    });
+  }
+
+  void stop_waiting() {
+    polls_.answer_overdue(steady_time::max());
+    surveys_.finish_all();
   }
 
   /// Refuses the queries that have waited too long for the reading thread, or for the ledger.
@@ -220,6 +285,7 @@ private:
   /// The desk finishes first, then what was sent elsewhere comes back, and only then does the node leave.
   void on_drain(drain& request) {
     is_draining_ = true;
+    stop_waiting();
     peers().send(desk_on(peers().here()), drain{callback([this, done = request.done] {
                    drained_ = done;
                    send_answers();
@@ -245,6 +311,11 @@ private:
   /// With the reading thread, which touches only the requests.
   std::shared_ptr<std::vector<waiting_query>> slice_;
   bool is_watching_ = false;
+
+  long_polls polls_{outbox_};
+  bool is_watching_journal_ = false;
+  bool is_reading_head_ = false;
+  surveys surveys_{peers(), outbox_};
 
   bool is_draining_ = false;
   /// Set once the desk has drained.

@@ -15,8 +15,8 @@ constexpr std::size_t overdue_holds_per_pass_max = 5'000;
 constexpr std::chrono::seconds overdue_grace{1};
 
 /// Compares the actors with the ledger, and the ledger with itself. A pass takes a census of the SKUs in
-/// each node's memory, checks the levels, sweeps the deadlines, and keeps what it found. It repairs actors,
-/// never the ledger's figures.
+/// each node's memory, checks the levels, checks the mirror in Redis, sweeps the deadlines, and keeps what it
+/// found. It repairs actors, never the ledger's figures.
 class reconciler : public node_actor<reconciler_actor> {
 public:
   using node_actor::node_actor;
@@ -133,8 +133,24 @@ private:
          or_abandon([this](level_page& page) {
            pass_->result.checked += page.checked;
            std::ranges::move(page.differences, std::back_inserter(pass_->result.differences));
-           page.next ? check_levels(*page.next) : start_sweep();
+           page.next ? check_levels(*page.next) : check_mirror();
          }));
+  }
+
+  /// No answer depends on Redis, so a pass goes on without it.
+  void check_mirror() {
+    if (!shared_context()->mirroring) return start_sweep();
+    consult_mirror([should_repair = !options().reconciler.alert_only](
+                       stock_mirror& mirror) { return mirror.check(should_repair); },
+                   [this](fallible<reconciliation> found) {
+                     if (found) {
+                       pass_->result.checked += found->checked;
+                       std::ranges::move(found->differences, std::back_inserter(pass_->result.differences));
+                     } else {
+                       spdlog::warn("the reconciler could not check the mirror: {}", found.error());
+                     }
+                     start_sweep();
+                   });
   }
 
   void start_sweep() {
@@ -186,6 +202,7 @@ private:
 
   void keep_result() {
     pass_->result.finished_at = time_of_day();
+    figures().measured.note_pass(pass_->result);
     log_differences();
     write(
         [result = pass_->result, until = pass_->checked_until](ledger& books) {
@@ -200,10 +217,9 @@ private:
 
   void log_differences() {
     for (const holdfast::difference& each : pass_->result.differences) {
-      const std::string subject = each.reservation
-                                      ? fmt::format("reservation {:?}", each.reservation->text())
-                                      : fmt::format("SKU {:?} in {:?}", each.sku.value_or("").text(),
-                                                    each.warehouse.value_or("").text());
+      std::string subject = each.reservation ? fmt::format("reservation {:?}", each.reservation->text())
+                                             : fmt::format("SKU {:?}", each.sku.value_or("").text());
+      if (each.warehouse) subject += fmt::format(" in {:?}", each.warehouse->text());
       spdlog::warn("reconciler: {} of {}: {}{}", to_text(each.kind), subject, each.detail,
                    each.repaired ? " (repaired)" : "");
     }

@@ -1,7 +1,9 @@
 #include "holdfast/cli/http_client.hpp"
 
+#include <cstdlib>
 #include <stdexcept>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
@@ -12,21 +14,33 @@ namespace holdfast::cli {
 namespace {
 
 constexpr long first_failure_status = 300;
+constexpr long unauthorized_status = 401;
 
 std::size_t collect(const char* bytes, std::size_t /*one*/, std::size_t count, std::string* text) {
   text->append(bytes, count);
   return count;
 }
 
+std::string variable_named(const char* name) {
+  const char* value = std::getenv(name);
+  return boost::trim_copy(std::string{value != nullptr ? value : ""});
+}
+
 }  // namespace
+
+client_login client_login::from_environment() {
+  return {variable_named("HOLDFAST_KEY"), variable_named("HOLDFAST_CA")};
+}
 
 void http_client::closer::operator()(void* handle) const {
   curl_easy_cleanup(handle);
 }
 
-http_client::http_client(std::string base_url, std::chrono::milliseconds timeout)
-    : base_url_(std::move(base_url)), timeout_(timeout), handle_(curl_easy_init()) {
+http_client::http_client(std::string base_url, std::chrono::milliseconds timeout, client_login login)
+    : base_url_(std::move(base_url)), timeout_(timeout), login_(std::move(login)), handle_(curl_easy_init()) {
   if (!handle_) throw std::runtime_error{"cannot start libcurl"};
+  if (login_.key.find_first_of("\r\n") != std::string::npos)
+    throw std::runtime_error{"HOLDFAST_KEY has several lines; set it to the key alone"};
   while (base_url_.ends_with('/')) base_url_.pop_back();
 }
 
@@ -45,6 +59,11 @@ http_client::reply http_client::call(const std::string& method, const std::strin
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method.c_str());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &text);
+  if (!login_.key.empty()) {
+    curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, login_.key.c_str());
+  }
+  if (!login_.ca.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, login_.ca.c_str());
   if (!body.empty()) {
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.c_str());
@@ -61,6 +80,10 @@ http_client::reply http_client::call(const std::string& method, const std::strin
     throw std::runtime_error{
         fmt::format("{} answered {} without JSON; is it a Holdfast node?", base_url_, answered.status)};
   }
+  if (answered.status == unauthorized_status)
+    answered.body.get_object()["detail"] = login_.key.empty()
+                                               ? "the node needs an access key; set HOLDFAST_KEY"
+                                               : "the node does not know the key in HOLDFAST_KEY";
   return answered;
 }
 

@@ -9,6 +9,15 @@
 
 namespace holdfast::cli {
 
+struct client_login {
+  std::string key;
+  /// A PEM file of the CA that signed the door's certificate, if the system does not know it.
+  std::string ca;
+
+  /// `HOLDFAST_KEY` and `HOLDFAST_CA`. A flag would show the key to every user of the machine.
+  [[nodiscard]] static client_login from_environment();
+};
+
 /// A blocking client of a node's HTTP door, on one connection.
 class http_client {
 public:
@@ -17,7 +26,8 @@ public:
     boost::json::value body;
   };
 
-  explicit http_client(std::string base_url, std::chrono::milliseconds timeout = std::chrono::seconds{30});
+  explicit http_client(std::string base_url, std::chrono::milliseconds timeout = std::chrono::seconds{30},
+                       client_login login = client_login::from_environment());
 
   /// Throws `std::runtime_error` if no answer in JSON comes back.
   [[nodiscard]] reply call(const std::string& method, const std::string& target,
@@ -34,6 +44,7 @@ private:
 
   std::string base_url_;
   std::chrono::milliseconds timeout_;
+  client_login login_;
   std::unique_ptr<void, closer> handle_;
 };
 

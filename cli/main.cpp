@@ -2,9 +2,8 @@
 #include <cstdlib>
 
 #include <CLI/CLI.hpp>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 
+#include "holdfast/cli/logging.hpp"
 #include "holdfast/cli/sheets/sheet_commands.hpp"
 #include "holdfast/cli/subcommands.hpp"
 #include "holdfast/config/fields.hpp"
@@ -75,15 +74,31 @@ CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
   add_setting_flag(*serve, sources, "resp", "HOST:PORT", "The Redis-protocol door", to_text(defaults.resp));
   add_setting_flag(*serve, sources, "node", "NAME", "The node's name", "its cluster address, else holdfast");
   add_setting_flag(*serve, sources, "cluster", "HOST:PORT", "Where to listen for other nodes", "nowhere");
+  add_setting_flag(*serve, sources, "redis", "URL", "A Redis to mirror stock and stream events to", "none");
+  add_setting_flag(*serve, sources, "log_format", "FORMAT", "text or json", defaults.log_format);
   add_setting_flag(*serve, sources, "log_level", "LEVEL", "debug, info, warning, error or off",
                    defaults.log_level);
-  serve->footer("Flags beat HOLDFAST_* variables, which beat the file.");
+  serve->footer(
+      "Flags beat HOLDFAST_* variables, which beat the file. SIGHUP reloads keys and certificates.");
   return serve;
 }
 
 void add_node_flag(CLI::App& subcommand, std::string& url) {
   url = "http://" + to_text(settings{}.http);
   subcommand.add_option("--url", url, "The node's HTTP door")->envname("HOLDFAST_URL")->capture_default_str();
+  subcommand.footer("The access key, if the node needs one, is taken from HOLDFAST_KEY.");
+}
+
+CLI::App* add_key(CLI::App& program, key_options& options) {
+  CLI::App* key = program.add_subcommand("key", "Make an access key, and the settings that admit it");
+  key->add_option("name,--name", options.name, "What the ledger calls it")->capture_default_str();
+  key->add_option("--role", options.role, "What it may do")
+      ->check(
+          CLI::IsMember(std::vector<std::string>{key_role_names.texts.begin(), key_role_names.texts.end()}))
+      ->capture_default_str();
+  key->add_option("--channel", options.channel, "Tie a seller to this channel");
+  key->add_flag("--json", options.as_json, "Print one JSON object");
+  return key;
 }
 
 CLI::App* add_explain(CLI::App& program, explain_options& options) {
@@ -164,6 +179,8 @@ int run(int count, char** arguments) {
   stock_options stock_wanted;
   demo_options demo_wanted;
   const CLI::App* serve = add_serve(program, sources);
+  key_options key_wanted;
+  const CLI::App* key = add_key(program, key_wanted);
   const CLI::App* stock = add_stock(program, stock_wanted);
   explain_options explain_wanted;
   const CLI::App* explain = add_explain(program, explain_wanted);
@@ -184,7 +201,8 @@ int run(int count, char** arguments) {
   } catch (const CLI::ParseError& stopped) {
     return program.exit(stopped) == 0 ? EXIT_SUCCESS : usage_status;
   }
-  if (serve->parsed()) return run_serve(load_settings(sources));
+  if (serve->parsed()) return run_serve(sources);
+  if (key->parsed()) return run_key(key_wanted);
   if (stock->parsed()) return run_stock(stock_wanted);
   if (explain->parsed()) return run_explain(explain_wanted);
   if (backup->parsed()) return run_backup(load_settings(sources), backup_file);
@@ -205,8 +223,7 @@ int main(int count, char** arguments) {
   try {
     // A write past a limit on file size is then an error like any other full disk.
     std::signal(SIGXFSZ, SIG_IGN);
-    spdlog::set_default_logger(spdlog::stderr_color_mt("holdfast"));
-    spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+    holdfast::cli::start_logging("text", "info");
     return holdfast::cli::run(count, arguments);
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "holdfast: %s\n", failure.what());

@@ -1,11 +1,13 @@
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
-#include <future>
 #include <thread>
 
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include "holdfast/cli/logging.hpp"
 #include "holdfast/cli/server.hpp"
 #include "holdfast/cli/subcommands.hpp"
 
@@ -30,46 +32,65 @@ std::int64_t affordable_connections(std::int64_t wanted) {
   return affordable;
 }
 
-/// Comes true at SIGTERM or SIGINT. A second signal then ends the process at once, as does the end of
-/// `grace`, since a ledger that hangs would keep it for ever. Neither loses anything that was answered.
-std::future<void> watch_for_ending(std::chrono::seconds grace) {
-  // Blocked before any thread starts, so that only the watcher receives them.
-  sigset_t endings;
-  sigemptyset(&endings);
-  sigaddset(&endings, SIGTERM);
-  sigaddset(&endings, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+sigset_t set_of(std::initializer_list<int> signals) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int signal : signals) sigaddset(&set, signal);
+  return set;
+}
 
-  std::promise<void> asked;
-  std::future<void> ending = asked.get_future();
-  std::thread{[endings, grace, asked = std::move(asked)]() mutable {
+/// At SIGTERM or SIGINT, it sets `is_ending` and wakes the main thread. A second signal then ends the process
+/// at once, as does the end of `grace`, since a ledger that hangs would keep it for ever. Neither loses
+/// anything that was answered.
+void watch_for_ending(std::chrono::seconds grace, std::shared_ptr<std::atomic<bool>> is_ending) {
+  std::thread{[grace, is_ending = std::move(is_ending)] {
+    const sigset_t endings = set_of({SIGTERM, SIGINT});
     int received = 0;
     sigwait(&endings, &received);
     spdlog::info("finishing the requests in flight");
-    asked.set_value();
+    *is_ending = true;
+    ::kill(::getpid(), SIGHUP);
     const timespec patience{grace.count()};
     if (sigtimedwait(&endings, nullptr, &patience) < 0)
       spdlog::error("stopping without the ledger, which does not answer");
     std::_Exit(EXIT_FAILURE);
   }}.detach();
-  return ending;
+}
+
+void reload(server& running, const setting_sources& sources) {
+  try {
+    const settings renewed = load_settings(sources);
+    running.reload(renewed);
+    spdlog::info("reloaded {} keys, {} callbacks and the certificates", renewed.keys.size(),
+                 renewed.callbacks.size());
+  } catch (const std::runtime_error& failure) {
+    spdlog::error("cannot reload, and keeping the keys as they are: {}", failure.what());
+  }
 }
 
 }  // namespace
 
-int run_serve(settings options) {
-  spdlog::set_level(spdlog::level::from_str(options.log_level));
+int run_serve(const setting_sources& sources) {
+  // Blocked before any thread starts, so that they come only where they are waited for.
+  const sigset_t awaited = set_of({SIGTERM, SIGINT, SIGHUP});
+  pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
+
+  settings options = load_settings(sources);
+  start_logging(options.log_format, options.log_level);
   options.limits.connections = affordable_connections(options.limits.connections);
 
-  const std::future<void> ending = watch_for_ending(
-      std::chrono::ceil<std::chrono::seconds>(3 * options.limits.patience(true) + options.peers.lease()));
+  const auto is_ending = std::make_shared<std::atomic<bool>>();
+  watch_for_ending(
+      std::chrono::ceil<std::chrono::seconds>(3 * options.limits.patience(true) + options.peers.lease()),
+      is_ending);
   if (options.ledger) spdlog::info("opening the ledger in PostgreSQL");
   {
-    const server running{options};
-    spdlog::info("serving {}: HTTP on {}, Redis protocol on {}",
-                 options.ledger ? "the ledger in PostgreSQL" : options.data.string(), to_text(running.http()),
-                 to_text(running.resp()));
-    ending.wait();
+    server running{options};
+    spdlog::info("serving {}{}: HTTP on {}, Redis protocol on {}",
+                 options.ledger ? "the ledger in PostgreSQL" : options.data.string(),
+                 options.tls.is_set() ? " with TLS" : "", to_text(running.http()), to_text(running.resp()));
+    const sigset_t hang_up = set_of({SIGHUP});
+    for (int received = 0; sigwait(&hang_up, &received) == 0 && !*is_ending;) reload(running, sources);
   }
   spdlog::info("stopped");
   return EXIT_SUCCESS;

@@ -26,6 +26,11 @@ server::~server() {
   parts_->entrances.close();
 }
 
+void server::reload(const settings& options) {
+  parts_->engine.renew_certificates(options.peers);
+  parts_->entrances.reload(options);
+}
+
 endpoint server::http() const {
   return parts_->entrances.http();
 }

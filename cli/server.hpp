@@ -17,6 +17,9 @@ public:
   [[nodiscard]] endpoint http() const;
   [[nodiscard]] endpoint resp() const;
 
+  /// Takes up new keys and certificates. Throws `std::runtime_error` naming the cause.
+  void reload(const settings& options);
+
 private:
   struct parts;
   std::unique_ptr<parts> parts_;

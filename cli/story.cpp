@@ -71,7 +71,7 @@ void add_movements(json::object& story, http_client& node, const std::string& qu
 void add_holders(json::object& story, http_client& node, const std::string& query,
                  const explain_options& options) {
   const levels level = levels_in(story.at("stock"));
-  units unlisted = level.on_hand - level.free();
+  units unlisted = level.held();
   json::array holders;
   std::set<std::string> seen;
   int pages = 0;
@@ -118,7 +118,7 @@ json::object story_of_reservation(const explain_options& options) {
                  levels& sum = moved[each.at("sku").as_string().c_str()];
                  sum.move(account_at(each, "source"), account_at(each, "target"),
                           each.at("quantity").as_int64());
-                 each.as_object()["held"] = sum.on_hand - sum.free();
+                 each.as_object()["held"] = sum.held();
                  if (!is_before(each, options.since)) movements.push_back(std::move(each));
                }
                return true;

@@ -6,13 +6,23 @@
 #include <string>
 #include <vector>
 
-#include "holdfast/config/settings.hpp"
+#include "holdfast/config/load.hpp"
 
 namespace holdfast::cli {
 
 // Each returns the program's exit status, or throws what is to be told to the user.
 
-[[nodiscard]] int run_serve(settings options);
+/// It reads `sources` again at each SIGHUP.
+[[nodiscard]] int run_serve(const setting_sources& sources);
+
+struct key_options {
+  std::string name = "shop";
+  std::string role = "seller";
+  std::optional<std::string> channel;
+  bool as_json = false;
+};
+
+[[nodiscard]] int run_key(const key_options& options);
 
 struct stock_options {
   std::string url;

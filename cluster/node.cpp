@@ -12,6 +12,7 @@
 #include "holdfast/persistence/sql/sql_ledger.hpp"
 #include "holdfast/persistence/sql/sql_reader.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
+#include "holdfast/publisher/publisher.hpp"
 
 namespace holdfast {
 namespace {
@@ -59,6 +60,18 @@ struct node::parts {
         reader(*stored.reading, stored.folder.index()),
         nodes(*stored.beating, *clock, options.peers.lease()) {}
 
+  /// Blocks until the writing thread has committed `change`.
+  void write(const std::function<void(sql::connection&)>& change) {
+    auto task = std::make_shared<std::packaged_task<void()>>([&] {
+      sql::transaction turn{*stored.writing, sql::transaction::kind::write};
+      change(*stored.writing);
+      turn.commit();
+    });
+    std::future<void> done = task->get_future();
+    writing->post([task] { (*task)(); });
+    done.get();
+  }
+
   /// The first to be made, so that a node which cannot listen leaves no trace in the ledger.
   std::unique_ptr<net::broker_wire> network;
   member self;
@@ -70,6 +83,9 @@ struct node::parts {
   std::shared_ptr<thread_worker> writing = std::make_shared<thread_worker>("holdfast-ledger");
   std::shared_ptr<thread_worker> reading = std::make_shared<thread_worker>("holdfast-index");
   std::shared_ptr<thread_worker> beating = std::make_shared<thread_worker>("holdfast-roster");
+  std::shared_ptr<gauges> figures = std::make_shared<gauges>();
+  std::optional<publisher> outlets;
+  std::shared_ptr<thread_worker> mirroring = std::make_shared<thread_worker>("holdfast-mirror");
   std::shared_ptr<node_links> peers;
   node_handle handle;
 };
@@ -79,17 +95,28 @@ node::node(caf::actor_system& system, settings options) : parts_(std::make_uniqu
   std::string identity = sql::identity_of(*all.stored.beating);
   all.self.number = all.nodes.join(all.self.name, all.self.address, options.is_alone());
   all.peers = std::make_shared<node_links>(all.self.number, all.network.get());
-  all.handle = start_actors(system, std::make_shared<context>(context{std::move(options),
-                                                                      all.self,
-                                                                      all.clock,
-                                                                      all.peers,
-                                                                      {all.books, all.writing},
-                                                                      {all.reader, all.reading},
-                                                                      {all.nodes, all.beating}}));
+  all.outlets.emplace(options,
+                      ledger_access{all.self.number, all.clock, options.priorities, all.stored.connect_reader,
+                                    std::bind_front(&parts::write, &all)},
+                      all.figures->measured.registry());
+  auto shared = std::make_shared<context>(context{std::move(options),
+                                                  all.self,
+                                                  all.clock,
+                                                  all.peers,
+                                                  {all.books, all.writing},
+                                                  {all.reader, all.reading},
+                                                  {all.nodes, all.beating},
+                                                  {},
+                                                  all.figures});
+  if (stock_mirror* mirror = all.outlets->mirror())
+    shared->mirroring.emplace(ledger_lane<stock_mirror>{*mirror, all.mirroring});
+  all.handle = start_actors(system, shared);
   if (all.network) all.network->start(all.self.number, std::move(identity), *all.peers);
 }
 
 node::~node() {
+  // First, so that whoever takes the subscribers over finds their places.
+  parts_->outlets->stop();
   auto drained = std::make_shared<std::promise<void>>();
   const std::future<void> done = drained->get_future();
   parts_->peers->send(reception_on(parts_->peers->here()),
@@ -97,7 +124,12 @@ node::~node() {
   done.wait();
   parts_->peers->close();
   parts_->network.reset();
-  for (const auto& thread : {parts_->writing, parts_->reading, parts_->beating}) thread->stop();
+  for (const auto& thread : {parts_->writing, parts_->reading, parts_->beating, parts_->mirroring})
+    thread->stop();
+}
+
+void node::renew_certificates(const peer_settings& options) {
+  if (parts_->network) parts_->network->renew_certificates(options);
 }
 
 const node_handle& node::handle() const {

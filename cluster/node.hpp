@@ -32,6 +32,10 @@ public:
 
   [[nodiscard]] const node_handle& handle() const;
 
+  /// Reads the PEM files again, for the links to other nodes that are made from now on. Throws
+  /// `std::runtime_error`, and keeps the old ones, if they cannot be used.
+  void renew_certificates(const peer_settings& options);
+
 private:
   struct parts;
   std::unique_ptr<parts> parts_;

@@ -11,11 +11,12 @@ namespace holdfast {
 storage::storage(const settings& options, const std::string& node_name)
     : folder(options.data, options.cluster.has_value()) {
   using access = sqlite::database::access;
-  const auto open = [&](access mode) -> std::unique_ptr<sql::connection> {
-    if (!options.ledger) return sqlite::open_ledger(folder.ledger(), mode);
-    return std::make_unique<postgres::session>(
-        postgres::session_options{options.ledger->text, "holdfast " + node_name, options.peers.silence});
+  const auto open = [url = options.ledger, file = folder.ledger(), label = "holdfast " + node_name,
+                     silence = options.peers.silence](access mode) -> std::unique_ptr<sql::connection> {
+    if (!url) return sqlite::open_ledger(file, mode);
+    return std::make_unique<postgres::session>(postgres::session_options{url->text, label, silence});
   };
+  connect_reader = [open] { return open(access::read); };
 
   if (!options.ledger) folder.provide_ledger();
   try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "holdfast/config/settings.hpp"
@@ -18,6 +19,9 @@ struct storage {
   std::unique_ptr<sql::connection> writing;
   std::unique_ptr<sql::connection> reading;
   std::unique_ptr<sql::connection> beating;
+
+  /// Makes one more, from any thread.
+  std::function<std::unique_ptr<sql::connection>()> connect_reader;
 };
 
 }  // namespace holdfast

@@ -52,6 +52,8 @@ struct frame_writer {
     if (value) put(*value);
   }
 
+  void put(const principal_ptr& by) { put(by ? std::optional{*by} : std::nullopt); }
+
   template <class... Values>
   void put(const std::variant<Values...>& value) {
     put(value.index());
@@ -117,6 +119,10 @@ struct frame_reader {
   template <class Value>
   void get(std::optional<Value>& value) {
     if (take<bool>()) get(value.emplace());
+  }
+
+  void get(principal_ptr& by) {
+    if (take<bool>()) by = std::make_shared<principal>(take<principal>());
   }
 
   template <class... Values>

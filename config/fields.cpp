@@ -55,6 +55,15 @@ struct assignment {
     return std::nullopt;
   }
 
+  complaint operator()(redis_address* target) const {
+    if (text != nullptr && text->starts_with("rediss://"))
+      return "cannot use TLS; reach Redis through a local tunnel";
+    const auto parsed = text != nullptr ? parse_redis_address(*text) : std::nullopt;
+    if (!parsed) return "must be redis://HOST:PORT, with any special character in a password percent-encoded";
+    *target = *parsed;
+    return std::nullopt;
+  }
+
   template <class Value>
   complaint operator()(std::optional<Value>* target) const {
     return (*this)(&target->emplace());
@@ -112,13 +121,18 @@ std::vector<setting_field> fields_of(settings& values) {
       {.name = "log_level",
        .target = &values.log_level,
        .choices = {"debug", "info", "warning", "error", "off"}},
+      {.name = "log_format", .target = &values.log_format, .choices = {"text", "json"}},
+      {"tls.certificate", &values.tls.certificate},
+      {"tls.key", &values.tls.key},
+      {"redis", &values.redis},
+      {"stream.length", &values.stream_length, 1, 1'000 * million},
       {"ledger", &values.ledger},
       {"cluster", &values.cluster},
       {"peers.silence_ms", &values.peers.silence, 100, day_ms},
       {"peers.advertise", &values.peers.advertise},
       {"peers.ca", &values.peers.ca},
-      {"peers.certificate", &values.peers.certificate},
-      {"peers.key", &values.peers.key},
+      {"peers.certificate", &values.peers.identity.certificate},
+      {"peers.key", &values.peers.identity.key},
       {"holds.cart_ttl_ms", &values.holds.cart_ttl, 1, ttl_ms},
       {"holds.order_ttl_ms", &values.holds.order_ttl, 1, ttl_ms},
       {"limits.wait_ms", &limits.wait, 1, day_ms},

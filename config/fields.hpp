@@ -19,7 +19,8 @@ using setting_value = std::variant<std::string, std::int64_t, double, bool>;
 struct setting_field {
   std::string_view name;
   std::variant<std::string*, std::filesystem::path*, endpoint*, std::optional<endpoint>*,
-               std::optional<postgres_url>*, std::int64_t*, millis*, double*, bool*>
+               std::optional<postgres_url>*, std::optional<redis_address>*, std::int64_t*, millis*, double*,
+               bool*>
       target;
   double least = 0;
   double most = 0;
@@ -27,14 +28,15 @@ struct setting_field {
   std::vector<std::string_view> choices;
 
   [[nodiscard]] bool is_secret() const {
-    return std::holds_alternative<std::optional<postgres_url>*>(target);
+    return std::holds_alternative<std::optional<postgres_url>*>(target) ||
+           std::holds_alternative<std::optional<redis_address>*>(target);
   }
 
   /// Stores `value`, or says in words that follow the setting's name what it must be instead.
   [[nodiscard]] std::optional<std::string> assign(const setting_value& value) const;
 };
 
-/// Every setting but the warehouses, pointing into `values`.
+/// Every setting that has one value, pointing into `values`.
 [[nodiscard]] std::vector<setting_field> fields_of(settings& values);
 
 }  // namespace holdfast

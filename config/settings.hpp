@@ -8,6 +8,7 @@
 #include <string>
 
 #include "holdfast/config/endpoint.hpp"
+#include "holdfast/config/integrations.hpp"
 #include "holdfast/domain/lifecycle.hpp"
 #include "holdfast/domain/rate_limit.hpp"
 
@@ -64,8 +65,7 @@ struct peer_settings {
 
   /// PEM files. With them, links use mutual TLS.
   std::filesystem::path ca;
-  std::filesystem::path certificate;
-  std::filesystem::path key;
+  tls_identity identity;
 
   /// How often a node pings its peers, and tells the ledger that it is alive. A longer silence does not slow
   /// it, so that the setting can be raised one node at a time.
@@ -90,6 +90,7 @@ struct settings {
   endpoint http{"127.0.0.1", 7480};
   endpoint resp{"127.0.0.1", 7479};
   std::string log_level = "info";
+  std::string log_format = "text";
 
   /// Without one, the ledger is a SQLite file in `data`.
   std::optional<postgres_url> ledger;
@@ -102,6 +103,17 @@ struct settings {
   limit_settings limits;
   bucket_settings buckets;
   reconciler_settings reconciler;
+
+  /// With none, anyone may do anything, and the doors stay on loopback.
+  std::vector<access_key> keys;
+  std::vector<callback_settings> callbacks;
+  /// With it, both doors speak only TLS.
+  tls_identity tls;
+
+  std::vector<webhook_settings> webhooks;
+  std::optional<redis_address> redis;
+  /// About how many events Redis keeps.
+  std::int64_t stream_length = 1'000'000;
 
   /// Whether no other node can come to use the ledger.
   [[nodiscard]] bool is_alone() const { return !ledger && !cluster; }

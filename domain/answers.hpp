@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "holdfast/domain/motive.hpp"
+#include "holdfast/domain/events.hpp"
 #include "holdfast/domain/problem.hpp"
 #include "holdfast/domain/reconciliation.hpp"
 #include "holdfast/domain/report.hpp"
@@ -40,6 +40,7 @@ struct movement {
   std::optional<change_id> change;
   std::optional<std::string> reason;
   motive why = motive::reserve;
+  std::optional<key_name> key;
 };
 
 struct movement_page {
@@ -98,8 +99,43 @@ struct node_status {
   std::vector<member_status> nodes;
 };
 
-using answer =
-    std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page, stock_history,
-                 shortfall_page, sku_stock, count_results, sale, reconciliation, node_status>;
+/// A webhook, or the part of Redis that follows the journal.
+struct subscriber_status {
+  std::string name;
+  std::string kind;
+  /// The node that serves it, unless it is changing hands.
+  std::optional<std::string> node;
+  /// The entries of the journal that it has yet to pass, and the age of the first.
+  position behind = 0;
+  millis lag{};
+  std::optional<std::string> failure;
+};
+
+struct subscriber_list {
+  std::vector<subscriber_status> items;
+};
+
+/// `sold` and `refused` count a node's answers to new reservations, since somebody began to watch the SKU.
+struct node_activity {
+  std::string name;
+  std::int64_t buckets = 0;
+  std::int64_t sold = 0;
+  std::int64_t refused = 0;
+};
+
+struct sku_activity {
+  sku_name sku;
+  instant at;
+  std::vector<node_activity> nodes;
+};
+
+/// This node's metrics, in Prometheus's text format.
+struct metrics_text {
+  std::string text;
+};
+
+using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page,
+                            stock_history, shortfall_page, sku_stock, count_results, sale, reconciliation,
+                            node_status, event_page, subscriber_list, sku_activity, metrics_text>;
 
 }  // namespace holdfast

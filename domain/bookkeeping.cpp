@@ -1,5 +1,7 @@
 #include "holdfast/domain/bookkeeping.hpp"
 
+#include <algorithm>
+
 #include "holdfast/domain/overloaded.hpp"
 #include "holdfast/domain/removals.hpp"
 #include "holdfast/domain/stock_calls.hpp"
@@ -27,7 +29,8 @@ void post_other(books& open, slip& each) {
   std::visit(overloaded{[&](const posting::step& step) { post_step(open, each, step); },
                         [&](const posting::removal& cut) { post_removal(open, each, cut); },
                         [&](const posting::forestall& early) {
-                          each.subject = reservation{.id = early.id, .state = hold_state::cancelled};
+                          each.subject = reservation{
+                              .id = early.id, .state = hold_state::cancelled, .channel = early.channel};
                           each.outcome = verdict::changed;
                           open.note_unless_moved(each, motive::early_cancel);
                         },
@@ -51,6 +54,9 @@ void post(books& open, std::span<slip> slips) {
   std::erase_if(unfilled, [&](slip* each) { return judge_unfilled(open, *each); });
   for (slip& each : slips) post_other(open, each);
   for (slip* each : unfilled) take_by_force(open, *each);
+  for (const auto& [name, sku] : open.skus) sku.find_signals(open.signals);
+  std::ranges::stable_sort(open.signals, {},
+                           [](const signal_row& row) -> const sku_name& { return row.signal.sku; });
 }
 
 }  // namespace holdfast

@@ -12,6 +12,8 @@ open_sku::open_sku(sku_stock stock, const warehouse_priorities& priorities, inst
   for (warehouse_stock& local : stock_.warehouses) {
     changed_.push_back(end_quotas(local, now));
     if (changed_.back()) raise_epoch();
+    first_available_ += local.available();
+    if (local.shortfall() > 0) first_shortfalls_.emplace(local.warehouse, local.shortfall());
   }
   layout_ = layout_of(stock_, priorities);
   unsold_ = unsold_of(stock_);
@@ -50,18 +52,35 @@ portions open_sku::freed() const {
   return parts;
 }
 
+void open_sku::find_signals(std::vector<signal_row>& found) const {
+  units available = 0;
+  units shortfall = 0;
+  for (const warehouse_stock& local : stock_.warehouses) {
+    available += local.available();
+    shortfall += local.shortfall();
+    const auto before = first_shortfalls_.find(local.warehouse);
+    if (local.shortfall() == (before != first_shortfalls_.end() ? before->second : 0)) continue;
+    found.push_back({local.shortfall() > 0 ? motive::shortfall : motive::shortfall_cleared,
+                     {stock_.sku, local.warehouse, local.available(), local.shortfall()}});
+  }
+  const bool is_new = first_epoch_ == epoch::none;
+  if (is_new || (available == 0) == (first_available_ == 0)) return;
+  found.push_back(
+      {available == 0 ? motive::sold_out : motive::back_in_stock, {stock_.sku, {}, available, shortfall}});
+}
+
 void books::note(const slip& each, motive why, const sku_name& sku, const warehouse_name& warehouse,
                  account source, account target, units quantity) {
   if (quantity == 0) return;
-  const bool is_first = journal.empty() || journal.back().subject != &each.subject;
-  journal.push_back({&each.subject, is_first, quantity, texts.emplace_back(sku.text()),
+  const bool is_first = journal.empty() || journal.back().origin != &each;
+  journal.push_back({&each, is_first, quantity, texts.emplace_back(sku.text()),
                      texts.emplace_back(warehouse.text()), source, target, why});
 }
 
 void books::note_unless_moved(const slip& each, motive why, const sku_name& sku) {
-  if (!journal.empty() && journal.back().subject == &each.subject) return;
+  if (!journal.empty() && journal.back().origin == &each) return;
   journal.push_back(
-      {.subject = &each.subject, .stores_subject = true, .sku = texts.emplace_back(sku.text()), .why = why});
+      {.origin = &each, .stores_subject = true, .sku = texts.emplace_back(sku.text()), .why = why});
 }
 
 std::optional<problem> books::check_room(const sku_name& sku, const warehouse_name& warehouse) {

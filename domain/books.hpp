@@ -15,6 +15,11 @@
 
 namespace holdfast {
 
+struct signal_row {
+  motive why = motive::sold_out;
+  stock_signal signal;
+};
+
 /// A SKU's rows while a commit works on them.
 class open_sku {
 public:
@@ -52,10 +57,15 @@ public:
   /// raised.
   [[nodiscard]] portions freed() const;
 
+  /// Adds the lines that the SKU has crossed since it was opened.
+  void find_signals(std::vector<signal_row>& found) const;
+
 private:
   sku_stock stock_;
   holdfast::epoch first_epoch_;
   holdfast::epoch void_epoch_ = epoch::none;
+  units first_available_ = 0;
+  std::map<warehouse_name, units> first_shortfalls_;
   std::vector<bool> changed_;
   pool_layout layout_;
   pool_units unsold_;
@@ -63,7 +73,7 @@ private:
 
 /// A row to append to the journal. It points into the slips, which must outlive it.
 struct journal_row {
-  const record* subject = nullptr;
+  const slip* origin = nullptr;
   /// The first row of each change stores the subject; the others only add movements.
   bool stores_subject = false;
   /// Without a quantity, nothing moved.
@@ -94,6 +104,8 @@ struct books {
   boost::unordered_flat_map<sku_name, open_sku> skus;
   std::map<allowance_key, allowance> allowances;
   std::vector<journal_row> journal;
+  /// They follow the other rows, in SKU order.
+  std::vector<signal_row> signals;
   physical_moves physical;
   /// What rows of the journal point to, where their slip may not keep it.
   std::deque<std::string> texts;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -182,6 +183,8 @@ struct list_stock {
   std::optional<channel_name> channel;
   std::optional<sku_name> after;
   std::size_t limit = page_size_default;
+  /// Only SKUs that contain this, in any ASCII case. A page may then be short, and still have a `next`.
+  std::optional<sku_name> search;
 };
 
 /// Answers a `movement_page`, oldest first.
@@ -244,11 +247,47 @@ struct read_reconciliation {};
 /// Answers a `node_status`.
 struct read_status {};
 
+/// Answers an `event_page`, oldest first.
+struct list_events {
+  /// Without one, from the newest event on.
+  std::optional<bookmark> after = bookmark{};
+  std::size_t limit = page_size_default;
+  /// How long to wait for an event, if there is none.
+  millis wait{};
+};
+
+/// Answers a `subscriber_list`.
+struct list_subscribers {};
+
+/// Answers a `sku_activity`.
+struct read_activity {
+  sku_name sku;
+};
+
+/// Answers a `metrics_text`.
+struct read_metrics {};
+
 using command =
     std::variant<reserve, order, pay, ship, cancel, return_goods, edit, extend, read_reservation, adjust,
                  count_stock, transfer_stock, move_quota, set_policy, put_sale, delete_sale, read_sale,
                  read_stock, list_stock, list_movements, list_reservations, list_holders, read_history,
-                 list_shortfalls, read_policies, count_batch, reconcile, read_reconciliation, read_status>;
+                 list_shortfalls, read_policies, count_batch, reconcile, read_reconciliation, read_status,
+                 list_events, list_subscribers, read_activity, read_metrics>;
+
+template <class... Commands>
+[[nodiscard]] bool is_any_of(const command& request) {
+  return (std::holds_alternative<Commands>(request) || ...);
+}
+
+/// On whose behalf a command is made.
+struct principal {
+  /// The ledger records it with each change.
+  key_name name;
+  /// Confines the command to this channel's reservations.
+  std::optional<channel_name> channel;
+};
+
+using principal_ptr = std::shared_ptr<const principal>;
 
 /// How a caller wants a command handled.
 struct manner {
@@ -256,6 +295,7 @@ struct manner {
   bool is_patient = false;
   /// Leaves the lines out of a receipt, and the warehouses out of the answer to a change of stock.
   bool is_brief = false;
+  principal_ptr by;
 };
 
 }  // namespace holdfast

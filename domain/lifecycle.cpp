@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "holdfast/domain/confinement.hpp"
 #include "holdfast/domain/digest.hpp"
 #include "holdfast/domain/ensure.hpp"
 #include "holdfast/domain/partial_steps.hpp"
@@ -81,6 +82,7 @@ struct rules {
   const record& subject;
   instant now;
   const hold_defaults& defaults;
+  const principal* by;
 
   posting::any operator()(const reserve& request) const {
     const auto* hold = std::get_if<reservation>(&subject);
@@ -124,7 +126,7 @@ struct rules {
 
   posting::any operator()(const cancel& request) const {
     if (!request.part && std::holds_alternative<std::monostate>(subject))
-      return posting::forestall{request.id};
+      return posting::forestall{request.id, by != nullptr ? by->channel : std::nullopt};
     return with_reservation(request.id, [&](const reservation& hold) -> posting::any {
       if (hold.state == cancelled || hold.state == refund_due) return unchanged();
       const auto plan = [&](std::optional<step_mark> mark) -> posting::any {
@@ -232,12 +234,13 @@ private:
 
 }  // namespace
 
-posting::any decide(const command& request, const record& subject, instant now,
-                    const hold_defaults& defaults) {
-  if (const auto* hold = std::get_if<reservation>(&subject); hold != nullptr && hold->is_overdue(now)) {
-    return remove_all(*hold, motive::expire);
+posting::any decide(const command& request, const record& subject, instant now, const hold_defaults& defaults,
+                    const principal* by) {
+  if (const auto* hold = std::get_if<reservation>(&subject)) {
+    if (hold->is_overdue(now)) return remove_all(*hold, motive::expire);
+    if (std::optional<problem> refused = check_reach(*hold, by)) return posting::confirm{std::move(refused)};
   }
-  return std::visit(rules{subject, now, defaults}, request);
+  return std::visit(rules{subject, now, defaults, by}, request);
 }
 
 }  // namespace holdfast

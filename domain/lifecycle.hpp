@@ -19,6 +19,6 @@ struct hold_defaults {
 /// first try and a retry therefore end in the same decision, and get the same answer. An overdue hold is
 /// expired before anything else is done with it.
 [[nodiscard]] posting::any decide(const command& request, const record& subject, instant now,
-                                  const hold_defaults& defaults);
+                                  const hold_defaults& defaults, const principal* by = nullptr);
 
 }  // namespace holdfast

@@ -32,6 +32,7 @@ inline constexpr std::size_t limited_channels_max = 10'000;
 
 inline constexpr std::size_t page_size_default = 100;
 inline constexpr std::size_t page_size_max = 1'000;
+inline constexpr millis event_wait_max = std::chrono::minutes{1};
 
 static_assert(on_hand_max <= std::numeric_limits<units>::max() / units{warehouses_per_sku_max},
               "a SKU's figures must sum over its warehouses");

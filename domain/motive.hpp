@@ -33,11 +33,18 @@ enum class motive : std::uint8_t {
   transfer,
   policy,
   quota_move,
+  // What a commit did to a SKU as a whole. These move nothing.
+  sold_out,
+  back_in_stock,
+  shortfall,
+  shortfall_cleared,
 };
 
-inline constexpr enum_names<motive, 21> motive_names{
-    {"reserve", "already_sold", "early_cancel", "order",  "pay",       "late_pay", "refund_due",
-     "extend",  "edit",         "expire",       "cancel", "write_off", "ship",     "counted_ship",
-     "return",  "scrap",        "adjust",       "count",  "transfer",  "policy",   "quota_move"}};
+inline constexpr enum_names<motive, 25> motive_names{
+    {"reserve",    "already_sold", "early_cancel",  "order",        "pay",
+     "late_pay",   "refund_due",   "extend",        "edit",         "expire",
+     "cancel",     "write_off",    "ship",          "counted_ship", "return",
+     "scrap",      "adjust",       "count",         "transfer",     "policy",
+     "quota_move", "sold_out",     "back_in_stock", "shortfall",    "shortfall_cleared"}};
 
 }  // namespace holdfast

@@ -15,6 +15,8 @@ description describe(problem_code code) {
   switch (code) {
     case invalid: return {"invalid", 400};
     case too_large: return {"too_large", 413};
+    case unauthorized: return {"unauthorized", 401};
+    case forbidden: return {"forbidden", 403};
     case unknown_sku: return {"unknown_sku", 404};
     case unknown_reservation: return {"unknown_reservation", 404};
     case not_found: return {"not_found", 404};

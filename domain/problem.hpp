@@ -14,6 +14,8 @@ namespace holdfast {
 enum class problem_code : std::uint8_t {
   invalid,
   too_large,
+  unauthorized,
+  forbidden,
   unknown_sku,
   unknown_reservation,
   not_found,

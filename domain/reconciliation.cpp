@@ -7,8 +7,8 @@
 namespace holdfast {
 namespace {
 
-constexpr enum_names<difference_kind, 4> kind_names{
-    {"stranded_units", "phantom_units", "overdue_hold", "unbalanced_level"}};
+constexpr enum_names<difference_kind, 5> kind_names{
+    {"stranded_units", "phantom_units", "overdue_hold", "unbalanced_level", "stale_mirror"}};
 
 std::string describe(const levels& level) {
   return fmt::format("on_hand {}, cart {}, ordered {}, paid {}", level.on_hand, level.cart, level.ordered,

@@ -19,6 +19,8 @@ enum class difference_kind : std::uint8_t {
   overdue_hold,
   /// A stock level is not the sum of its movements.
   unbalanced_level,
+  /// Redis has other figures for a SKU than the ledger.
+  stale_mirror,
 };
 
 [[nodiscard]] std::string_view to_text(difference_kind kind);

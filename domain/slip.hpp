@@ -82,6 +82,7 @@ struct count {
 /// Cancels an id that has not been used yet.
 struct forestall {
   reservation_id id;
+  std::optional<channel_name> channel;
 };
 
 /// Reads a SKU's stock, to answer a stock call that was made before.
@@ -116,6 +117,7 @@ struct slip {
   std::optional<answer> reply;
   /// As in `manner`.
   bool is_brief = false;
+  principal_ptr by;
 };
 
 }  // namespace holdfast

@@ -90,6 +90,11 @@ warehouse_stock* sku_stock::find(const warehouse_name& warehouse) {
   return found != warehouses.end() && found->warehouse == warehouse ? &*found : nullptr;
 }
 
+std::int64_t priority_of(const warehouse_stock& stock, const warehouse_priorities& priorities) {
+  const auto configured = priorities.find(stock.warehouse);
+  return stock.priority.value_or(configured == priorities.end() ? 0 : configured->second);
+}
+
 std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta) {
   const units on_hand = stock.level.on_hand;
   if (on_hand + delta < 0) {
@@ -106,7 +111,7 @@ std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta) {
 }
 
 count_effect unmoved(const levels& level) {
-  return {level.on_hand, level.on_hand, level.on_hand - level.free()};
+  return {level.on_hand, level.on_hand, level.held()};
 }
 
 void overdraw(warehouse_stock& stock, units quantity) {

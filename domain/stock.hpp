@@ -26,8 +26,10 @@ struct levels {
   units ordered = 0;
   units paid = 0;
 
+  [[nodiscard]] units held() const { return cart + ordered + paid; }
+
   /// Negative in a shortfall.
-  [[nodiscard]] units free() const { return on_hand - cart - ordered - paid; }
+  [[nodiscard]] units free() const { return on_hand - held(); }
 
   void move(account source, account target, units quantity);
   levels& operator+=(const levels& other);
@@ -96,6 +98,8 @@ struct count_effect {
 
 /// The priorities from the settings, for stock whose policy names none.
 using warehouse_priorities = std::map<warehouse_name, std::int64_t>;
+
+[[nodiscard]] std::int64_t priority_of(const warehouse_stock& stock, const warehouse_priorities& priorities);
 
 /// Receives units or writes them off.
 [[nodiscard]] std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta);

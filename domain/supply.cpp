@@ -21,9 +21,7 @@ pool_layout layout_of(const sku_stock& stock, const warehouse_priorities& priori
   }
 
   std::ranges::sort(layout.shelves, {}, [&](const shelf& each) {
-    const auto configured = priorities.find(each.warehouse);
-    const std::int64_t fallback = configured == priorities.end() ? 0 : configured->second;
-    return std::pair{stock.warehouses[layout.pools[each.first].warehouse].priority.value_or(fallback),
+    return std::pair{priority_of(stock.warehouses[layout.pools[each.first].warehouse], priorities),
                      each.first};
   });
   return layout;

@@ -90,7 +90,7 @@ void take_claim(books& open, slip& each, claim& part, motive why) {
 void note_new_lines(books& open, slip& each, motive why) {
   const auto& hold = std::get<reservation>(each.subject);
   for (const reservation_line& line : hold.lines) {
-    open.journal.push_back({&each.subject, &line == hold.lines.data(), line.held, line.sku.text(),
+    open.journal.push_back({&each, &line == hold.lines.data(), line.held, line.sku.text(),
                             line.warehouse.text(), account::free, account_of(hold.state), why});
   }
 }

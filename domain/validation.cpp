@@ -150,6 +150,8 @@ public:
     check("warehouse", request.warehouse);
     check("channel", request.channel);
     check("after", request.after);
+    check("search", request.search);
+    if (request.search && !request.skus.empty()) refuse("give either sku or search");
     check_page_size(request.limit);
     std::ranges::sort(request.skus);
     request.skus.erase(std::unique(request.skus.begin(), request.skus.end()), request.skus.end());
@@ -183,6 +185,15 @@ public:
   }
 
   void operator()(const read_policies& request) { check("sku", request.sku); }
+  void operator()(const read_activity& request) { check("sku", request.sku); }
+
+  void operator()(list_events& request) {
+    check_page(request.after.value_or(bookmark{}), request.limit);
+    request.wait = std::clamp(request.wait, millis{}, event_wait_max);
+  }
+
+  void operator()(list_subscribers /*request*/) {}
+  void operator()(read_metrics /*request*/) {}
   void operator()(reconcile /*request*/) {}
   void operator()(read_reconciliation /*request*/) {}
   void operator()(read_status /*request*/) {}

@@ -23,6 +23,28 @@ connection::~connection() {
   entrance_.connections.erase(this);
 }
 
+void connection::open(std::optional<problem> refused) {
+  const auto begin = [this, self = shared_from_this(), refused = std::move(refused)](
+                         const boost::system::error_code& failure, std::size_t /*bytes*/) {
+    is_shaking_hands_ = false;
+    if (failure) return close();
+    refused ? turn_away(*refused) : start();
+  };
+  if (!entrance_.access.tls) return begin({}, 0);
+  is_shaking_hands_ = true;
+  expire_after(entrance_.limits.transfer);
+  tls_.emplace(socket_, entrance_.access.tls).shake_hands(begin);
+}
+
+void connection::wind_down() {
+  is_shaking_hands_ ? close() : stop();
+}
+
+bool connection::has_input() const {
+  boost::system::error_code ignored;
+  return socket_.available(ignored) > 0;
+}
+
 void connection::close_if_overdue(clock::time_point now) {
   if (now >= deadline_) close();
 }
@@ -35,11 +57,16 @@ bool connection::buffer(std::size_t bytes) {
 }
 
 void connection::close_gently() {
-  boost::system::error_code failure;
-  if (entrance_.is_stopping && socket_.available(failure) == 0) return close();
-  socket_.cancel(failure);
-  socket_.shutdown(tcp::socket::shutdown_send, failure);
+  if (entrance_.is_stopping && !has_input()) return close();
+  boost::system::error_code ignored;
+  socket_.cancel(ignored);
   expire_after(linger);
+  tls_ ? tls_->say_goodbye(resume_at(&connection::stop_sending)) : stop_sending({}, 0);
+}
+
+void connection::stop_sending(const boost::system::error_code& /*failure*/, std::size_t /*bytes*/) {
+  boost::system::error_code failure;
+  socket_.shutdown(tcp::socket::shutdown_send, failure);
   discard_input(failure, 0);
 }
 

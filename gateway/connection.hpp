@@ -7,6 +7,7 @@
 #include <boost/asio/ip/tcp.hpp>
 
 #include "holdfast/gateway/door.hpp"
+#include "holdfast/gateway/tls_stream.hpp"
 
 namespace holdfast {
 
@@ -23,20 +24,32 @@ public:
   connection& operator=(const connection&) = delete;
   ~connection() override;
 
-  virtual void start() = 0;
-
-  /// Instead of `start`: tells the client why it is not served, and closes.
-  virtual void turn_away(const problem& cause) = 0;
+  /// Starts serving, after TLS's handshake if there is one. With a refusal, it tells the client that instead.
+  void open(std::optional<problem> refused = {});
 
   /// The door is stopping: answer what has been received, then close.
-  virtual void stop() = 0;
+  void wind_down();
 
   /// One timer for the whole door calls this, which spares each read and write a timer of its own.
   void close_if_overdue(clock::time_point now);
 
 protected:
+  virtual void start() = 0;
+  virtual void turn_away(const problem& cause) = 0;
+  virtual void stop() = 0;
+
   [[nodiscard]] door& entrance() const { return entrance_; }
-  [[nodiscard]] tcp::socket& socket() { return socket_; }
+  [[nodiscard]] bool has_input() const;
+
+  template <class Handler>
+  void read_some(boost::asio::mutable_buffer into, Handler then) {
+    tls_ ? tls_->read_some(into, std::move(then)) : socket_.async_read_some(into, std::move(then));
+  }
+
+  template <class Handler>
+  void write_some(boost::asio::const_buffer from, Handler then) {
+    tls_ ? tls_->write_some(from, std::move(then)) : socket_.async_write_some(from, std::move(then));
+  }
 
   void expire_after(millis wait) { deadline_ = clock::now() + wait; }
   void expire_at(clock::time_point deadline) { deadline_ = deadline; }
@@ -59,10 +72,13 @@ protected:
   }
 
 private:
+  void stop_sending(const boost::system::error_code& failure, std::size_t bytes);
   void discard_input(const boost::system::error_code& failure, std::size_t bytes);
 
   door& entrance_;
   tcp::socket socket_;
+  std::optional<tls_stream> tls_;
+  bool is_shaking_hands_ = false;
   clock::time_point deadline_ = clock::time_point::max();
   std::size_t buffered_bytes_ = 0;
 };

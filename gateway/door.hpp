@@ -5,7 +5,8 @@
 #include <functional>
 #include <unordered_set>
 
-#include "holdfast/config/settings.hpp"
+#include "holdfast/gateway/credentials.hpp"
+#include "holdfast/gateway/door_meters.hpp"
 #include "holdfast/gateway/node_client.hpp"
 
 namespace holdfast {
@@ -15,6 +16,8 @@ class connection;
 /// What the connections of one door share.
 struct door {
   limit_settings limits;
+  const credentials& access;
+  door_meters meters;
   node_client* node = nullptr;
   std::unordered_set<connection*> connections;
 

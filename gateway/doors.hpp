@@ -24,6 +24,10 @@ public:
   /// Starts serving. Call it once.
   void open(const node_handle& node);
 
+  /// Takes up new keys, callbacks and certificates while the doors are open. A key that is gone also stops
+  /// working on open connections. Throws `std::runtime_error`, and changes nothing, if they cannot be used.
+  void reload(const settings& options);
+
   /// Answers the requests that have been received, closes every connection, and returns. The node must still
   /// be running. The destructor does the same.
   void close();

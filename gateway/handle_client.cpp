@@ -10,8 +10,8 @@ constexpr std::size_t commands_per_message_max = 512;
 
 }  // namespace
 
-handle_client::handle_client(boost::asio::io_context& loop, node_handle node)
-    : loop_(loop), node_(std::move(node)) {
+handle_client::handle_client(boost::asio::io_context& loop, node_handle node, door_meters& meters)
+    : loop_(loop), node_(std::move(node)), meters_(meters) {
   sink_ = spawn_sink(node_.home_system(), [this](answer_batch& answers) {
     boost::asio::post(loop_, [this, batch = std::move(answers)] { on_answers(batch); });
   });
@@ -31,10 +31,13 @@ void handle_client::submit(command&& request, manner wishes, std::shared_ptr<rec
   }
   const std::uint64_t tag = free_tags_.back();
   free_tags_.pop_back();
-  awaited_[tag] = {std::move(to), index};
 
-  if (outgoing_.empty()) boost::asio::post(loop_, [this] { flush(); });
-  outgoing_.push_back({tag, std::move(request), wishes});
+  if (outgoing_.empty()) {
+    outgoing_since_ = std::chrono::steady_clock::now();
+    boost::asio::post(loop_, [this] { flush(); });
+  }
+  awaited_[tag] = {std::move(to), index, kind_of(request), outgoing_since_};
+  outgoing_.push_back({tag, std::move(request), std::move(wishes)});
   if (outgoing_.size() == commands_per_message_max) flush();
 }
 
@@ -46,9 +49,11 @@ void handle_client::flush() {
 }
 
 void handle_client::on_answers(const answer_batch& answers) {
+  const auto now = std::chrono::steady_clock::now();
   for (const tagged_answer& each : answers.items) {
     const awaited asked = std::move(awaited_[each.tag]);
     free_tags_.push_back(each.tag);
+    meters_.note_answer(asked.kind, each.reply, now - asked.since);
     asked.to->on_answer(asked.index, each.reply);
   }
 }

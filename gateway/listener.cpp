@@ -26,7 +26,9 @@ listener::listener(boost::asio::io_context& loop, door& entrance, std::string_vi
   try {
     const tcp::endpoint local =
         *tcp::resolver{loop}.resolve(where.host, std::to_string(where.port), {}).begin();
-    if (!local.address().is_loopback()) refuse("without access keys, a node listens on loopback only");
+    is_public_ = !local.address().is_loopback();
+    if (is_public_ && entrance.access.keys.is_empty())
+      refuse("without access keys, a node listens on loopback only; make one with `holdfast key`");
     acceptor_ = tcp::acceptor{loop, local};
     bound_to_ = {local.address().to_string(), acceptor_.local_endpoint().port()};
   } catch (const boost::system::system_error& failure) {
@@ -44,7 +46,7 @@ void listener::stop() {
   timer_.cancel();
   std::vector<std::shared_ptr<connection>> all;
   for (connection* each : entrance_.connections) all.push_back(each->shared_from_this());
-  for (const auto& each : all) each->stop();
+  for (const auto& each : all) each->wind_down();
 }
 
 void listener::accept() {
@@ -70,11 +72,11 @@ void listener::on_accepted(const boost::system::error_code& failure, tcp::socket
   socket.set_option(tcp::no_delay{true}, ignored);
   const std::int64_t excess = std::ssize(entrance_.connections) - entrance_.limits.connections;
   if (excess < 0) {
-    make_connection_(entrance_, std::move(socket))->start();
+    make_connection_(entrance_, std::move(socket))->open();
   } else if (excess < refusals_in_progress_max) {
     make_connection_(entrance_, std::move(socket))
-        ->turn_away(refusal(problem_code::busy, "the limit of {} connections is reached",
-                            entrance_.limits.connections));
+        ->open(refusal(problem_code::busy, "the limit of {} connections is reached",
+                       entrance_.limits.connections));
   }
   accept();
 }

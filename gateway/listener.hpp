@@ -20,6 +20,7 @@ public:
            factory make_connection);
 
   [[nodiscard]] endpoint bound_to() const { return bound_to_; }
+  [[nodiscard]] bool is_public() const { return is_public_; }
 
   void start();
 
@@ -36,6 +37,7 @@ private:
   tcp::acceptor acceptor_;
   boost::asio::steady_timer timer_;
   endpoint bound_to_;
+  bool is_public_ = false;
   bool is_accepting_ = false;
   bool is_failing_ = false;
 };

@@ -15,8 +15,8 @@ public:
   virtual void on_answer(std::size_t index, const answer& reply) = 0;
 };
 
-/// The doors' use of the node's handle, on their one thread. What all connections submit in one turn of the
-/// event loop goes to the node in one message.
+/// A door's use of the node's handle, on the doors' one thread. What its connections submit in one turn of
+/// the event loop goes to the node in one message.
 class node_client {
 public:
   virtual ~node_client() = default;

@@ -197,6 +197,23 @@ struct census_page {
   instant expiry_backlog;
 };
 
+// From a reception to every desk and to the SKU's quota manager, and back.
+
+struct ask_activity {
+  node_number reception{};
+  std::uint64_t serial = 0;
+  sku_name sku;
+};
+
+struct activity_told {
+  struct item {
+    node_number node{};
+    node_activity figures;
+  };
+  std::uint64_t serial = 0;
+  std::vector<item> items;
+};
+
 // Between the nodes' memberships.
 
 struct ping {
@@ -244,13 +261,13 @@ struct continuation {
 };
 
 using reception_actor = node_handle::extend_with<
-    receiver_of<answer_batch, relayed, peer_lost, cluster_seen, drain, continuation>>;
+    receiver_of<answer_batch, relayed, activity_told, peer_lost, cluster_seen, drain, continuation>>;
 using desk_actor = receiver_of<admitted, forwarded, units_taken, bucket_list, count_grants, at_barrier,
-                               keys_indexed, plan_changed, drain, continuation>;
+                               ask_activity, keys_indexed, plan_changed, drain, continuation>;
 using bucket_actor = receiver_of<take_units, deal, restock, gather, dismiss>;
 using quota_manager_actor = receiver_of<take_units, call_for_units, gathered, bucket_lost, stock_news,
                                         demand_report, open_bucket, bucket_opened, close_bucket, take_census,
-                                        grants_counted, plan_changed, peer_lost, continuation>;
+                                        grants_counted, ask_activity, plan_changed, peer_lost, continuation>;
 using reconciler_actor = receiver_of<admitted, census_page, answer_batch, continuation>;
 using indexer_actor = receiver_of<journal_grew, continuation>;
 using membership_actor = receiver_of<ping, peer_lost, beat_now, drain, continuation>;
@@ -292,6 +309,8 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::open_bucket)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::bucket_opened)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::close_bucket)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::at_barrier)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::ask_activity)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::activity_told)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::ping)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::peer_lost)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::beat_now)

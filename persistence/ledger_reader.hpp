@@ -83,7 +83,13 @@ public:
   [[nodiscard]] virtual reservation_page holders(const list_holders& query) = 0;
   [[nodiscard]] virtual std::pair<std::vector<sku_stock>, movement_page> history(
       const read_history& query) = 0;
+  [[nodiscard]] virtual event_page events(const list_events& query) = 0;
+
   [[nodiscard]] virtual shortfall_page shortfalls(const list_shortfalls& query) = 0;
+  [[nodiscard]] virtual subscriber_list subscribers(instant now) = 0;
+
+  /// The journal's last position.
+  [[nodiscard]] virtual position head() = 0;
 
   /// Fills in each count's `moved_since`.
   virtual void find_moves_since(std::span<posting::count* const> counts) = 0;

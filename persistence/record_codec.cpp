@@ -102,13 +102,21 @@ void fields(a<move_quota> auto& call, auto field) {
   field(5, call.quantity);
 }
 
+void fields(a<stock_signal> auto& signal, auto field) {
+  field(1, signal.sku);
+  field(2, signal.warehouse);
+  field(3, signal.available);
+  field(4, signal.shortfall);
+}
+
 enum record_tag : pbf_tag_type {
   reservation_record = 1,
   adjustment_record = 2,
   policy_record = 3,
   count_record = 4,
   transfer_record = 5,
-  quota_move_record = 6
+  quota_move_record = 6,
+  signal_record = 7
 };
 
 template <class Value>
@@ -227,6 +235,16 @@ struct field_reader {
   }
 };
 
+/// Hands `read` the tag of the record, and a reader that stands at it.
+auto read_record(std::string_view name, std::string_view bytes, const auto& read) {
+  try {
+    pbf_reader in{bytes.data(), bytes.size()};
+    return read(in.next() ? in.tag() : 0, in);
+  } catch (const protozero::exception& error) {
+    throw storage_error{fmt::format("the record of '{}' is damaged: {}", name, error.what())};
+  }
+}
+
 template <class Kind>
 record read_as(std::string_view id, pbf_reader& in) {
   Kind subject{.id = id};
@@ -248,10 +266,14 @@ void encode(const record& subject, std::string& bytes) {
   if (const auto* call = std::get_if<move_quota>(&subject)) writer.put(quota_move_record, *call);
 }
 
+void encode(const stock_signal& signal, std::string& bytes) {
+  pbf_writer out{bytes};
+  field_writer{out}.put(signal_record, signal);
+}
+
 record decode(std::string_view id, std::string_view bytes) {
-  try {
-    pbf_reader in{bytes.data(), bytes.size()};
-    switch (in.next() ? in.tag() : 0) {
+  return read_record(id, bytes, [&](pbf_tag_type tag, pbf_reader& in) {
+    switch (tag) {
       case reservation_record: return read_as<reservation>(id, in);
       case adjustment_record: return read_as<adjust>(id, in);
       case policy_record: return read_as<set_policy>(id, in);
@@ -260,9 +282,16 @@ record decode(std::string_view id, std::string_view bytes) {
       case quota_move_record: return read_as<move_quota>(id, in);
       default: throw protozero::invalid_tag_exception{};
     }
-  } catch (const protozero::exception& error) {
-    throw storage_error{fmt::format("the record of '{}' is damaged: {}", id, error.what())};
-  }
+  });
+}
+
+stock_signal decode_signal(std::string_view sku, std::string_view bytes) {
+  return read_record(sku, bytes, [](pbf_tag_type tag, pbf_reader& in) {
+    if (tag != signal_record) throw protozero::invalid_tag_exception{};
+    stock_signal signal;
+    field_reader{in}.get(signal);
+    return signal;
+  });
 }
 
 }  // namespace holdfast

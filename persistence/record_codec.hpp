@@ -16,4 +16,7 @@ void encode(const record& subject, std::string& bytes);
 /// Throws `storage_error` if the bytes are no record.
 [[nodiscard]] record decode(std::string_view id, std::string_view bytes);
 
+void encode(const stock_signal& signal, std::string& bytes);
+[[nodiscard]] stock_signal decode_signal(std::string_view sku, std::string_view bytes);
+
 }  // namespace holdfast

@@ -6,7 +6,8 @@ build_packages=(
   libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcaf-dev libcli11-dev libcsv-dev
   libcurl4-openssl-dev
   libexpected-dev libfmt-dev libhiredis-dev libhowardhinnant-date-dev libmimalloc-dev libpq-dev libprotozero-dev
-  libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev
+  libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev prometheus-cpp-dev
+  libjs-chart.js
 )
 test_packages=(catch2 librapidcheck-dev openssl postgresql)
 lint_packages=(clang-format clang-tidy git shellcheck)

@@ -69,6 +69,7 @@ void desk::commit() {
 void desk::on_committed(commit_result result) {
   const std::shared_ptr<flight> landed = std::exchange(in_flight_, nullptr);
   if (result.status != commit_status::durable) return on_commit_failed(*landed, result);
+  if (result.has_written) figures().measured.note_commit(landed->jobs.size(), steady_now() - landed->began);
   if (result.has_written && std::exchange(outage_, std::nullopt))
     spdlog::info("the ledger is being written again");
 
@@ -93,6 +94,7 @@ void desk::on_commit_failed(flight& failed, const commit_result& result) {
       failed.jobs[at]->work = std::move(failed.batch.slips[at]);
     return renew_tenure();
   }
+  figures().measured.note_failed_commit();
   // There is no telling which grants were spent, or which credits are owed.
   for (sku_name& sku : skus_needed(failed.batch.slips)) grants_.pass_on(doubt{std::move(sku)});
   for (job* each : failed.jobs) {
@@ -119,7 +121,7 @@ void desk::on_posted(job& posted, position head) {
   if (head > 0 && !std::holds_alternative<std::monostate>(work.subject)) keys_.add(posted.key, head);
   if (work.outcome == verdict::changed) {
     if (const auto due = std::get<reservation>(work.subject).deadline()) expiries_.note(*due);
-    work.action = decide(posted.request, work.subject, posted.decided_at, options().holds);
+    work.action = decide(posted.request, work.subject, posted.decided_at, options().holds, work.by.get());
     if (!is_confirmation(work)) return posted.is_answered ? turn_away(posted, {}) : dispatch(posted);
   }
   const bool created = was_take && std::holds_alternative<reserve>(posted.request);
@@ -137,7 +139,7 @@ void desk::conclude(job& first, answer reply) {
     if (key_of(next->request) != key_of(finished->request)) break;
     if (!next->work.is_brief) copied_weight += weight_of(finished->work.subject);
     const bool is_vouched_for = next->commits_before < commits_begun_ && copied_weight < copied_weight_max;
-    if (is_vouched_for && std::holds_alternative<problem>(reply) &&
+    if (is_vouched_for && std::holds_alternative<problem>(reply) && finished->work.by == next->work.by &&
         are_same_reservation(finished->request, next->request)) {
       next->work.reply = reply;
     }
@@ -171,6 +173,7 @@ void desk::reply_to(job& asking, answer reply) {
     if (const auto due = read != nullptr ? read->hold.deadline() : std::nullopt) expiries_.note(*due);
     expiries_.on_expiry_done(read != nullptr, time_of_day());
   }
+  watched_.note(asking.request, reply);
   outbox_.add(asking.from, std::move(reply));
   asking.from = {};
 }

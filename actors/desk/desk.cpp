@@ -43,6 +43,11 @@ desk::behavior_type desk::make_behavior() {
         barriers_.on_arrival(news, steady_now());
         advance();
       },
+      [this](const ask_activity& question) {
+        peers().send(
+            reception_on(question.reception),
+            activity_told{question.serial, {{peers().here(), watched_.look_at(question.sku, steady_now())}}});
+      },
       [this](keys_indexed& news) {
         keys_.on_indexed(news.watermark, std::move(news.filters));
         advance();
@@ -77,8 +82,8 @@ void desk::on_commands(const return_address& from, std::vector<tagged_command>& 
     } else if (!lanes_.has_room_for(item.request, options().limits.queue)) {
       outbox_.add(asking, queue_is_full());
     } else {
-      add_job(std::move(item.request), asking, item.wishes,
-              now + options().limits.patience(item.wishes.is_patient));
+      const steady_time give_up_at = now + options().limits.patience(item.wishes.is_patient);
+      add_job(std::move(item.request), asking, std::move(item.wishes), give_up_at);
     }
   }
 }
@@ -90,6 +95,7 @@ void desk::add_job(command&& request, const caller& from, manner wishes, steady_
   arrived.from = from;
   arrived.is_patient = wishes.is_patient;
   arrived.work.is_brief = wishes.is_brief;
+  arrived.work.by = std::move(wishes.by);
   arrived.give_up_at = give_up_at;
   arrived.commits_before = commits_begun_;
   if (arrived.at == stage::queued) lanes_.enqueue(arrived);
@@ -179,7 +185,8 @@ void desk::on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<rec
 
 void desk::decide_on(job& current) {
   current.decided_at = time_of_day();
-  current.work.action = decide(current.request, current.work.subject, current.decided_at, options().holds);
+  current.work.action = decide(current.request, current.work.subject, current.decided_at, options().holds,
+                               current.work.by.get());
 }
 
 void desk::dispatch(job& decided) {

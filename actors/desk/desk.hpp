@@ -10,6 +10,7 @@
 #include "holdfast/actors/desk/grant_collector.hpp"
 #include "holdfast/actors/desk/known_keys.hpp"
 #include "holdfast/actors/desk/lanes.hpp"
+#include "holdfast/actors/desk/watched_skus.hpp"
 #include "holdfast/actors/node_actor.hpp"
 
 namespace holdfast {
@@ -93,6 +94,7 @@ private:
   expiry_schedule expiries_;
   barriers barriers_{peers()};
   outbox outbox_{peers()};
+  watched_skus watched_;
 
   /// Absent before the first plan, and while the partitions are being claimed.
   std::optional<tenure> tenure_;

@@ -24,6 +24,9 @@ void desk::set_gauges() {
   const bool is_stalled = in_flight_ && steady_now() - in_flight_->began >= options().limits.stall;
   figures().is_desk_ready = tenure_ && tenure_->epoch != epoch::none && !is_stalled && !is_catching_up();
   figures().queued = jobs_.weight();
+  // A new ledger has never been swept.
+  figures().earliest_due = expiries_.earliest_due() > instant{} ? expiries_.earliest_due() : instant::max();
+  figures().unindexed = keys_.backlog();
   figures().expiry_backlog = !tenure_ || expiries_.is_behind() ? expiries_.swept_until() : instant::max();
 }
 

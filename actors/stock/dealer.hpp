@@ -54,6 +54,7 @@ public:
   [[nodiscard]] bool is_gathering() const { return phase_ == phase::gathering; }
   [[nodiscard]] bool is_held() const { return phase_ == phase::held; }
   [[nodiscard]] holdfast::epoch epoch() const { return epoch_; }
+  [[nodiscard]] const std::vector<any_address>& buckets() const { return buckets_.in_use(); }
   [[nodiscard]] const pool_units& pile() const { return pile_; }
   [[nodiscard]] steady_time last_used() const { return last_used_; }
 
@@ -76,7 +77,6 @@ private:
   bool arrange_buckets();
   void gather_if_misplaced();
   void tell_desks();
-  [[nodiscard]] const std::vector<any_address>& buckets() const { return buckets_.in_use(); }
   [[nodiscard]] std::size_t buckets_wanted() const;
 
   dealer_host& host_;

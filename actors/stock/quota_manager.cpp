@@ -36,6 +36,7 @@ public:
         [this](const open_bucket& request) { open_guest(request); },
         [this](const bucket_opened& reply) { on_bucket_opened(reply); },
         [this](const close_bucket& request) { close_guest(request); },
+        [this](const ask_activity& question) { tell_buckets(question); },
         [this](plan_changed /*news*/) { follow_plan(); },
         [this](const peer_lost& news) { on_peer_lost(news.peer); },
         [this](const take_census& request) {
@@ -95,6 +96,15 @@ private:
   void on_bucket_opened(const bucket_opened& reply) {
     if (!dealers_.contains(reply.sku)) retire_bucket(reply.bucket);
     tell(reply.sku, &dealer::on_bucket_opened, reply.bucket);
+  }
+
+  void tell_buckets(const ask_activity& question) {
+    activity_told reply{question.serial};
+    if (const auto found = dealers_.find(question.sku); found != dealers_.end()) {
+      for (const any_address bucket : found->second.buckets())
+        reply.items.push_back({bucket.node, {.buckets = 1}});
+    }
+    peers().send(reception_on(question.reception), std::move(reply));
   }
 
   /// The nodes after this one come first, so that SKUs with few buckets do not all use the same nodes.

@@ -34,7 +34,7 @@ exported_table table_called(std::string_view table) {
   return {"/v1/movements?",
           {},
           {"position", "at", "sku", "warehouse", "source", "target", "quantity", "reservation", "cause",
-           "change", "reason"}};
+           "change", "reason", "key"}};
 }
 
 class table_export {

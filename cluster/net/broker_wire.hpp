@@ -27,6 +27,8 @@ public:
   /// Begins to make and take links. `events` must outlive this.
   void start(node_number here, std::string ledger, listener& events);
 
+  void renew_certificates(const peer_settings& options) { switchboard_->renew_certificates(options); }
+
   void dial(const member& peer) override { switchboard_->dial(peer); }
   void hang_up(node_number peer) override;
   void send(node_number peer, std::string frame) override;

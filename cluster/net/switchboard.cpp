@@ -77,6 +77,15 @@ public:
     });
   }
 
+  void renew_certificates(const peer_settings& options) {
+    auto renewed = std::make_shared<std::optional<asio::ssl::context>>(mutual_tls(options));
+    if (renewed->has_value() != has_tls_)
+      throw std::runtime_error{"turning mutual TLS on or off needs a restart"};
+    if (has_tls_ && !is_certified_for(**renewed, address.host))
+      throw std::runtime_error{"peers.certificate is not for " + address.host};
+    asio::post(loop_, [this, renewed] { tls_ = std::move(*renewed); });
+  }
+
   endpoint address;
 
 private:
@@ -153,6 +162,7 @@ private:
   }
 
   std::optional<asio::ssl::context> tls_;
+  const bool has_tls_ = tls_.has_value();
   millis patience_;
   greeting own_;
   on_connected connected_;
@@ -178,6 +188,10 @@ const endpoint& switchboard::address() const {
 
 void switchboard::start(greeting own, on_connected connected) {
   lines_->start(std::move(own), std::move(connected));
+}
+
+void switchboard::renew_certificates(const peer_settings& options) {
+  lines_->renew_certificates(options);
 }
 
 void switchboard::dial(const member& peer) {

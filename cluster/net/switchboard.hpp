@@ -26,8 +26,11 @@ public:
 
   void start(greeting own, on_connected connected);
 
-  /// From any thread.
+  // From any thread.
   void dial(const member& peer);
+
+  /// For the links that are made from now on. Throws `std::runtime_error` if the files cannot be used.
+  void renew_certificates(const peer_settings& options);
 
 private:
   class lines;

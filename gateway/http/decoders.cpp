@@ -4,9 +4,8 @@
 #include <sstream>
 
 #include "holdfast/domain/digest.hpp"
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/formats/cursors.hpp"
 #include "holdfast/gateway/bad_request.hpp"
-#include "holdfast/gateway/http/json_fields.hpp"
 
 namespace holdfast::http {
 namespace {
@@ -31,17 +30,6 @@ std::optional<millis> ttl_of(const json_fields& body) {
 
 void require_no_fields(const route_input& input) {
   const json_fields none{input.body, {}};
-}
-
-std::vector<request_line> lines_of(const json_fields& body) {
-  const boost::json::array* given = body.array("lines");
-  if (given == nullptr) body.refuse("lines", "is required");
-  std::vector<request_line> lines;
-  for (const boost::json::value& each : *given) {
-    const json_fields line{each, {"sku", "quantity", "warehouse"}, fmt::format("lines[{}]", lines.size())};
-    lines.push_back({line.required_text("sku"), line.required_whole("quantity"), line.text("warehouse")});
-  }
-  return lines;
 }
 
 std::optional<std::vector<quota>> quotas_of(const json_fields& body) {
@@ -78,14 +66,9 @@ std::optional<step_lines> part_of(const json_fields& body, const route_input& in
 /// A page's `next`, or a bare position.
 bookmark bookmark_of(const target& url, std::string_view parameter) {
   const std::string text = url.one(parameter).value_or("0");
-  const std::size_t dash = text.find('-');
-  const auto entry = parse_number<position>(std::string_view{text}.substr(0, dash));
-  const auto seal = dash != std::string::npos
-                        ? parse_number<std::uint64_t>(std::string_view{text}.substr(dash + 1))
-                        : std::nullopt;
-  if (!entry || (dash != std::string::npos && !seal))
-    reject("{} must be the next of a page, not {}", parameter, excerpt(text));
-  return {*entry, seal};
+  const std::optional<bookmark> mark = parse_bookmark(text);
+  if (!mark) reject("{} must be the next of a page, not {}", parameter, excerpt(text));
+  return *mark;
 }
 
 sku_name required_sku(const target& url) {
@@ -95,6 +78,17 @@ sku_name required_sku(const target& url) {
 }
 
 }  // namespace
+
+std::vector<request_line> lines_of(const json_fields& body) {
+  const boost::json::array* given = body.array("lines");
+  if (given == nullptr) body.refuse("lines", "is required");
+  std::vector<request_line> lines;
+  for (const boost::json::value& each : *given) {
+    const json_fields line{each, {"sku", "quantity", "warehouse"}, fmt::format("lines[{}]", lines.size())};
+    lines.push_back({line.required_text("sku"), line.required_whole("quantity"), line.text("warehouse")});
+  }
+  return lines;
+}
 
 command decode_reserve(const route_input& input) {
   const json_fields body{input.body,
@@ -206,9 +200,10 @@ command decode_sale(const route_input& input) {
 command decode_stock_query(const route_input& input) {
   const target& url = input.url;
   const std::vector<std::string> skus = url.all("sku");
-  if (skus.size() == 1) return read_stock{skus.front(), url.one("warehouse"), url.one("channel")};
-  return list_stock{
-      {skus.begin(), skus.end()}, url.one("warehouse"), url.one("channel"), url.one("after"), limit_of(url)};
+  if (skus.size() == 1 && !url.one("search"))
+    return read_stock{skus.front(), url.one("warehouse"), url.one("channel")};
+  return list_stock{{skus.begin(), skus.end()}, url.one("warehouse"), url.one("channel"),
+                    url.one("after"),           limit_of(url),        url.one("search")};
 }
 
 command decode_movements_query(const route_input& input) {
@@ -244,6 +239,16 @@ command decode_shortfalls_query(const route_input& input) {
 
 command decode_policies_query(const route_input& input) {
   return read_policies{required_sku(input.url)};
+}
+
+command decode_activity_query(const route_input& input) {
+  return read_activity{required_sku(input.url)};
+}
+
+command decode_events_query(const route_input& input) {
+  const target& url = input.url;
+  return list_events{url.one("after") == "now" ? std::nullopt : std::optional{bookmark_of(url, "after")},
+                     limit_of(url), std::min(millis{url.whole("wait_ms").value_or(0)}, event_wait_max)};
 }
 
 command decode_reconcile(const route_input& input) {

@@ -3,6 +3,7 @@
 #include <boost/json/value.hpp>
 
 #include "holdfast/gateway/http/exchange.hpp"
+#include "holdfast/gateway/http/json_fields.hpp"
 #include "holdfast/gateway/http/target.hpp"
 
 namespace holdfast::http {
@@ -18,6 +19,8 @@ struct route_input {
 };
 
 // Each checks the form of its input, and throws `bad_request`. The node checks the values.
+
+[[nodiscard]] std::vector<request_line> lines_of(const json_fields& body);
 
 [[nodiscard]] command decode_reserve(const route_input& input);
 [[nodiscard]] command decode_order(const route_input& input);
@@ -41,6 +44,8 @@ struct route_input {
 [[nodiscard]] command decode_history_query(const route_input& input);
 [[nodiscard]] command decode_shortfalls_query(const route_input& input);
 [[nodiscard]] command decode_policies_query(const route_input& input);
+[[nodiscard]] command decode_activity_query(const route_input& input);
+[[nodiscard]] command decode_events_query(const route_input& input);
 [[nodiscard]] command decode_reconcile(const route_input& input);
 
 }  // namespace holdfast::http

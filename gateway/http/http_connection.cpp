@@ -1,9 +1,7 @@
 #include <optional>
 
-#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 
 #include "holdfast/gateway/connection.hpp"
@@ -22,6 +20,9 @@ constexpr std::size_t first_read_bytes = 2 << 10;
 
 /// Also bounds a chunk's header, which the parser does not.
 constexpr std::size_t unparsed_bytes_max = std::size_t{2} * header_bytes_max;
+
+/// A long poll asks the node for this long at a time, so that it does not hold up the door's closing.
+constexpr millis poll_slice{500};
 
 problem describe(const error_code& failure) {
   if (failure == beast::http::error::body_limit) {
@@ -42,11 +43,19 @@ public:
   void turn_away(const problem& cause) override { fail(cause); }
 
   void stop() override {
-    error_code ignored;
-    if (is_idle_ && socket().available(ignored) == 0) close();
+    if (is_idle_ && !has_input()) close();
   }
 
-  void on_answer(std::size_t /*index*/, const answer& reply) override { respond(render(reply, shown_as_)); }
+  void on_answer(std::size_t /*index*/, const answer& reply) override {
+    if (const auto* page = std::get_if<event_page>(&reply);
+        page != nullptr && page->items.empty() && clock::now() < poll_until_ && !entrance().is_stopping) {
+      std::get<list_events>(poll_.request).after = page->next;
+      return poll_on();
+    }
+    response made = render(reply, shown_as_);
+    if (std::holds_alternative<metrics_text>(reply)) made.body += entrance().meters.to_text();
+    respond(made);
+  }
 
 private:
   void await_request() {
@@ -54,68 +63,94 @@ private:
     if (input_.size() > 0) return on_first_bytes({}, 0);
     is_idle_ = true;
     expire_after(entrance().limits.idle);
-    socket().async_read_some(input_.prepare(first_read_bytes), resume_at(&http_connection::on_first_bytes));
+    read_some(input_.prepare(first_read_bytes), resume_at(&http_connection::on_first_bytes));
   }
 
   void on_first_bytes(const error_code& failure, std::size_t bytes) {
     is_idle_ = false;
     if (failure) return close();
-    input_.commit(bytes);
     expire_after(entrance().limits.transfer);
     parser_.emplace();
     parser_->header_limit(header_bytes_max);
     parser_->body_limit(request_bytes_max);
     has_invited_body_ = false;
-    read_more({}, 0);
+    on_read({}, bytes);
   }
 
-  void read_more(const error_code& failure, std::size_t /*bytes*/) {
+  void read_more() {
+    read_some(input_.prepare(unparsed_bytes_max - input_.size()), resume_at(&http_connection::on_read));
+  }
+
+  void on_read(const error_code& failure, std::size_t bytes) {
+    if (failure == boost::asio::error::eof) return fail(describe(beast::http::error::partial_message));
     if (failure) return close();
-    // Without room made here, Beast would read a large body 512 bytes at a time.
-    if (parser_->is_header_done()) input_.reserve(unparsed_bytes_max);
-    beast::http::async_read_some(socket(), input_, *parser_, resume_at(&http_connection::on_read));
-  }
-
-  void on_read(const error_code& failure, std::size_t /*bytes*/) {
-    if (failure) {
-      const bool is_malformed =
-          failure.category() == make_error_code(beast::http::error::bad_method).category();
-      return is_malformed ? fail(describe(failure)) : close();
-    }
+    input_.commit(bytes);
+    if (const error_code fault = parse()) return fail(describe(fault));
     if (!buffer(parser_->get().body().size())) return fail(out_of_buffer_space());
     if (parser_->is_done()) return on_request();
 
     if (parser_->is_header_done() && !std::exchange(has_invited_body_, true) &&
         beast::iequals(parser_->get()[beast::http::field::expect], "100-continue")) {
-      static constexpr std::string_view invitation = "HTTP/1.1 100 Continue\r\n\r\n";
-      return boost::asio::async_write(socket(), boost::asio::buffer(invitation),
-                                      resume_at(&http_connection::read_more));
+      output_ = "HTTP/1.1 100 Continue\r\n\r\n";
+      return on_written({}, 0);
     }
-    read_more({}, 0);
+    read_more();
+  }
+
+  [[nodiscard]] error_code parse() {
+    error_code fault;
+    while (!fault && input_.size() > 0 && !parser_->is_done())
+      input_.consume(parser_->put(input_.data(), fault));
+    if (fault != beast::http::error::need_more) return fault;
+    return input_.size() == unparsed_bytes_max ? beast::http::error::buffer_overflow : error_code{};
   }
 
   void on_request() {
     const auto& message = parser_->get();
     is_head_ = message.method() == beast::http::verb::head;
     is_kept_alive_ = message.keep_alive();
-    const auto key = message.find("Idempotency-Key");
-    auto routed = route({message.method_string(), message.target(),
-                         key == message.end() ? std::nullopt : std::optional<std::string_view>{key->value()},
-                         message.body()});
+    const auto header = [&](std::string_view name) {
+      const auto found = message.find(name);
+      return found != message.end() ? header_value{found->value()} : std::nullopt;
+    };
+    routed way =
+        route({message.method_string(), message.target(), message.body(), header("Host"), header("Origin"),
+               header("Authorization"), header("Content-Type"), header("Idempotency-Key"),
+               header("webhook-id"), header("webhook-timestamp"), header("webhook-signature")},
+              entrance().access);
     parser_.reset();
 
-    if (const auto* at_once = std::get_if<response>(&routed)) return respond(*at_once);
-    auto& call = std::get<node_call>(routed);
+    if (const auto* at_once = std::get_if<response>(&way)) return respond_unaided(*at_once);
+    auto& call = std::get<node_call>(way);
     shown_as_ = call.shown_as;
     never_expire();
-    entrance().node->submit(std::move(call.request), {}, shared_from_this(), 0);
+    const auto* poll = std::get_if<list_events>(&call.request);
+    if (poll == nullptr) return submit(std::move(call));
+    poll_until_ = clock::now() + poll->wait;
+    poll_ = std::move(call);
+    poll_on();
+  }
+
+  void poll_on() {
+    std::get<list_events>(poll_.request).wait =
+        std::min(poll_slice, std::chrono::ceil<millis>(poll_until_ - clock::now()));
+    submit(poll_);
+  }
+
+  void submit(node_call call) {
+    entrance().node->submit(std::move(call.request), {.by = std::move(call.by)}, shared_from_this(), 0);
+  }
+
+  void respond_unaided(const response& reply) {
+    if (reply.refused) entrance().meters.note_refusal(*reply.refused);
+    respond(reply);
   }
 
   /// What follows a request that was not read to its end cannot be told from its rest.
   void fail(const problem& cause) {
     parser_.reset();
     is_kept_alive_ = false;
-    respond(render_problem(cause));
+    respond_unaided(render_problem(cause));
   }
 
   void respond(const response& reply) {
@@ -133,19 +168,29 @@ private:
     // The request may have taken effect, so `busy` would be no true answer.
     if (!buffer(output_.size())) return close();
     expire_after(entrance().limits.transfer);
-    boost::asio::async_write(socket(), boost::asio::buffer(output_), resume_at(&http_connection::on_written));
+    on_written({}, 0);
   }
 
-  void on_written(const error_code& failure, std::size_t /*bytes*/) {
+  void on_written(const error_code& failure, std::size_t bytes) {
+    if (failure) return close();
+    written_ += bytes;
+    if (written_ < output_.size())
+      return write_some(boost::asio::buffer(output_) + written_, resume_at(&http_connection::on_written));
     std::string{}.swap(output_);
-    if (failure || !buffer(0)) return close();
+    written_ = 0;
+    // That was the invitation to send the body.
+    if (parser_) return read_more();
+    if (!buffer(0)) return close();
     is_kept_alive_ && !entrance().is_stopping ? await_request() : close_gently();
   }
 
   beast::flat_buffer input_{unparsed_bytes_max};
   std::optional<beast::http::request_parser<beast::http::string_body>> parser_;
   std::string output_;
+  std::size_t written_ = 0;
   view shown_as_ = view::plain;
+  node_call poll_;
+  clock::time_point poll_until_;
   bool is_idle_ = false;
   bool is_head_ = false;
   bool is_kept_alive_ = false;

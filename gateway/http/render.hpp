@@ -4,6 +4,7 @@
 
 #include "holdfast/domain/answers.hpp"
 #include "holdfast/gateway/http/exchange.hpp"
+#include "holdfast/gateway/keyring.hpp"
 
 namespace holdfast::http {
 
@@ -11,5 +12,7 @@ namespace holdfast::http {
 
 /// As RFC 9457 has it, with the code's own status unless another is given.
 [[nodiscard]] response render_problem(const problem& refused, std::optional<int> status = {});
+
+[[nodiscard]] response render_key(const key_holder& holder);
 
 }  // namespace holdfast::http

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <variant>
-
+#include "holdfast/gateway/credentials.hpp"
 #include "holdfast/gateway/http/exchange.hpp"
 
 namespace holdfast::http {
 
-/// The command that a request stands for, or the response if it is wrong or needs nothing of the node.
-[[nodiscard]] std::variant<response, node_call> route(const request& incoming);
+[[nodiscard]] routed route(const request& incoming, const credentials& access);
+
+/// Every route, as "GET /v1/reservations/{}".
+[[nodiscard]] std::vector<std::string> list_routes();
 
 }  // namespace holdfast::http

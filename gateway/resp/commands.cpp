@@ -1,6 +1,7 @@
 #include "holdfast/gateway/resp/commands.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "holdfast/domain/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
@@ -59,7 +60,7 @@ private:
   words rest_;
 };
 
-reserve read_reserve(arguments& given) {
+node_command read_reserve(arguments& given) {
   reserve request{.id = given.word("the id")};
   std::optional<warehouse_name> warehouse;
   while (!given.accept("LINES")) {
@@ -75,7 +76,7 @@ reserve read_reserve(arguments& given) {
   request.lines.reserve(given.size() / 2);
   while (!given.is_empty())
     request.lines.push_back({given.word("a SKU"), given.number("a quantity"), warehouse});
-  return request;
+  return {std::move(request)};
 }
 
 node_command read_adjust(arguments& given) {
@@ -85,59 +86,99 @@ node_command read_adjust(arguments& given) {
   return {std::move(request), kind};
 }
 
-read_stock read_sellable(arguments& given) {
+node_command read_sellable(arguments& given) {
   read_stock request{given.word("the SKU")};
   given.accept("CHANNEL", request.channel);
-  return request;
+  return {std::move(request), command_kind::stock_read};
 }
 
-std::optional<node_command> read_node_command(arguments& given) {
-  if (given.accept("HF.RESERVE")) return node_command{read_reserve(given)};
-  if (given.accept("HF.ORDER")) return node_command{order{given.word("the id")}};
-  if (given.accept("HF.PAY")) return node_command{pay{given.word("the id")}};
-  if (given.accept("HF.SHIP")) return node_command{ship{given.word("the id")}};
-  if (given.accept("HF.CANCEL")) return node_command{cancel{given.word("the id"), given.accept("REFUND")}};
-  if (given.accept("HF.ADJUST")) return read_adjust(given);
-  if (given.accept("HF.SELLABLE")) return node_command{read_sellable(given), command_kind::stock_read};
-  return std::nullopt;
+template <class Step>
+node_command read_step(arguments& given) {
+  return {Step{given.word("the id")}};
+}
+
+node_command read_cancel(arguments& given) {
+  return {cancel{given.word("the id"), given.accept("REFUND")}};
+}
+
+struct command_entry {
+  std::string_view name;
+  right needed;
+  node_command (*read)(arguments&);
+};
+
+constexpr std::array<command_entry, 7> node_commands{{
+    {"HF.RESERVE", right::sell, read_reserve},
+    {"HF.ORDER", right::sell, read_step<order>},
+    {"HF.PAY", right::sell, read_step<pay>},
+    {"HF.SHIP", right::fulfil, read_step<ship>},
+    {"HF.CANCEL", right::sell, read_cancel},
+    {"HF.ADJUST", right::keep_stock, read_adjust},
+    {"HF.SELLABLE", right::read, read_sellable},
+}};
+
+ready_reply refuse(const problem& cause) {
+  return {.bytes = render_error(cause), .refused = cause.code};
+}
+
+ready_reply okay() {
+  return {"+OK\r\n"};
 }
 
 ready_reply bulk(std::string_view text) {
   return {fmt::format("${}\r\n{}\r\n", text.size(), text)};
 }
 
-/// What clients send on connecting. Like Redis 5, this knows no HELLO, from which they fall back to RESP2.
-ready_reply answer_courtesy(arguments& given) {
-  ready_reply ok{"+OK\r\n"};
+/// A user's name, which some clients insist on, is ignored. A wrong key leaves the connection as it was.
+ready_reply authenticate(arguments& given, const keyring& keys, std::string& key_hash) {
+  if (given.size() == 2) given.word("the user");
+  std::string hash = hash_of_key(given.word("the key"));
+  if (!given.is_empty()) reject("AUTH takes a key, or a user and a key");
+  if (const std::optional<problem> refused = check_right(keys.find(hash), right::read))
+    return refuse(*refused);
+  key_hash = std::move(hash);
+  return okay();
+}
+
+/// What clients send on connecting.
+std::optional<ready_reply> answer_courtesy(arguments& given) {
   if (given.accept("PING")) return given.is_empty() ? ready_reply{"+PONG\r\n"} : bulk(given.word(""));
   if (given.accept("ECHO")) return bulk(given.word("the message"));
-  if (given.accept("QUIT")) return {ok.bytes, true};
-  if (given.accept("AUTH")) return ok;
   if (given.accept("SELECT"))
-    return given.accept("0") ? ok : ready_reply{"-ERR there is only database 0\r\n"};
-  if (given.accept("COMMAND")) return {"*0\r\n"};
+    return given.accept("0") ? okay() : ready_reply{"-ERR there is only database 0\r\n"};
+  if (given.accept("COMMAND")) return ready_reply{"*0\r\n"};
   if (given.accept("INFO")) {
     return bulk("# Server\r\nholdfast_version:" HOLDFAST_VERSION
                 "\r\nredis_mode:standalone\r\nrole:master\r\nloading:0\r\n");
   }
-  if (given.accept("CLIENT")) {
-    return given.accept("SETNAME") || given.accept("SETINFO") ? ok
-                                                              : ready_reply{"-ERR unknown subcommand\r\n"};
-  }
-  return {fmt::format("-ERR unknown command {}\r\n", excerpt(given.word("")))};
+  if (!given.accept("CLIENT")) return std::nullopt;
+  return given.accept("SETNAME") || given.accept("SETINFO") ? okay()
+                                                            : ready_reply{"-ERR unknown subcommand\r\n"};
 }
 
 }  // namespace
 
-interpretation interpret(words spoken) {
+interpretation interpret(words spoken, const keyring& keys, std::string& key_hash) {
   try {
     arguments given{spoken};
-    std::optional<node_command> for_node = read_node_command(given);
-    if (!for_node) return answer_courtesy(given);
-    given.end();
-    return std::move(*for_node);
+    const key_holder* holder = keys.find(key_hash);
+    for (const command_entry& entry : node_commands) {
+      if (!given.accept(entry.name)) continue;
+      if (const std::optional<problem> refused = check_right(holder, entry.needed)) return refuse(*refused);
+      node_command for_node = entry.read(given);
+      given.end();
+      for_node.by = holder->who;
+      return for_node;
+    }
+    if (given.accept("AUTH")) return authenticate(given, keys, key_hash);
+    if (given.accept("QUIT")) return ready_reply{okay().bytes, true};
+    std::optional<ready_reply> courtesy = answer_courtesy(given);
+    // Like Redis 5, this knows no HELLO. From that answer clients fall back to RESP2 and AUTH.
+    if (!courtesy) return ready_reply{fmt::format("-ERR unknown command {}\r\n", excerpt(given.word("")))};
+    const std::optional<problem> refused = check_right(holder, right::read);
+    return refused ? refuse(*refused) : std::move(*courtesy);
   } catch (const bad_request& wrong) {
-    return ready_reply{render_error(wrong.refused)};
+    return refuse(wrong.refused);
   }
 }
 

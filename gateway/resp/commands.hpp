@@ -6,6 +6,7 @@
 
 #include "holdfast/domain/answers.hpp"
 #include "holdfast/domain/commands.hpp"
+#include "holdfast/gateway/keyring.hpp"
 #include "holdfast/gateway/resp/command_reader.hpp"
 
 namespace holdfast::resp {
@@ -17,15 +18,19 @@ enum class command_kind : std::uint8_t { reservation, receipt, write_off, stock_
 struct ready_reply {
   std::string bytes;
   bool ends_connection = false;
+  std::optional<problem_code> refused;
 };
 
 struct node_command {
   command request;
   command_kind kind = command_kind::reservation;
+  principal_ptr by;
 };
 
-/// A command that is wrong gets its error as a `ready_reply`.
-[[nodiscard]] std::variant<ready_reply, node_command> interpret(words spoken);
+/// A command that is wrong gets its error as a `ready_reply`. `key_hash` is of the connection's key, which
+/// `AUTH` sets.
+[[nodiscard]] std::variant<ready_reply, node_command> interpret(words spoken, const keyring& keys,
+                                                                std::string& key_hash);
 
 [[nodiscard]] std::string render(const answer& reply, command_kind kind);
 [[nodiscard]] std::string render_error(const problem& refused);

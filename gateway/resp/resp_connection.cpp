@@ -108,7 +108,8 @@ private:
       const std::int64_t weight = weight_of(held_back_->request);
       group_weight_ += weight;
       entrance().pipelined_weight += weight;
-      entrance().node->submit(std::move(held_back_->request), {is_pipelining_, true}, shared_from_this(),
+      entrance().node->submit(std::move(held_back_->request),
+                              {is_pipelining_, true, std::move(held_back_->by)}, shared_from_this(),
                               replies_.size());
       held_back_.reset();
       replies_.emplace_back();
@@ -124,10 +125,11 @@ private:
       const std::optional<words> spoken = input_.next();
       if (!spoken) return false;
       command_began_.reset();
-      auto meaning = interpret(*spoken);
+      auto meaning = interpret(*spoken, entrance().access.keys, key_hash_);
       if (auto* ready = std::get_if<ready_reply>(&meaning)) {
         replies_.push_back(std::move(ready->bytes));
         is_closing_ = ready->ends_connection;
+        if (ready->refused) entrance().meters.note_refusal(*ready->refused);
       } else {
         held_back_ = std::move(std::get<node_command>(meaning));
       }
@@ -138,6 +140,7 @@ private:
   }
 
   void fail(const problem& cause) {
+    entrance().meters.note_refusal(cause.code);
     replies_.push_back(render_error(cause));
     input_.reset();
     is_closing_ = true;
@@ -158,7 +161,7 @@ private:
 
   void read() {
     if (std::exchange(is_reading_, true)) return;
-    socket().async_read_some(boost::asio::buffer(received_), resume_at(&resp_connection::on_read));
+    read_some(boost::asio::buffer(received_), resume_at(&resp_connection::on_read));
   }
 
   void on_read(const error_code& failure, std::size_t bytes) {
@@ -176,8 +179,7 @@ private:
     if (is_writing_ || unwritten() == 0) return;
     if (writing_.empty()) writing_ = std::exchange(output_, {});
     is_writing_ = true;
-    socket().async_write_some(boost::asio::buffer(writing_) + written_,
-                              resume_at(&resp_connection::on_written));
+    write_some(boost::asio::buffer(writing_) + written_, resume_at(&resp_connection::on_written));
   }
 
   void on_written(const error_code& failure, std::size_t bytes) {
@@ -194,6 +196,8 @@ private:
 
   std::array<char, read_bytes> received_;
   command_reader input_;
+  /// Looked up for each command, so that a reload takes effect at once.
+  std::string key_hash_;
   /// The first command of the next group.
   std::optional<node_command> held_back_;
 

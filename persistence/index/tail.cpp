@@ -8,7 +8,7 @@ namespace holdfast::index {
 
 void tail::add(const journal_entry& entry) {
   last_ = entry.at;
-  if (entry.has_record) {
+  if (entry.has_record && !(entry.reservation.empty() && entry.change.empty())) {
     point(entry.change.empty() ? digest_of(reservation_id{entry.reservation})
                                : digest_of(entry.sku, entry.change),
           entry.at);

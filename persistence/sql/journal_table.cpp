@@ -1,12 +1,14 @@
 #include "holdfast/persistence/sql/journal_table.hpp"
 
+#include <algorithm>
+
 #include "holdfast/domain/overloaded.hpp"
 #include "holdfast/persistence/record_codec.hpp"
 
 namespace holdfast::sql {
 namespace {
 
-constexpr std::size_t journal_columns = 13;
+constexpr std::size_t journal_columns = 14;
 
 template <class Value>
 std::optional<Value> only_if(bool is_present, Value value) {
@@ -14,14 +16,16 @@ std::optional<Value> only_if(bool is_present, Value value) {
 }
 
 void add_entry(table& entries, position entry, instant at, const journal_row& row, blob encoded) {
-  const auto* hold = std::get_if<reservation>(row.subject);
+  const auto* hold = std::get_if<reservation>(&row.origin->subject);
   const std::string_view id =
       std::visit(overloaded{[](const auto& subject) { return std::string_view{subject.id.text()}; },
                             [](std::monostate) { return std::string_view{}; }},
-                 *row.subject);
+                 row.origin->subject);
   const bool has_moved = row.quantity != 0;
   const bool has_customer =
       row.stores_subject && (row.why == motive::reserve || row.why == motive::already_sold) && hold->customer;
+  // A request that finds a hold overdue is not why it expires.
+  const principal* by = row.why != motive::expire ? row.origin->by.get() : nullptr;
   entries.add_row(entry, at, only_if(hold != nullptr, id), only_if(hold == nullptr, id),
                   only_if(has_moved || hold == nullptr, row.sku), only_if(has_moved, row.warehouse),
                   only_if(has_moved, to_text(row.source)), only_if(has_moved, to_text(row.target)),
@@ -29,7 +33,15 @@ void add_entry(table& entries, position entry, instant at, const journal_row& ro
                   row.stores_subject && hold != nullptr ? hold->deadline() : std::nullopt,
                   motive_names.text_of(row.why),
                   has_customer ? std::optional<std::string_view>{hold->customer->text()} : std::nullopt,
+                  by != nullptr ? std::optional<std::string_view>{by->name.text()} : std::nullopt,
                   only_if(row.stores_subject, encoded));
+}
+
+void add_entry(table& entries, position entry, instant at, const signal_row& row, blob encoded) {
+  constexpr std::optional<std::string_view> no_text;
+  constexpr std::optional<std::int64_t> no_number;
+  entries.add_row(entry, at, no_text, no_text, row.signal.sku, row.signal.warehouse, no_text, no_text,
+                  no_number, no_number, motive_names.text_of(row.why), no_text, no_text, encoded);
 }
 
 /// `statement` selects the first column of what it is given, and then what `read` takes.
@@ -60,20 +72,29 @@ position head_of_journal(connection& db) {
   return db.value<position>("SELECT max(position) FROM journal").value_or(0);
 }
 
-void append_to_journal(connection& db, position head, std::span<const journal_row> rows, instant at) {
+position append_to_journal(connection& db, position head, const books& open) {
   std::string records;
   std::vector<std::size_t> starts{0};
-  for (const journal_row& row : rows) {
-    if (row.stores_subject) encode(*row.subject, records);
+  for (const journal_row& row : open.journal) {
+    if (row.stores_subject) encode(row.origin->subject, records);
+    starts.push_back(records.size());
+  }
+  for (const signal_row& row : open.signals) {
+    encode(row.signal, records);
     starts.push_back(records.size());
   }
   table entries;
-  entries.reserve(rows.size() * journal_columns);
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    add_entry(entries, ++head, at, rows[row],
-              {std::string_view{records}.substr(starts[row], starts[row + 1] - starts[row])});
-  }
+  entries.reserve((starts.size() - 1) * journal_columns);
+  auto start = starts.begin();
+  const auto add = [&](const auto& row) {
+    add_entry(entries, ++head, open.now, row,
+              {std::string_view{records}.substr(start[0], start[1] - start[0])});
+    ++start;
+  };
+  std::ranges::for_each(open.journal, add);
+  std::ranges::for_each(open.signals, add);
   db.run_for("INSERT INTO journal ?*", entries);
+  return head;
 }
 
 std::size_t follow_journal(connection& db, index::tail& tail, std::size_t limit) {
@@ -111,20 +132,37 @@ std::vector<reservation_id> read_ids(connection& db, std::span<const position> e
       entries, [](cursor& row) { return row.read<reservation_id>(); });
 }
 
+std::uint64_t sealed_columns::seal() const {
+  return checksum_of(fmt::format("{} {} {}\n{}\n{}\n{}", at.time_since_epoch().count(), quantity, reservation,
+                                 change, sku, record));
+}
+
 std::optional<std::uint64_t> seal_of(connection& db, position entry) {
   cursor row = db.query(
       "SELECT at, quantity, reservation, change, sku, record FROM journal WHERE position = ?", entry);
   if (!row.next()) return std::nullopt;
-  std::array<std::int64_t, 2> numbers{};
-  std::array<std::string_view, 4> texts;
-  row.read(numbers[0], numbers[1], texts[0], texts[1], texts[2], texts[3]);
-  return checksum_of(fmt::format("{} {}", fmt::join(numbers, " "), fmt::join(texts, "\n")));
+  sealed_columns found;
+  row.read(found.at, found.quantity, found.reservation, found.change, found.sku, found.record);
+  return found.seal();
+}
+
+bool is_of_this_journal(connection& db, const bookmark& mark) {
+  if (mark.entry == 0) return true;
+  const std::optional<std::uint64_t> seal = seal_of(db, mark.entry);
+  return seal && mark.seal.value_or(*seal) == seal;
+}
+
+motive read_cause(cursor& row) {
+  const auto text = row.read<std::string_view>();
+  const std::optional<motive> why = motive_names.parse(text);
+  if (!why) throw storage_error{fmt::format("the journal names the unknown cause '{}'", text)};
+  return *why;
 }
 
 void read_movements(connection& db, position first, position last, const list_movements& query,
                     movement_page& page) {
   cursor rows = db.query(
-      "SELECT position, at, sku, warehouse, quantity, reservation, change, source, target, cause, "
+      "SELECT position, at, sku, warehouse, quantity, reservation, change, key_name, source, target, cause, "
       "       CASE WHEN cause = 'adjust' THEN record END "
       "FROM journal WHERE position BETWEEN ?1 AND ?2 AND quantity IS NOT NULL "
       "  AND (?3 IS NULL OR sku = ?3) AND (?4 IS NULL OR reservation = ?4) ORDER BY position LIMIT ?5",
@@ -135,16 +173,24 @@ void read_movements(connection& db, position first, position last, const list_mo
       return;
     }
     movement& item = page.items.emplace_back();
-    rows.read(item.entry, item.at, item.sku, item.warehouse, item.quantity, item.reservation, item.change);
+    rows.read(item.entry, item.at, item.sku, item.warehouse, item.quantity, item.reservation, item.change,
+              item.key);
     item.source = read_account(rows);
     item.target = read_account(rows);
-    const std::optional<motive> why = motive_names.parse(rows.read<std::string_view>());
-    if (!why) throw storage_error{fmt::format("the journal's entry {} has an unknown cause", item.entry)};
-    item.why = *why;
-    if (why != motive::adjust || !item.change) continue;
+    item.why = read_cause(rows);
+    if (item.why != motive::adjust || !item.change) continue;
     const record call = decode(item.change->text(), rows.read<std::string_view>());
     if (const auto* adjustment = std::get_if<adjust>(&call)) item.reason = adjustment->reason;
   }
+}
+
+std::vector<sku_name> read_changed_skus(connection& db, position after, position last) {
+  std::vector<sku_name> skus;
+  cursor rows =
+      db.query("SELECT DISTINCT sku FROM journal WHERE position > ? AND position <= ? AND sku IS NOT NULL",
+               after, last);
+  while (rows.next()) skus.push_back(rows.read<sku_name>());
+  return skus;
 }
 
 position end_of_change(connection& db, position entry) {

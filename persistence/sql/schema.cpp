@@ -84,6 +84,7 @@ CREATE TABLE quotas (
 
 -- Append-only, and indexed by position alone. A change is one row per movement, or one row if nothing moved.
 -- Its first row also has the record: the reservation as the change left it, or the stock call.
+-- A row with neither a reservation nor a change says that a SKU has sold out, or the like.
 CREATE TABLE journal (
   position    INTEGER PRIMARY KEY,
   at          INTEGER NOT NULL,
@@ -97,12 +98,22 @@ CREATE TABLE journal (
   deadline    INTEGER,
   cause       TEXT    NOT NULL,
   customer    TEXT,  -- only where a reservation is made
+  key_name    TEXT,
   record      BLOB
 );
 -- Public.
 CREATE VIEW movements AS
-  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause
+  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name
   FROM journal WHERE quantity IS NOT NULL;
+
+-- How far each webhook, and Redis, has followed the journal, and which node serves it.
+CREATE TABLE subscribers (
+  name     TEXT    PRIMARY KEY,
+  kind     TEXT    NOT NULL,
+  holder   INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  failure  TEXT
+) WITHOUT ROWID;
 
 CREATE TABLE sales (
   serial       INTEGER PRIMARY KEY,

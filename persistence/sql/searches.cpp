@@ -150,8 +150,7 @@ reservation_page search_reservations(const archive& journal, const list_reservat
 reservation_page find_holders(const archive& journal, const list_holders& query) {
   units unexplained = 0;
   for (const sku_stock& stock : read_skus(journal.db(), {&query.sku, 1})) {
-    for (const warehouse_stock& local : stock.warehouses)
-      unexplained += local.level.on_hand - local.level.free();
+    for (const warehouse_stock& local : stock.warehouses) unexplained += local.level.held();
   }
   reservation_page page;
   holder_filter filter{journal};

@@ -73,8 +73,7 @@ commit_result sql_ledger::apply(ledger_batch& batch) {
 
   commit_result result{
       .status = commit_status::durable, .head = head_of_journal(db_), .has_written = !open.journal.empty()};
-  append_to_journal(db_, result.head, open.journal, open.now);
-  result.head += std::ssize(open.journal);
+  result.head = append_to_journal(db_, result.head, open);
 
   std::vector<const open_sku*> touched;
   for (const sku_name& sku : skus) {

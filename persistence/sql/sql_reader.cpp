@@ -5,25 +5,29 @@
 #include <spdlog/spdlog.h>
 
 #include "holdfast/domain/weight.hpp"
+#include "holdfast/persistence/sql/event_reader.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
 #include "holdfast/persistence/sql/sale_tables.hpp"
 #include "holdfast/persistence/sql/searches.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
+#include "holdfast/persistence/sql/subscriber_table.hpp"
 
 namespace holdfast::sql {
 namespace {
 
 constexpr std::int64_t found_weight_max = 8'192;
 
+void check_bookmark(connection& db, const bookmark& start) {
+  if (is_of_this_journal(db, start)) return;
+  throw lost_bookmark{
+      "the cursor is not of this ledger's history, which may have been restored from a backup; start again "
+      "without it"};
+}
+
 /// Checks the bookmark that a page starts from, and seals the one that it ends with.
 auto from_bookmark(connection& db, const bookmark& start, const auto& read_page) {
-  const std::optional<std::uint64_t> seal = seal_of(db, start.entry);
-  if (start.entry > 0 && (!seal || start.seal.value_or(*seal) != seal)) {
-    throw lost_bookmark{
-        "the cursor is not of this ledger's history, which may have been restored from a backup; start again "
-        "without it"};
-  }
+  check_bookmark(db, start);
   auto page = read_page();
   if (page.next) page.next->seal = seal_of(db, page.next->entry);
   return page;
@@ -134,10 +138,7 @@ std::vector<sku_stock> sql_reader::stock(std::span<const sku_name> skus) {
 }
 
 std::vector<sku_name> sql_reader::skus_after(const sku_name& after, std::size_t limit) {
-  std::vector<sku_name> skus;
-  cursor rows = db_.query("SELECT sku FROM skus WHERE sku > ? ORDER BY sku LIMIT ?", after, limit);
-  while (rows.next()) skus.push_back(rows.read<sku_name>());
-  return skus;
+  return read_sku_names(db_, after, limit);
 }
 
 movement_page sql_reader::movements(const list_movements& query) {
@@ -164,6 +165,21 @@ std::pair<std::vector<sku_stock>, movement_page> sql_reader::history(const read_
                        return archive{db_, index}.newest_movements(query);
                      })};
   });
+}
+
+event_page sql_reader::events(const list_events& query) {
+  const transaction snapshot{db_, transaction::kind::snapshot};
+  if (query.after) check_bookmark(db_, *query.after);
+  return read_events(db_, query.after ? query.after->entry : head(), query.limit);
+}
+
+subscriber_list sql_reader::subscribers(instant now) {
+  const transaction snapshot{db_, transaction::kind::snapshot};
+  return read_subscribers(db_, now);
+}
+
+position sql_reader::head() {
+  return head_of_journal(db_);
 }
 
 shortfall_page sql_reader::shortfalls(const list_shortfalls& query) {

@@ -32,6 +32,9 @@ public:
   reservation_page reservations(const list_reservations& query) override;
   reservation_page holders(const list_holders& query) override;
   std::pair<std::vector<sku_stock>, movement_page> history(const read_history& query) override;
+  event_page events(const list_events& query) override;
+  subscriber_list subscribers(instant now) override;
+  position head() override;
   shortfall_page shortfalls(const list_shortfalls& query) override;
   void find_moves_since(std::span<posting::count* const> counts) override;
   std::optional<sale> find_sale(const sale_name& name) override;

@@ -69,6 +69,13 @@ std::vector<sku_stock> read_skus(connection& db, std::span<const sku_name> skus)
   return stocks;
 }
 
+std::vector<sku_name> read_sku_names(connection& db, const sku_name& after, std::size_t limit) {
+  std::vector<sku_name> skus;
+  cursor rows = db.query("SELECT sku FROM skus WHERE sku > ? ORDER BY sku LIMIT ?", after, limit);
+  while (rows.next()) skus.push_back(rows.read<sku_name>());
+  return skus;
+}
+
 void write_skus(connection& db, std::span<const open_sku* const> skus) {
   table epochs;
   table replaced;

@@ -11,6 +11,8 @@ namespace holdfast::sql {
 /// Those of `skus` that exist, in the same order.
 [[nodiscard]] std::vector<sku_stock> read_skus(connection& db, std::span<const sku_name> skus);
 
+[[nodiscard]] std::vector<sku_name> read_sku_names(connection& db, const sku_name& after, std::size_t limit);
+
 /// Writes the rows that have changed, each once.
 void write_skus(connection& db, std::span<const open_sku* const> skus);
 

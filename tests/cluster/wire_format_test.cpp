@@ -19,6 +19,12 @@ struct filler {
   void fill(instant& moment) { moment = random() % 2 == 0 ? instant::max() : opening_time; }
   void fill(bool& flag) { flag = random() % 2 == 0; }
 
+  void fill(principal_ptr& by) {
+    std::optional<principal> someone;
+    fill(someone);
+    if (someone) by = std::make_shared<principal>(*someone);
+  }
+
   template <class Tag>
   void fill(name<Tag>& value) {
     value = std::to_string(random() % 100);

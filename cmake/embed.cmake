@@ -1,0 +1,13 @@
+# Writes the text FILES to OUTPUT as {"NAME", "TEXT"} pairs, for a C++ initialiser to include.
+function(holdfast_embed output)
+  set(pairs "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    string(REPLACE ".min." "." name ${name})
+    file(READ ${file} text)
+    string(APPEND pairs "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(WRITE ${output}.new "${pairs}")
+  file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+endfunction()

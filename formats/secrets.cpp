@@ -1,0 +1,83 @@
+#include "holdfast/formats/secrets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <vector>
+
+#include <boost/algorithm/string/split.hpp>
+#include <fmt/format.h>
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+#include <openssl/hmac.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+
+namespace holdfast {
+namespace {
+
+using digest_bytes = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
+
+const unsigned char* as_bytes(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+std::string in_hex(const digest_bytes& bytes) {
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+}  // namespace
+
+std::string make_access_key() {
+  digest_bytes random{};
+  if (RAND_priv_bytes(random.data(), random.size()) != 1)
+    throw std::runtime_error{"there are no random bytes"};
+  return "hf_" + in_hex(random);
+}
+
+std::string hash_of_key(std::string_view key) {
+  digest_bytes hash{};
+  SHA256(as_bytes(key), key.size(), hash.data());
+  return in_hex(hash);
+}
+
+std::optional<signing_secret> signing_secret::parse(std::string_view text) {
+  constexpr std::string_view prefix = "whsec_";
+  std::string encoded{text.substr(text.starts_with(prefix) ? prefix.size() : 0)};
+  while (encoded.ends_with('=')) encoded.pop_back();
+  if (encoded.size() < 2 || encoded.find_first_of("= \t\r\n") != std::string::npos) return std::nullopt;
+
+  // OpenSSL wants the padding, and counts it as zero bytes.
+  const std::size_t length = encoded.size() * 3 / 4;
+  encoded.resize((encoded.size() + 3) / 4 * 4, '=');
+  std::vector<unsigned char> decoded(encoded.size());
+  if (EVP_DecodeBlock(decoded.data(), as_bytes(encoded), static_cast<int>(encoded.size())) < 0)
+    return std::nullopt;
+  signing_secret secret;
+  secret.bytes_.assign(decoded.data(), decoded.data() + length);
+  return secret;
+}
+
+std::string signing_secret::sign(std::string_view id, std::int64_t timestamp, std::string_view body) const {
+  const std::string content = fmt::format("{}.{}.{}", id, timestamp, body);
+  digest_bytes code{};
+  if (HMAC(EVP_sha256(), bytes_.data(), static_cast<int>(bytes_.size()), as_bytes(content), content.size(),
+           code.data(), nullptr) == nullptr) {
+    throw std::runtime_error{"cannot compute a signature"};
+  }
+  std::array<unsigned char, std::size_t{2} * SHA256_DIGEST_LENGTH> encoded{};
+  const int length = EVP_EncodeBlock(encoded.data(), code.data(), code.size());
+  return std::string{"v1,"}.append(encoded.begin(), encoded.begin() + length);
+}
+
+bool signing_secret::has_signed(std::string_view id, std::int64_t timestamp, std::string_view body,
+                                std::string_view signatures) const {
+  const std::string expected = sign(id, timestamp, body);
+  std::vector<std::string> given;
+  boost::split(given, signatures, [](char letter) { return letter == ' '; });
+  return std::ranges::any_of(given, [&](const std::string& each) {
+    return each.size() == expected.size() && CRYPTO_memcmp(each.data(), expected.data(), each.size()) == 0;
+  });
+}
+
+}  // namespace holdfast

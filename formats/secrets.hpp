@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace holdfast {
+
+/// A new access key, with 256 random bits.
+[[nodiscard]] std::string make_access_key();
+
+/// SHA-256 in lower-case hex. A key is random, so a slow hash would add nothing.
+[[nodiscard]] std::string hash_of_key(std::string_view key);
+
+/// What signs messages by the Standard Webhooks specification.
+class signing_secret {
+public:
+  /// Reads "whsec_" and base64. The prefix may be left out.
+  [[nodiscard]] static std::optional<signing_secret> parse(std::string_view text);
+
+  /// The header `webhook-signature`. `timestamp` is in seconds since 1970.
+  [[nodiscard]] std::string sign(std::string_view id, std::int64_t timestamp, std::string_view body) const;
+
+  /// Whether one of the header's signatures, which have spaces between them, is this secret's.
+  [[nodiscard]] bool has_signed(std::string_view id, std::int64_t timestamp, std::string_view body,
+                                std::string_view signatures) const;
+
+private:
+  std::string bytes_;
+};
+
+}  // namespace holdfast

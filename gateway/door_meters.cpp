@@ -1,0 +1,70 @@
+#include "holdfast/gateway/door_meters.hpp"
+
+#include <prometheus/counter.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+namespace holdfast {
+namespace {
+
+constexpr enum_names<call_kind, 6> call_names{{"reserve", "step", "stock", "read", "events", "unread"}};
+
+}  // namespace
+
+call_kind kind_of(const command& request) {
+  if (std::holds_alternative<reserve>(request)) return call_kind::reserve;
+  if (is_any_of<order, pay, ship, cancel, return_goods, edit, extend>(request)) return call_kind::step;
+  if (is_any_of<adjust, count_stock, count_batch, transfer_stock, move_quota, set_policy, put_sale,
+                delete_sale, reconcile>(request))
+    return call_kind::stock;
+  return std::holds_alternative<list_events>(request) ? call_kind::events : call_kind::read;
+}
+
+door_meters::door_meters(std::shared_ptr<prometheus::Registry> registry, std::string door)
+    : registry_(std::move(registry)), door_(std::move(door)) {
+  // A rate would miss a burst with which its series first appears.
+  count(call_kind::reserve, std::nullopt, 0);
+  for (const problem_code code : {problem_code::sold_out, problem_code::rate_limited, problem_code::busy,
+                                  problem_code::unknown_outcome})
+    count(call_kind::reserve, code, 0);
+}
+
+void door_meters::note_answer(call_kind kind, const answer& reply, std::chrono::nanoseconds took) {
+  const auto* refused = std::get_if<problem>(&reply);
+  count(kind, refused != nullptr ? std::optional{refused->code} : std::nullopt);
+  // A long poll is slow on purpose.
+  if (kind == call_kind::events) return;
+  prometheus::Histogram*& latency = latencies_.at(static_cast<std::size_t>(kind));
+  if (latency == nullptr) {
+    latency =
+        &prometheus::BuildHistogram()
+             .Name("holdfast_request_seconds")
+             .Help("Time from a request's hand-over to the node until its answer.")
+             .Register(*registry_)
+             .Add({{"door", door_}, {"call", std::string{call_names.text_of(kind)}}},
+                  std::vector<double>{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5});
+  }
+  latency->Observe(std::chrono::duration<double>{took}.count());
+}
+
+void door_meters::count(call_kind kind, std::optional<problem_code> refused, double requests) {
+  prometheus::Counter*& counter = requests_.at(static_cast<std::size_t>(kind))
+                                      .at(refused ? static_cast<std::size_t>(*refused) : problem_codes);
+  if (counter == nullptr) {
+    counter = &prometheus::BuildCounter()
+                   .Name("holdfast_requests_total")
+                   .Help("Requests, by their outcome: ok, or the code of the refusal.")
+                   .Register(*registry_)
+                   .Add({{"door", door_},
+                         {"call", std::string{call_names.text_of(kind)}},
+                         {"outcome", std::string{refused ? holdfast::to_text(*refused) : "ok"}}});
+  }
+  counter->Increment(requests);
+}
+
+std::string door_meters::to_text() const {
+  return prometheus::TextSerializer{}.Serialize(registry_->Collect());
+}
+
+}  // namespace holdfast

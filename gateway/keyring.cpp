@@ -1,0 +1,40 @@
+#include "holdfast/gateway/keyring.hpp"
+
+namespace holdfast {
+namespace {
+
+bool has_right(key_role role, right needed) {
+  if (role == key_role::admin) return true;
+  switch (needed) {
+    case right::none:
+    case right::read: return true;
+    case right::sell: return role == key_role::seller;
+    case right::fulfil: return role != key_role::reader;
+    case right::keep_stock: return role == key_role::warehouse;
+    case right::administer: break;
+  }
+  return false;
+}
+
+}  // namespace
+
+keyring::keyring(const std::vector<access_key>& keys) {
+  for (const access_key& key : keys)
+    holders_[key.sha256] = {key.role, std::make_shared<principal>(principal{key.name, key.channel})};
+}
+
+const key_holder* keyring::find(const std::string& sha256) const {
+  static const key_holder anyone;
+  if (holders_.empty()) return &anyone;
+  const auto found = holders_.find(sha256);
+  return found != holders_.end() ? &found->second : nullptr;
+}
+
+std::optional<problem> check_right(const key_holder* holder, right needed) {
+  if (needed == right::none || (holder != nullptr && has_right(holder->role, needed))) return std::nullopt;
+  if (holder == nullptr) return refusal(problem_code::unauthorized, "the access key is missing or unknown");
+  return refusal(problem_code::forbidden, "the key '{}' has the role {}, which may not do this",
+                 holder->who->name, key_role_names.text_of(holder->role));
+}
+
+}  // namespace holdfast

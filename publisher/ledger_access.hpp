@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/sql/connection.hpp"
+
+namespace holdfast {
+
+/// What the publisher's threads need of their node. Both functions block, and throw `storage_error`.
+struct ledger_access {
+  node_number here = node_number::none;
+  std::shared_ptr<const wall_clock> clock;
+  warehouse_priorities priorities;
+
+  /// A connection of the caller's own, for reading.
+  std::function<std::unique_ptr<sql::connection>()> connect;
+
+  /// Runs a write transaction between the node's commits, so that the two never wait for each other's lock.
+  std::function<void(const std::function<void(sql::connection&)>&)> write;
+};
+
+}  // namespace holdfast

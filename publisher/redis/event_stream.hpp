@@ -1,0 +1,13 @@
+#pragma once
+
+#include "holdfast/config/integrations.hpp"
+#include "holdfast/persistence/sql/connection.hpp"
+#include "holdfast/publisher/outlet.hpp"
+
+namespace holdfast::redis {
+
+/// Appends events to a stream that keeps about `length` of them. `db` must outlive the outlet.
+[[nodiscard]] std::unique_ptr<outlet> open_event_stream(const redis_address& where, std::int64_t length,
+                                                        sql::connection& db, position reached);
+
+}  // namespace holdfast::redis

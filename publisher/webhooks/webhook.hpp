@@ -1,0 +1,13 @@
+#pragma once
+
+#include "holdfast/config/integrations.hpp"
+#include "holdfast/persistence/sql/connection.hpp"
+#include "holdfast/publisher/outlet.hpp"
+
+namespace holdfast {
+
+/// Posts the events after `reached`, each until it is accepted. `db` must outlive the outlet.
+[[nodiscard]] std::unique_ptr<outlet> open_webhook(const webhook_settings& hook, sql::connection& db,
+                                                   position reached);
+
+}  // namespace holdfast
