@@ -1,0 +1,81 @@
+// Keeps views fresh, and says so when it cannot.
+
+import { asProblem } from './api.js';
+import { fixture } from './dom.js';
+import { formatDetail, formatTime } from './format.js';
+
+/** A slow query rests this many times as long as it ran, so that watching never burdens a node. */
+const REST_FACTOR = 4;
+const REST_MS_MAX = 10000;
+
+/**
+ * The polls that are failing, oldest failure first.
+ * @type {Map<object, {detail: string, since: number}>}
+ */
+const outages = new Map();
+
+function showOutage() {
+  const [first] = outages.values();
+  const banner = fixture('#outage');
+  const text = first
+    ? `${formatDetail(first.detail)} Nothing new since ${formatTime(first.since)}; trying again.`
+    : '';
+  if (banner.textContent !== text) banner.textContent = text;
+  banner.hidden = !first;
+}
+
+/**
+ * Loads and shows, again and again, until `signal` is aborted. It rests while the tab is hidden.
+ * After a failure that may pass, what was shown stays. Any other goes to `fail`.
+ * @template Answer
+ * @param {{signal: AbortSignal, everyMs: number, load: (signal: AbortSignal) => Promise<Answer>,
+ *   show: (answer: Answer) => void, fail: (problem: import('./api.js').Problem) => void}} view
+ * @returns {() => void} Starts afresh at once, dropping any answer that is on its way.
+ */
+export function poll(view) {
+  let round = new AbortController();
+  let timer = 0;
+  let answeredAt = Date.now();
+
+  function stop() {
+    round.abort();
+    clearTimeout(timer);
+  }
+
+  async function refresh() {
+    stop();
+    if (view.signal.aborted) return;
+    round = new AbortController();
+    const { signal } = round;
+    const startedAt = performance.now();
+    const outcome = await view.load(signal).then((answer) => ({ answer }), asProblem);
+    if (signal.aborted) return;
+
+    if (!('answer' in outcome) && outcome.isPassing) {
+      outages.set(view, { detail: outcome.message, since: answeredAt });
+      timer = setTimeout(refreshIfSeen, view.everyMs);
+    } else {
+      outages.delete(view);
+      answeredAt = Date.now();
+      const restMs = Math.min(REST_FACTOR * (performance.now() - startedAt), REST_MS_MAX);
+      const isHopeless = !('answer' in outcome) && outcome.status !== 404;
+      if (!isHopeless) timer = setTimeout(refreshIfSeen, Math.max(view.everyMs, restMs));
+      if ('answer' in outcome) view.show(outcome.answer);
+      else view.fail(outcome);
+    }
+    showOutage();
+  }
+
+  function refreshIfSeen() {
+    if (!document.hidden) refresh();
+  }
+
+  document.addEventListener('visibilitychange', refreshIfSeen, { signal: view.signal });
+  view.signal.addEventListener('abort', () => {
+    stop();
+    outages.delete(view);
+    showOutage();
+  });
+  refresh();
+  return refresh;
+}
