@@ -66,7 +66,7 @@ function rateChart(canvas, signal) {
       scales: {
         x: {
           type: 'linear', min: -WINDOW_S, max: 0, grid: { display: false, drawBorder: false },
-          ticks: { ...ticks, stepSize: 30, maxRotation: 0, callback: formatAge },
+          ticks: { ...ticks, stepSize: 30, maxRotation: 0, autoSkipPadding: 16, callback: formatAge },
         },
         y: {
           min: 0, suggestedMax: 4, grid: { color: colour('line'), drawBorder: false, drawTicks: false },

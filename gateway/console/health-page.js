@@ -136,7 +136,11 @@ function subscriberState(subscriber) {
 function subscriberTable({ items }) {
   if (items.length === 0) return emptyState('No subscribers', 'No webhook or Redis mirror is configured.');
   return table([
-    { title: 'Subscriber', cell: (each) => [name(each.name), element('small', {}, formatCode(each.kind))] },
+    {
+      title: 'Subscriber',
+      cell: (each) => [name(each.name), element('small', {}, formatCode(each.kind))],
+      look: 'subject',
+    },
     { title: 'State', cell: subscriberState },
     { title: 'Node', cell: (each) => nameOrDash(each.node) },
     { title: 'Entries behind', cell: (each) => figure(each.behind), look: 'number' },

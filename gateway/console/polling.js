@@ -36,6 +36,7 @@ export function poll(view) {
   let round = new AbortController();
   let timer = 0;
   let answeredAt = Date.now();
+  let hasJustFailed = false;
 
   function stop() {
     round.abort();
@@ -52,10 +53,15 @@ export function poll(view) {
     if (signal.aborted) return;
 
     if (!('answer' in outcome) && outcome.isPassing) {
-      outages.set(view, { detail: outcome.message, since: answeredAt });
+      // A lone `busy` is normal at the height of a sale, and would make the banner flicker.
+      if (hasJustFailed || outcome.status === 0) {
+        outages.set(view, { detail: outcome.message, since: answeredAt });
+      }
+      hasJustFailed = true;
       timer = setTimeout(refreshIfSeen, view.everyMs);
     } else {
       outages.delete(view);
+      hasJustFailed = false;
       answeredAt = Date.now();
       const restMs = Math.min(REST_FACTOR * (performance.now() - startedAt), REST_MS_MAX);
       const isHopeless = !('answer' in outcome) && outcome.status !== 404;

@@ -19,18 +19,20 @@ const MOVEMENTS_PER_PAGE = 15;
 /** @typedef {{warehouse: string, channel: string | null, units: Units, terms?: Quota}} Pool */
 
 /**
- * Each quota, and the shared units beside it.
+ * Each quota, then each warehouse's shared units; nothing if there are no quotas.
  * @param {Stock} stock
  * @param {Policies} policies
  * @returns {Pool[]}
  */
 function poolsOf(stock, policies) {
   const terms = new Map(policies.warehouses.map((each) => [each.warehouse, each.quotas]));
-  return stock.warehouses.flatMap(({ warehouse, quotas, shared }) => {
-    const pools = Object.entries(quotas).map(([channel, units]) =>
-      ({ warehouse, channel, units, terms: terms.get(warehouse)?.[channel] }));
-    return pools.length > 0 ? [...pools, { warehouse, channel: null, units: shared }] : [];
-  });
+  const quotas = stock.warehouses.flatMap(({ warehouse, quotas: unsold }) =>
+    Object.entries(unsold).map(([channel, units]) =>
+      ({ warehouse, channel, units, terms: terms.get(warehouse)?.[channel] })));
+  if (quotas.length === 0) return [];
+  const shared = stock.warehouses.map(({ warehouse, shared: units }) =>
+    ({ warehouse, channel: null, units }));
+  return [...quotas, ...shared];
 }
 
 /** @param {Pool} pool */

@@ -112,7 +112,8 @@ function moveQuota(stock, onWritten) {
   offerChannels();
 
   const content = [
-    subject(stock), field('Warehouse', warehouse), field('From', from), field('To', to), field('Units', units),
+    subject(stock), field('Warehouse', warehouse),
+    field('From', from), field('To', to), field('Units', units),
   ];
   askAndWrite('Move quota', content, () => ({
     path: '/v1/stock/quota-moves',

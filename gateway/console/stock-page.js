@@ -38,7 +38,7 @@ export function stockPage({ query, key, signal }) {
   });
   const list = placeholder();
   const pager = new Pager(() => {
-    list.scrollIntoView({ block: 'nearest' });
+    if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
     reload();
   });
   pager.moveTo(history.state?.trail ?? []);
@@ -57,9 +57,13 @@ export function stockPage({ query, key, signal }) {
     },
   });
 
+  let address = location.hash;
   function reload() {
+    // A link was followed, and its page is about to be shown.
+    if (location.hash !== address) return;
     // So that Back from a SKU returns to this very page.
     history.replaceState({ trail: pager.trail }, '', search ? `#/?${new URLSearchParams({ search })}` : '#/');
+    address = location.hash;
     refresh();
   }
 

@@ -19,11 +19,20 @@ export function newWriteId() {
   return `console-${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }
 
+/** @returns {Write | null} */
+const unsettledWrite = () => JSON.parse(sessionStorage.getItem(UNSETTLED_ITEM) ?? 'null');
+
+/** @param {Write} write */
+function settle(write) {
+  // A late answer to a write that was given up must not settle the next one.
+  if (unsettledWrite()?.body.id === write.body.id) sessionStorage.removeItem(UNSETTLED_ITEM);
+}
+
 /** @param {string} text */
 function toast(text) {
   const message = element('p', {}, name(text));
   fixture('#toast').replaceChildren(message);
-  setTimeout(() => message.remove(), TOAST_MS);
+  setTimeout(() => message.toggleAttribute('hidden', true), TOAST_MS);
 }
 
 /**
@@ -37,7 +46,7 @@ async function send(write, isRepeat, onWritten) {
   try {
     /** @type {Stock} */
     const stock = await post(write.path, write.body);
-    sessionStorage.removeItem(UNSETTLED_ITEM);
+    settle(write);
     toast(stock.ignored ? 'Nothing changed: there is a later count.' : `Done: ${write.summary}.`);
     onWritten(stock);
     return null;
@@ -45,7 +54,7 @@ async function send(write, isRepeat, onWritten) {
     const problem = asProblem(error);
     // A refused key says nothing of what became of an earlier try.
     const isUnsettled = problem.isPassing || (isRepeat && [401, 403].includes(problem.status));
-    if (!isUnsettled) sessionStorage.removeItem(UNSETTLED_ITEM);
+    if (!isUnsettled) settle(write);
     return { detail: formatDetail(problem.message), isUnsettled };
   }
 }
@@ -99,8 +108,7 @@ function showDialog({ title, content, dismiss, confirm }, onConfirm, onDismiss) 
  * @param {string} [cause]
  */
 export function resumeUnsettledWrite(onWritten = () => {}, cause = '') {
-  /** @type {Write | null} */
-  const write = JSON.parse(sessionStorage.getItem(UNSETTLED_ITEM) ?? 'null');
+  const write = unsettledWrite();
   if (!write) return false;
   const content = [
     element('p', { class: 'quoted' }, name(write.summary), element('small', {}, write.body.id)),
@@ -109,7 +117,7 @@ export function resumeUnsettledWrite(onWritten = () => {}, cause = '') {
   ];
   showDialog({ title: 'Not confirmed', content, dismiss: 'Give up', confirm: 'Send again' },
     async () => (await send(write, true, onWritten))?.detail ?? null,
-    () => sessionStorage.removeItem(UNSETTLED_ITEM));
+    () => settle(write));
   return true;
 }
 
