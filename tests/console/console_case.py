@@ -1,0 +1,154 @@
+"""A test case with its own node, and a Chromium that all cases share."""
+
+import atexit
+import functools
+import os
+import shutil
+import sys
+import unittest
+from pathlib import Path
+from urllib.parse import urlencode
+
+from selenium import webdriver
+from selenium.common import exceptions
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from served_node import ServedNode, key_config, wait_for  # noqa: E402
+
+__all__ = ["ConsoleCase", "key_config", "wait_for"]
+
+DESKTOP = (1280, 900)
+# The page changed between finding an element and using it, so nothing was done to it.
+NOT_YET = (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException,
+           exceptions.ElementNotInteractableException, exceptions.ElementClickInterceptedException)
+SEND_AGAIN = "//dialog[@open]//button[.='Send again']"
+
+
+def find_program(name):
+    path = shutil.which(name)
+    if not path:
+        raise RuntimeError(f"{name} is not on PATH; install chromium and chromium-driver")
+    return path
+
+
+@functools.cache
+def shared_browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = find_program("chromium")
+    for flag in ["headless", "disable-gpu", "disable-dev-shm-usage", "disable-quic", "no-first-run",
+                 "disable-background-networking", "disable-component-update", "disable-sync",
+                 "no-proxy-server", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]:
+        options.add_argument(f"--{flag}")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    browser = webdriver.Chrome(service=Service(find_program("chromedriver")), options=options)
+    atexit.register(browser.quit)
+    return browser
+
+
+class ConsoleCase(unittest.TestCase):
+    config = ""
+    key = None
+
+    def setUp(self):
+        self.node = self.enterContext(ServedNode(self.config, self.key))
+        self.browser = shared_browser()
+        self.resize(*DESKTOP)
+
+    def tearDown(self):
+        # A later node may get the same port, and with it this origin's storage.
+        self.script("if (location.protocol === 'http:') sessionStorage.clear()")
+        self.browser.get("about:blank")
+        # Refusals are logged too, as "network". The rest are exceptions and breaches of the security policy.
+        errors = [entry for entry in self.browser.get_log("browser") if entry["source"] != "network"]
+        self.assertEqual(errors, [])
+
+    def resize(self, width, height):
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+            "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+
+    def visit(self, path="/", **query):
+        self.browser.get(f"{self.node.url}/#{path}" + (f"?{urlencode(query)}" if query else ""))
+
+    def script(self, source, *arguments):
+        return self.browser.execute_script(source, *arguments)
+
+    def stock(self, sku):
+        return self.node.call("GET", f"/v1/stock?{urlencode({'sku': sku})}")
+
+    # Each reading is one script, so that a refresh cannot come between its parts.
+
+    def texts(self, selector):
+        return self.script("""return [...document.querySelectorAll(arguments[0])]
+            .filter((each) => each.checkVisibility()).map((each) => each.textContent)""", selector)
+
+    def rows(self, card, *columns):
+        return self.script("""const [card, columns] = arguments;
+            return [...document.querySelectorAll(`[aria-label="${card}"] tbody tr`)].map((row) =>
+                columns.map((column) => row.querySelector(`[data-label="${column}"]`)?.textContent))""",
+                           card, columns)
+
+    def facts(self, card, *labels):
+        return self.script("""const [card, labels] = arguments;
+            const terms = [...document.querySelectorAll(`[aria-label="${card}"] dt`)];
+            return labels.map((label) =>
+                terms.find((term) => term.textContent === label)?.nextSibling.textContent)""", card, labels)
+
+    def focused(self):
+        return self.script("""const { name, ariaLabel, textContent } = document.activeElement;
+            return name || ariaLabel || textContent""")
+
+    def eventually(self, read, expected):
+        wait_for(lambda: read() == expected, lambda: f"{read()!r} is not {expected!r}, in {self.page()!r}")
+
+    def page(self):
+        return self.script("return document.body.innerText")
+
+    def see(self, text, within="body"):
+        wait_for(lambda: any(text in each for each in self.script(
+            "return [...document.querySelectorAll(arguments[0])].map((each) => each.innerText)", within)),
+            lambda: f"no {text!r} in {within} of {self.page()!r}")
+
+    def _use(self, by, selector, action):
+        def attempt():
+            try:
+                action(self.browser.find_element(by, selector))
+            except NOT_YET:
+                return False
+            return True
+        wait_for(attempt, lambda: f"cannot use {selector} in {self.page()!r}")
+
+    def click(self, selector):
+        self._use(By.CSS_SELECTOR, selector, lambda found: found.click())
+
+    def press(self, label, within="*"):
+        self._use(By.XPATH, f"//{within}//button[.='{label}' and not(@aria-disabled='true')]",
+                  lambda found: found.click())
+
+    def fill(self, selector, text):
+        self._use(By.CSS_SELECTOR, selector,
+                  lambda found: found.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.BACKSPACE, text))
+
+    def type(self, *keys):
+        webdriver.ActionChains(self.browser).send_keys(*keys).perform()
+
+    def submit(self, form, **fields):
+        self.press(form, within="main")
+        for name, value in fields.items():
+            self.fill(f"dialog [name={name}]", value)
+        self.press(form, within="dialog")
+
+    def see_outcome(self, text):
+        """Waits for what a write came to, sending it again if asked: a loaded node may be `busy`."""
+        def has_outcome():
+            # Hidden text counts, since a slow machine may miss the seconds for which a toast shows.
+            if text in self.script("return document.body.textContent"):
+                return True
+            self.script("""document.evaluate(arguments[0], document, null, XPathResult.ANY_TYPE)
+                .iterateNext()?.click()""", SEND_AGAIN)
+            return False
+        wait_for(has_outcome, lambda: f"no {text!r} in {self.page()!r}")
