@@ -4,6 +4,7 @@ project(holdfast VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "An inventory reservati
 option(HOLDFAST_TESTS "Build the tests, the examples and the benchmarks" OFF)
 option(HOLDFAST_STRICT "Treat warnings as errors" OFF)
 option(HOLDFAST_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(HOLDFAST_FUZZ "Link the fuzz targets with libFuzzer; needs clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -12,17 +13,28 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 # Most of a file's time goes on the headers of CAF and Boost, in the compiler and in clang-tidy alike.
-if(PROJECT_IS_TOP_LEVEL)
-  option(CMAKE_UNITY_BUILD "Compile several files as one" ON)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
 endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
-foreach(folder domain formats config messages persistence actors publisher cluster gateway cli)
+foreach(folder domain formats config messages persistence actors publisher cluster gateway include testing)
   add_subdirectory(${folder})
 endforeach()
+
+# Inside another project, only the libraries are wanted.
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(CLI11 REQUIRED)
+  add_subdirectory(cli)
+  add_subdirectory(packaging)
+endif()
+
+if(HOLDFAST_TESTS OR HOLDFAST_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 
 if(HOLDFAST_TESTS)
   enable_testing()

@@ -11,6 +11,7 @@
 #include "holdfast/cli/interruption.hpp"
 #include "holdfast/cli/resp_client.hpp"
 #include "holdfast/cli/server.hpp"
+#include "holdfast/cli/showcase.hpp"
 #include "holdfast/cli/subcommands.hpp"
 #include "holdfast/cli/temporary_folder.hpp"
 
@@ -139,6 +140,11 @@ int run_demo(const demo_options& options) {
     http_client shop{"http://" + to_text(running.http())};
     run_flash_sale(shop, running.resp(), options);
     follow_one_order(shop);
+    if (options.keeps_selling) {
+      fmt::print("\nA sale goes on until Ctrl-C. Watch it at http://{}/\n", to_text(running.http()));
+      std::fflush(stdout);
+      run_showcase(shop, running.resp());
+    }
   }
   fmt::print("\n");
   return run_audit({.data = folder.path()});

@@ -1,23 +1,27 @@
 #pragma once
 
+#include <atomic>
 #include <csignal>
 #include <stdexcept>
 
 namespace holdfast::cli {
 
-/// Turns Ctrl-C into an exception at the next `check`, so that temporary folders are still removed.
+/// Turns Ctrl-C or SIGTERM into an exception at the next `check`, so that temporary folders are still
+/// removed.
 class interruption {
 public:
   static void watch() {
-    std::signal(SIGINT, [](int /*signal*/) { has_come = 1; });
+    for (const int ending : {SIGINT, SIGTERM}) std::signal(ending, [](int /*signal*/) { is_wanted = true; });
   }
 
+  [[nodiscard]] static bool has_come() { return is_wanted; }
+
   static void check() {
-    if (has_come != 0) throw std::runtime_error{"interrupted"};
+    if (has_come()) throw std::runtime_error{"interrupted"};
   }
 
 private:
-  static inline volatile std::sig_atomic_t has_come = 0;
+  static inline std::atomic<bool> is_wanted{false};
 };
 
 }  // namespace holdfast::cli

@@ -150,6 +150,7 @@ CLI::App* add_demo(CLI::App& program, demo_options& options) {
   add_count(*demo, "--buyers", options.buyers, "How many want one unit each", 100'000'000);
   add_count(*demo, "--units", options.units, "How many units there are", 100'000'000);
   add_count(*demo, "--connections", options.connections, "How many sockets the buyers share", 256);
+  demo->add_flag("--keep", options.keeps_selling, "Then keep a sale running, to watch in the console");
   return demo;
 }
 

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/json/serialize.hpp>
 
-#include "holdfast/cli/http_client.hpp"
+#include "holdfast/cli/paging.hpp"
 #include "holdfast/cli/subcommands.hpp"
 #include "holdfast/cli/text_table.hpp"
 
@@ -18,19 +18,18 @@ constexpr std::array figure_names{"on_hand", "available", "sellable", "cart",
                                   "ordered", "paid",      "safety",   "shortfall"};
 
 void for_each_sku(const stock_options& options, const std::function<void(const json::value&)>& visit) {
-  http_client node{options.url};
+  sheets::patient_client node{options.url};
   std::string target = fmt::format("/v1/stock?limit={}", page_size_max);
   if (options.warehouse) target += "&warehouse=" + percent_encoded(*options.warehouse);
   if (options.channel) target += "&channel=" + percent_encoded(*options.channel);
 
   for (const std::string& sku : options.skus)
-    visit(node.require("GET", target + "&sku=" + percent_encoded(sku)));
-  for (std::string after; options.skus.empty();) {
-    const json::value page = node.require("GET", target + after);
+    visit(node.ask("GET", target + "&sku=" + percent_encoded(sku)));
+  if (!options.skus.empty()) return;
+  read_pages(node, target, "after", [&](const json::object& page) {
     for (const json::value& stock : page.at("items").as_array()) visit(stock);
-    if (page.at("next").is_null()) return;
-    after = "&after=" + percent_encoded(page.at("next").as_string());
-  }
+    return true;
+  });
 }
 
 row row_of(const json::value& stock, std::string warehouse, const json::value& figures) {

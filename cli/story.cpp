@@ -1,28 +1,18 @@
 #include "holdfast/cli/story.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
-#include "holdfast/cli/http_client.hpp"
+#include "holdfast/cli/paging.hpp"
 
 namespace holdfast::cli {
 namespace {
 
 namespace json = boost::json;
+using sheets::patient_client;
 
 /// One old hold behind millions of movements must not make the plain command slow.
 constexpr int holder_pages_by_default = 20;
-
-/// Hands over page after page, for as long as `use` returns true.
-void read_pages(http_client& node, const std::string& target, const char* cursor,
-                const std::function<bool(json::object&)>& use) {
-  for (std::string from;;) {
-    json::value page = node.require("GET", target + from);
-    if (!use(page.as_object()) || page.at("next").is_null()) return;
-    from = fmt::format("&{}={}", cursor, percent_encoded(page.at("next").as_string()));
-  }
-}
 
 account account_at(const json::value& movement, const char* end) {
   return parse_account(movement.at(end).as_string()).value();
@@ -46,7 +36,7 @@ levels levels_in(const json::value& stock) {
 }
 
 /// From today's figures backwards, so that the work does not depend on how long the history is.
-void add_movements(json::object& story, http_client& node, const std::string& query,
+void add_movements(json::object& story, patient_client& node, const std::string& query,
                    const explain_options& options) {
   json::array movements;
   levels level;
@@ -68,7 +58,7 @@ void add_movements(json::object& story, http_client& node, const std::string& qu
   story["is_whole"] = is_whole;
 }
 
-void add_holders(json::object& story, http_client& node, const std::string& query,
+void add_holders(json::object& story, patient_client& node, const std::string& query,
                  const explain_options& options) {
   const levels level = levels_in(story.at("stock"));
   units unlisted = level.held();
@@ -97,7 +87,7 @@ void add_holders(json::object& story, http_client& node, const std::string& quer
 }  // namespace
 
 json::object story_of_sku(const explain_options& options) {
-  http_client node{options.url};
+  patient_client node{options.url};
   const std::string query = fmt::format("?sku={}&limit={}", percent_encoded(options.sku.value()),
                                         std::min<std::int64_t>(options.rows() + 1, page_size_max));
   json::object story;
@@ -107,9 +97,9 @@ json::object story_of_sku(const explain_options& options) {
 }
 
 json::object story_of_reservation(const explain_options& options) {
-  http_client node{options.url};
+  patient_client node{options.url};
   const std::string id = percent_encoded(options.reservation.value());
-  json::value hold = node.require("GET", "/v1/reservations/" + id);
+  json::value hold = node.ask("GET", "/v1/reservations/" + id);
   json::array movements;
   std::map<std::string, levels> moved;
   read_pages(node, fmt::format("/v1/movements?reservation={}&limit={}", id, page_size_max), "after",

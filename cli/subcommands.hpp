@@ -58,6 +58,7 @@ struct demo_options {
   std::int64_t buyers = 50'000;
   std::int64_t units = 500;
   std::int64_t connections = 32;
+  bool keeps_selling = false;
 };
 
 [[nodiscard]] int run_demo(const demo_options& options);

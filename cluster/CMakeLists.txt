@@ -6,11 +6,8 @@ target_include_directories(holdfast_cluster SYSTEM PRIVATE ${PROTOZERO_INCLUDE_D
 
 add_library(holdfast_net STATIC
   net/broker_wire.cpp net/call.cpp net/greeting.cpp net/switchboard.cpp net/tls.cpp)
-target_include_directories(holdfast_net PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_include_directories(holdfast_net PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
 target_link_libraries(holdfast_net
   PUBLIC holdfast_config
   PRIVATE ${CAF_IO_LIBRARY} ${CAF_CORE_LIBRARY} OpenSSL::SSL spdlog::spdlog)
 holdfast_compile_options(holdfast_net)
-
-# What a program links to embed a node.
-add_library(holdfast::holdfast ALIAS holdfast_cluster)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "holdfast/domain/limits.hpp"
 #include "holdfast/domain/numbers.hpp"
 #include "holdfast/domain/overloaded.hpp"
 #include "holdfast/domain/validation.hpp"

@@ -9,8 +9,9 @@
 
 #include "holdfast/config/endpoint.hpp"
 #include "holdfast/config/integrations.hpp"
-#include "holdfast/domain/lifecycle.hpp"
+#include "holdfast/domain/hold_defaults.hpp"
 #include "holdfast/domain/rate_limit.hpp"
+#include "holdfast/domain/stock.hpp"
 
 namespace holdfast {
 

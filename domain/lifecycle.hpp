@@ -1,17 +1,9 @@
 #pragma once
 
-#include <chrono>
-#include <optional>
-
+#include "holdfast/domain/hold_defaults.hpp"
 #include "holdfast/domain/slip.hpp"
 
 namespace holdfast {
-
-/// How long holds last unless a request says otherwise.
-struct hold_defaults {
-  millis cart_ttl = std::chrono::minutes{30};
-  millis order_ttl = std::chrono::minutes{15};
-};
 
 /// The next thing to post for a normalised command, given what is stored under its key.
 ///

@@ -9,11 +9,17 @@ build_packages=(
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev prometheus-cpp-dev
   libjs-chart.js
 )
-test_packages=(catch2 librapidcheck-dev openssl postgresql)
-lint_packages=(clang-format clang-tidy git shellcheck)
+test_packages=(
+  catch2 librapidcheck-dev openssl postgresql
+  chromium chromium-driver curl python3 jq python3-jsonschema python3-redis python3-selenium python3-yaml
+  redis-server redis-tools
+)
+lint_packages=(clang-format clang-tidy eslint git node-typescript python3-flake8 shellcheck)
+package_packages=(dpkg-dev file git)
+fuzz_packages=(clang libclang-rt-dev)
 bench_packages=(curl redis-server redis-tools)
 
-# need TASK...: installs what the tasks (build, test, lint, bench) lack.
+# need TASK...: installs what the tasks (build, test, lint, bench, package, fuzz) lack.
 need() {
   local task package missing=() as_root=()
   for task; do
@@ -22,6 +28,8 @@ need() {
       test) set -- "${test_packages[@]}" ;;
       lint) set -- "${lint_packages[@]}" ;;
       bench) set -- "${bench_packages[@]}" ;;
+      package) set -- "${package_packages[@]}" ;;
+      fuzz) set -- "${fuzz_packages[@]}" ;;
     esac
     for package; do
       [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
@@ -38,4 +46,17 @@ need() {
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove \
     "${missing[@]}" >&2
+}
+
+# unpack_promtool FOLDER: Debian has it only in the package of the server, which would start and listen.
+unpack_promtool() {
+  [[ ! -x $1/promtool ]] || return 0
+  echo "Unpacking promtool from Debian's prometheus into $1" >&2
+  # Lists of its own need no root, and cannot be stale.
+  local lists=(-qq -o "Dir::State::Lists=$1/apt" -o "Dir::Cache=$1/apt" -o "APT::Sandbox::User=$(id -un)")
+  mkdir -p "$1/apt/partial"
+  apt-get "${lists[@]}" update >&2
+  (cd "$1/apt" && apt-get "${lists[@]}" download prometheus >&2)
+  dpkg-deb --fsys-tarfile "$1"/apt/prometheus_*.deb | tar -xf - -C "$1" --strip-components 3 ./usr/bin/promtool
+  rm -rf "$1/apt"
 }

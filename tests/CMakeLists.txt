@@ -11,19 +11,20 @@ add_executable(holdfast_tests
   domain/allocation_test.cpp domain/lifecycle_test.cpp domain/membership_test.cpp domain/rate_limit_test.cpp
   domain/sale_test.cpp domain/stock_test.cpp domain/validation_test.cpp
   domain/later_steps_test.cpp
-  config/load_test.cpp
+  config/load_test.cpp config/lists_test.cpp formats/secrets_test.cpp
   persistence/data_folder_test.cpp persistence/index_test.cpp persistence/ledger_test.cpp
   persistence/postgres_test.cpp
   actors/buckets_test.cpp actors/desk_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
-  actors/random_traffic_test.cpp actors/reconciler_test.cpp
+  actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/rude_clients_test.cpp
   cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp)
 target_include_directories(holdfast_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(holdfast_tests PRIVATE holdfast_cli holdfast_storage Catch2::Catch2 rapidcheck)
+target_link_libraries(holdfast_tests PRIVATE holdfast_cli holdfast_protocols holdfast_testing Catch2::Catch2 rapidcheck)
 target_compile_definitions(holdfast_tests PRIVATE
   HOLDFAST_PROGRAM="$<TARGET_FILE:holdfast>"
   HOLDFAST_EXAMPLE="$<TARGET_FILE:example_embed>"
+  HOLDFAST_CLUSTER_EXAMPLE="$<TARGET_FILE:example_join_cluster>"
   HOLDFAST_POSTGRES_TOOLS="${postgres_tools}"
   HOLDFAST_SCRIPTS="${PROJECT_SOURCE_DIR}/scripts"
   HOLDFAST_SAMPLES="${PROJECT_SOURCE_DIR}/config")
@@ -33,9 +34,20 @@ holdfast_compile_options(holdfast_tests)
 target_compile_options(holdfast_tests PRIVATE -O0)
 target_precompile_headers(holdfast_tests PRIVATE <catch2/catch.hpp> support/vocabulary.hpp)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
-add_dependencies(holdfast_tests holdfast example_embed)
+add_dependencies(holdfast_tests holdfast example_embed example_join_cluster)
 
 catch_discover_tests(holdfast_tests)
+
+# These know the program only from outside. Debian's Python has their packages.
+file(GLOB scripted_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(script IN LISTS scripted_tests)
+  cmake_path(GET script PARENT_PATH folder)
+  cmake_path(GET script STEM module)
+  add_test(NAME ${script} COMMAND /usr/bin/python3 -B -m unittest ${module}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_tests_properties(${script} PROPERTIES
+    ENVIRONMENT "HOLDFAST_PROGRAM=$<TARGET_FILE:holdfast>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+endforeach()
 
 add_subdirectory(sheets)
 add_subdirectory(simulator)

@@ -12,6 +12,7 @@
 #include "holdfast/actors/desk/lanes.hpp"
 #include "holdfast/actors/desk/watched_skus.hpp"
 #include "holdfast/actors/node_actor.hpp"
+#include "holdfast/domain/lifecycle.hpp"
 
 namespace holdfast {
 

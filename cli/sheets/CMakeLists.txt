@@ -1,8 +1,15 @@
 # libcsv ships no CMake package.
 find_library(CSV_LIBRARY csv REQUIRED)
 
-target_sources(holdfast_cli PRIVATE
-  cells.cpp csv_reader.cpp csv_writer.cpp export.cpp findings.cpp headers.cpp import.cpp layout.cpp
-  patient_client.cpp quantity.cpp row_reader.cpp send_counts.cpp sheet_commands.cpp stock_sheet.cpp
+# From a file to counts. It needs no node.
+add_library(holdfast_sheets STATIC
+  cells.cpp csv_reader.cpp findings.cpp headers.cpp layout.cpp quantity.cpp row_reader.cpp stock_sheet.cpp
   terminal.cpp text_file.cpp)
-target_link_libraries(holdfast_cli PRIVATE CLI11::CLI11 ${CSV_LIBRARY})
+target_include_directories(holdfast_sheets PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/../include)
+target_link_libraries(holdfast_sheets PUBLIC holdfast_domain ${CSV_LIBRARY})
+set_target_properties(holdfast_sheets PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+holdfast_compile_options(holdfast_sheets)
+
+target_sources(holdfast_cli PRIVATE
+  csv_writer.cpp export.cpp import.cpp patient_client.cpp send_counts.cpp sheet_commands.cpp)
+target_link_libraries(holdfast_cli PUBLIC holdfast_sheets PRIVATE CLI11::CLI11)

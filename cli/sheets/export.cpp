@@ -5,9 +5,8 @@
 #include <unistd.h>
 
 #include "holdfast/cli/sheets/csv_writer.hpp"
-#include "holdfast/cli/sheets/patient_client.hpp"
+#include "holdfast/cli/paging.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
-#include "holdfast/domain/limits.hpp"
 
 namespace holdfast::sheets {
 namespace {
@@ -46,26 +45,31 @@ public:
     patient_client node{options_.url};
     std::string target = fmt::format("{}limit={}", table_.target, page_size_max);
     if (options_.sku) target += "&sku=" + cli::percent_encoded(*options_.sku);
-    boost::json::value page = node.ask("GET", target);
 
-    for (const std::string_view column : table_.columns) out_.add(column == "id" ? "reservation" : column);
-    out_.end_row();
-    // The stock of one SKU comes bare.
-    if (!page.as_object().contains("items")) {
-      write_item(page);
-      return out_.finish();
-    }
     // On a terminal the rows are their own progress.
     const bool shows_progress = !options_.output.empty() || ::isatty(STDOUT_FILENO) == 0;
-    for (progress_line progress{"Rows written"};;) {
+    progress_line progress{"Rows written"};
+    bool has_header = false;
+    cli::read_pages(node, target, "after", [&](const boost::json::object& page) {
+      if (!std::exchange(has_header, true)) write_header();
+      // The stock of one SKU comes bare.
+      if (!page.contains("items")) {
+        write_item(page);
+        return false;
+      }
       for (const boost::json::value& item : page.at("items").as_array()) write_item(item);
-      if (page.at("next").is_null()) return out_.finish();
       if (shows_progress) progress.show(rows_, 0);
-      page = node.ask("GET", target + "&after=" + cli::percent_encoded(page.at("next").as_string()));
-    }
+      return true;
+    });
+    out_.finish();
   }
 
 private:
+  void write_header() {
+    for (const std::string_view column : table_.columns) out_.add(column == "id" ? "reservation" : column);
+    out_.end_row();
+  }
+
   void write_item(const boost::json::value& item) {
     if (table_.parts.empty()) return write_row(item.as_object(), item.as_object());
     for (const boost::json::value& part : item.at(table_.parts).as_array())

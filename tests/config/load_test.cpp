@@ -4,21 +4,13 @@
 
 #include <catch2/catch.hpp>
 
-#include "holdfast/cli/temporary_folder.hpp"
 #include "holdfast/config/fields.hpp"
-#include "support/vocabulary.hpp"
+#include "support/settings_text.hpp"
 
 namespace holdfast::testing {
 namespace {
 
 using Catch::Contains;
-
-settings load_text(const std::string& toml, setting_sources sources = {}) {
-  const cli::temporary_folder folder;
-  sources.file = folder.path() / "holdfast.toml";
-  write_file(*sources.file, toml);
-  return load_settings(sources);
-}
 
 TEST_CASE("flags beat variables, which beat the file") {
   const std::map<std::string, std::string> variables{{"HOLDFAST_NODE", "variable"},

@@ -1,6 +1,10 @@
+#include <regex>
+
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/json/parse.hpp>
 #include <catch2/catch.hpp>
 
+#include "holdfast/gateway/http/routes.hpp"
 #include "support/raw_socket.hpp"
 #include "support/served_node.hpp"
 
@@ -17,10 +21,9 @@ struct shop_with_mugs : served_node {
   }
 
   std::string post_raw(const std::string& headers, const std::string& body) const {
-    return round_trip(
-        http,
-        fmt::format("POST /v1/reservations HTTP/1.1\r\nHost: localhost\r\n{}Content-Length: {}\r\n\r\n{}",
-                    headers, body.size(), body));
+    return round_trip(http, fmt::format("POST /v1/reservations HTTP/1.1\r\nHost: localhost\r\nContent-Type: "
+                                        "application/json\r\n{}Content-Length: {}\r\n\r\n{}",
+                                        headers, body.size(), body));
   }
 };
 
@@ -125,7 +128,9 @@ TEST_CASE_METHOD(shop_with_mugs, "wrong routes, methods and parameters are named
 TEST_CASE_METHOD(shop_with_mugs, "the door speaks the rest of HTTP/1.1") {
   const std::string body = R"({"id":"o","lines":[{"sku":"MUG","quantity":1}]})";
   const raw_socket link{http};
-  link.send("POST /v1/reservations HTTP/1.1\r\nExpect: 100-continue\r\nTransfer-Encoding: chunked\r\n\r\n");
+  link.send(
+      "POST /v1/reservations HTTP/1.1\r\nContent-Type: application/json\r\nExpect: "
+      "100-continue\r\nTransfer-Encoding: chunked\r\n\r\n");
   CHECK(link.read_until("\r\n\r\n") == "HTTP/1.1 100 Continue\r\n\r\n");
   link.send(fmt::format("{:x}\r\n{}\r\n0\r\n\r\n", body.size(), body) +
             "POST /v1/reservations/o/pay HTTP/1.0\r\n\r\n");
@@ -157,6 +162,19 @@ TEST_CASE("a rate limit covers both doors, and says when to come back") {
   CHECK_THAT(shop.say("HF.RESERVE o2 CUSTOMER u LINES MUG 1"), Catch::StartsWith("-RATE_LIMITED "));
   CHECK_THAT(shop.post_raw("", R"({"id":"o2","customer":"u","lines":[{"sku":"MUG","quantity":1}]})"),
              Contains("429") && Contains("Retry-After: "));
+}
+
+TEST_CASE_METHOD(served_node, "the OpenAPI document has exactly the routes that there are") {
+  std::vector<std::string> described;
+  const boost::json::value document = get("/openapi.json").body;
+  for (const auto& path : document.at("paths").as_object()) {
+    for (const auto& operation : path.value().as_object()) {
+      if (operation.key() == "parameters") continue;
+      described.push_back(boost::to_upper_copy(std::string{operation.key()}) + " " +
+                          std::regex_replace(std::string{path.key()}, std::regex{R"(\{\w+\})"}, "{}"));
+    }
+  }
+  CHECK_THAT(described, Catch::UnorderedEquals(http::list_routes()));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include <catch2/catch.hpp>
 
 #include "support/direct_ledger.hpp"
@@ -81,6 +83,52 @@ TEST_CASE("the embedding example sells through its handle, and its second run is
     CHECK_THAT(example.output(), Contains("SO-2 wants 2: sold_out") && Contains("SO-1 ships: shipped") &&
                                      Contains("mugs: 1 on hand, 1 available"));
   }
+}
+
+TEST_CASE("the example of a member joins a cluster, sells, and leaves") {
+  const served_node first{{"HOLDFAST_NODE=a", "HOLDFAST_CLUSTER=127.0.0.1:0"}};
+  const std::string file = first.data() + "/member.toml";
+  write_file(file, "node = 'member'\ndata = '.'\ncluster = '127.0.0.1:0'");
+  const finished_run run = run_to_end({HOLDFAST_CLUSTER_EXAMPLE, file});
+  CHECK(run.status == 0);
+  CHECK_THAT(run.output, Contains("member has") && Contains("SO-13: paid") && Contains("SO-14: sold_out"));
+  CHECK(first.sql("SELECT paid FROM stock_levels WHERE sku = 'LAMP'") == 3);
+}
+
+TEST_CASE("the demo can keep a sale running, and audits it at Ctrl-C") {
+  child_process demo{{HOLDFAST_PROGRAM, "demo", "--keep", "--buyers", "10"}};
+  wait_until(
+      [&] { return demo.output().find("/\n", demo.output().find("Watch it at")) != std::string::npos; },
+      "the sale goes on");
+  const std::string said = demo.output();
+  const std::size_t url = said.rfind("http://");
+  cli::http_client shop{said.substr(url, said.find('\n', url) - url)};
+  wait_until(
+      [&] {
+        const cli::http_client::reply stock = shop.call("GET", "/v1/stock?sku=HEADPHONES");
+        return stock.status == 200 && stock.body.at("ordered") != 0;
+      },
+      "something is sold");
+  demo.signal(SIGINT);
+  CHECK(demo.wait() == 0);
+}
+
+TEST_CASE("the shell completes every command, and the manual page has each") {
+  const std::string packaging = HOLDFAST_SCRIPTS "/../packaging/";
+  const auto completions = [&](const std::string& typed) {
+    return run_to_end({"bash", "-c",
+                       R"(source "$0"; COMP_WORDS=("$1" $2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));
+                                        COMP_WORDS[-1]=${COMP_WORDS[-1]%_}; _holdfast "$1"; echo "${COMPREPLY[@]}")",
+                       packaging + "holdfast.bash", HOLDFAST_PROGRAM, typed + "_"})
+        .output;
+  };
+  CHECK(completions("ser") == "serve\n");
+  CHECK(completions("serve --re") == "--resp --redis\n");
+  std::istringstream commands{completions("")};
+  std::size_t count = 0;
+  for (std::string name; commands >> name; ++count)
+    CHECK_THAT(read_file(packaging + "holdfast.1"), Contains(".B " + name + "\n"));
+  CHECK(count > 10);
 }
 
 }  // namespace

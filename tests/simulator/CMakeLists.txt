@@ -1,9 +1,8 @@
 add_executable(holdfast_simulator
-  check_answer.cpp check_causes.cpp machine.cpp main.cpp model.cpp saboteur.cpp simulated_wire.cpp trial.cpp
-  world.cpp ../support/vocabulary.cpp)
+  check_answer.cpp check_causes.cpp main.cpp model.cpp saboteur.cpp trial.cpp world.cpp ../support/vocabulary.cpp)
 set_target_properties(holdfast_simulator PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(holdfast_simulator PRIVATE ..)
-target_link_libraries(holdfast_simulator PRIVATE holdfast_cluster holdfast_storage CLI11::CLI11)
+target_link_libraries(holdfast_simulator PRIVATE holdfast_testing CLI11::CLI11)
 holdfast_compile_options(holdfast_simulator)
 
 if(HOLDFAST_SANITIZE)

@@ -100,6 +100,16 @@ public:
     for (const stock_report& report : std::get<stock_page>(reply_).items) check_report(report);
   }
 
+  void operator()(const list_events& /*query*/) const {
+    for (const event& change : std::get<event_page>(reply_).items) {
+      const auto* hold = std::get_if<reservation>(&change.subject);
+      if (hold == nullptr) continue;
+      promise(shop_.reservations.contains(hold->id) &&
+                  std::ranges::count(shop_.reservations.at(hold->id), *hold, &model::version::hold) > 0,
+              "invented: an event of {} is not in the ledger", hold->id);
+    }
+  }
+
   /// The model keeps no sales, passes or members.
   void operator()(const auto& /*other*/) const {}
 

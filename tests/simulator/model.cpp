@@ -42,9 +42,23 @@ units plain_shelf::sellable(const std::optional<channel_name>& channel) const {
   return count;
 }
 
+void model::check_signals(std::map<sku_name, std::vector<std::string>>& signals) const {
+  const auto is_sold_out = [](const std::map<warehouse_name, plain_shelf>& shelves) {
+    return std::ranges::all_of(shelves, [](const auto& entry) { return entry.second.available() == 0; });
+  };
+  for (const auto& [sku, before] : stock.at(stock.size() - 2)) {
+    const bool was = is_sold_out(before);
+    const bool is = is_sold_out(stock.back().at(sku));
+    promise(std::ranges::count(signals[sku], "sold_out") == (is && !was ? 1 : 0) &&
+                std::ranges::count(signals[sku], "back_in_stock") == (was && !is ? 1 : 0),
+            "untold: the events of {} do not say when it sold out or came back", sku);
+  }
+}
+
 void model::follow(sql::connection& ledger, instant now) {
   std::set<reservation_id> changed;
   const position followed = head_;
+  std::map<sku_name, std::vector<std::string>> signals;
   for (sql::cursor row = ledger.query("SELECT position, reservation, change, record, at, cause, quantity, "
                                       "sku, warehouse, source, target "
                                       "FROM journal WHERE position > ? ORDER BY position",
@@ -55,6 +69,11 @@ void model::follow(sql::connection& ledger, instant now) {
     const auto holder = row.read<std::optional<reservation_id>>();
     const auto change = row.read<std::string>();
     const auto bytes = row.read<std::optional<std::string>>();
+    if (!holder && change.empty()) {
+      static_cast<void>(row.read<instant>());
+      signals[decode_signal({}, bytes.value()).sku].push_back(row.read<std::string>());
+      continue;
+    }
     const record stored = bytes ? decode(holder ? holder->text() : change, *bytes) : record{};
     add_record(stored, now);
     const auto at = row.read<instant>();
@@ -65,6 +84,7 @@ void model::follow(sql::connection& ledger, instant now) {
   if (head_ == followed) return;
 
   for (const reservation_id& id : changed) check_holding(reservations.at(id).back().hold);
+  check_signals(signals);
   // How units are shared among quotas is the ledger's to say; that they exist is the model's.
   for (sql::cursor row = ledger.query("SELECT sku, warehouse, channel, unsold, keep, borrow FROM quotas");
        row.next();) {

@@ -68,6 +68,7 @@ private:
   void add_record(record stored, instant now);
   void add_movement(sql::cursor& row, const std::optional<reservation_id>& holder, instant at);
   void check_count(const count_stock& call, instant committed_at);
+  void check_signals(std::map<sku_name, std::vector<std::string>>& signals) const;
   void check_holding(const reservation& hold);
   void check_cap(const customer_id& customer);
 

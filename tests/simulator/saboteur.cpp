@@ -36,7 +36,8 @@ public:
       case fault::freeze_after_commit:
       case fault::commit_refused:
       case fault::commit_unknown_and_lost:
-      case fault::commit_unknown_but_stored: victim_.spoil_next_commit(kind);
+      case fault::commit_unknown_but_stored:
+        time_.one_in(6) ? victim_.spoil_next_plan(kind) : victim_.spoil_next_commit(kind);
     }
     return false;
   }
@@ -51,8 +52,8 @@ private:
   }
 
   void cut(machine& other, bool both_ways) {
-    victim_.plug().from(other.number()).stopped_until = time_.now + duration_;
-    if (both_ways) other.plug().from(victim_.number()).stopped_until = time_.now + duration_;
+    victim_.stop_hearing(other, duration_);
+    if (both_ways) other.stop_hearing(victim_, duration_);
   }
 
   /// A node's clock is set right at its next beat. Until then, one that has jumped ahead ends holds early.

@@ -15,7 +15,8 @@ constexpr int attempts_max = 4;
 
 class trial {
 public:
-  trial(std::uint64_t seed, coverage& seen) : seen_(seen), all_(seed, seen.faults), mix_(~seed) {}
+  trial(std::uint64_t seed, coverage& seen)
+      : seen_(seen), time_(seed), all_(time_, seen.faults), mix_(~seed) {}
 
   std::uint64_t run() {
     open_shop();
@@ -177,8 +178,8 @@ private:
   }
 
   coverage& seen_;
+  timeline time_;
   world all_;
-  timeline& time_ = all_.time;
   random_commands mix_;
   /// Without faults, any drift between the actors and the ledger is the product's own doing.
   bool has_faults_ = !time_.one_in(8);

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "simulator/fault.hpp"
+#include "holdfast/testing/fault.hpp"
 
 namespace holdfast::testing {
 

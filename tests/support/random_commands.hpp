@@ -70,7 +70,7 @@ private:
   instant soon() { return opening_time + millis{below(5'000)}; }
 
   command rare() {
-    switch (below(17)) {
+    switch (below(21)) {
       case 0: return put_sale{standing_sale};
       case 1: return put_sale{{passing_sale, "B", "web", opening_time, soon() + 1ms, 1 + below(5)}};
       case 2: return delete_sale{passing_sale};
@@ -86,6 +86,10 @@ private:
       case 12: return list_shortfalls{};
       case 13: return read_policies{sku()};
       case 14: return count_batch{{count(), count()}, below(3) == 0};
+      case 15: return list_events{below(2) == 0 ? std::optional{bookmark{}} : std::nullopt, 20, ttl()};
+      case 16: return list_subscribers{};
+      case 17: return read_activity{sku()};
+      case 18: return read_metrics{};
       default: return reconcile{};
     }
   }

@@ -9,8 +9,8 @@
 #include "holdfast/domain/ensure.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
 #include "holdfast/persistence/sqlite/ledger_file.hpp"
+#include "holdfast/testing/stepped_system.hpp"
 #include "support/faulty_parts.hpp"
-#include "support/stepped_system.hpp"
 
 namespace holdfast::testing {
 namespace {

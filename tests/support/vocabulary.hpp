@@ -6,13 +6,9 @@
 
 #include "holdfast/domain/answers.hpp"
 #include "holdfast/domain/commands.hpp"
+#include "holdfast/testing/opening_time.hpp"
 
 namespace holdfast::testing {
-
-using namespace std::chrono_literals;
-
-/// When every test with a clock of its own begins.
-inline constexpr instant opening_time = std::chrono::sys_days{std::chrono::year{2026} / 6 / 18};
 
 struct manual_clock final : wall_clock {
   instant now() const override { return time; }

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "holdfast/persistence/sql/connection.hpp"
-#include "simulator/fault.hpp"
-#include "simulator/timeline.hpp"
+#include "holdfast/testing/fault.hpp"
+#include "holdfast/testing/timeline.hpp"
 
 namespace holdfast::testing {
 

@@ -1,4 +1,4 @@
-#include "simulator/machine.hpp"
+#include "holdfast/testing/machine.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -8,6 +8,7 @@ namespace holdfast::testing {
 
 machine::machine(const surroundings& around, settings options)
     : around_(around),
+      books_(for_writing_, *clock_, options.priorities),
       roster_(for_beating_, *clock_, options.peers.lease()),
       number_(roster_.join(options.node, options.node, false)),
       wire_(around.net, number_, options.peers.silence) {
@@ -83,10 +84,6 @@ void machine::step() {
 void machine::shut_down() {
   if (std::exchange(is_stopping_, true)) return;
   peers_->send(reception_on(number_), drain{[this] { has_ended = true; }});
-}
-
-void machine::spoil_next_commit(fault kind) {
-  (around_.time.one_in(6) ? for_beating_ : for_writing_).next_commit = kind;
 }
 
 void machine::disarm() {

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "holdfast/actors/worker.hpp"
-#include "support/vocabulary.hpp"
+#include "holdfast/testing/opening_time.hpp"
 
 namespace holdfast::testing {
 

@@ -7,9 +7,9 @@
 #include "holdfast/persistence/sql/sql_ledger.hpp"
 #include "holdfast/persistence/sql/sql_reader.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
-#include "simulator/flaky_connection.hpp"
-#include "simulator/simulated_wire.hpp"
-#include "support/stepped_system.hpp"
+#include "holdfast/testing/flaky_connection.hpp"
+#include "holdfast/testing/simulated_wire.hpp"
+#include "holdfast/testing/stepped_system.hpp"
 
 namespace holdfast::testing {
 
@@ -51,7 +51,11 @@ public:
   void freeze(millis duration) { frozen_until_ = around_.time.now + duration; }
   void shut_down();
   void skew_clock(millis jump) { own_clock_->error += jump; }
-  void spoil_next_commit(fault kind);
+  void stop_hearing(const machine& other, millis duration) {
+    wire_.from(other.number()).stopped_until = around_.time.now + duration;
+  }
+  void spoil_next_commit(fault kind) { for_writing_.next_commit = kind; }
+  void spoil_next_plan(fault kind) { for_beating_.next_commit = kind; }
   void stall_ledger(millis duration) { writing_->stopped_until = around_.time.now + duration; }
   void lose_ledger(millis duration);
   bool kill_actor();
@@ -89,7 +93,7 @@ private:
   flaky_connection for_writing_ = connect();
   flaky_connection for_reading_ = connect();
   flaky_connection for_beating_ = connect();
-  sql::sql_ledger books_{for_writing_, *clock_, {}};
+  sql::sql_ledger books_;
   /// With the index in memory, and runs so short that they come to be stored and merged.
   sql::sql_reader reader_{for_reading_, {}, 48};
   sql::sql_roster roster_;

@@ -1,4 +1,4 @@
-#include "simulator/simulated_wire.hpp"
+#include "holdfast/testing/simulated_wire.hpp"
 
 namespace holdfast::testing {
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "holdfast/cluster/wire.hpp"
-#include "simulator/timeline.hpp"
+#include "holdfast/testing/timeline.hpp"
 
 namespace holdfast::testing {
 

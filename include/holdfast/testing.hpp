@@ -1,0 +1,5 @@
+#pragma once
+
+// All that a test needs to make nodes fail. Link holdfast::testing.
+
+#include "holdfast/testing/simulated_cluster.hpp"
