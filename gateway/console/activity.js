@@ -2,7 +2,7 @@
 
 import { get } from './api.js';
 import { element, patch } from './dom.js';
-import { formatUnits } from './format.js';
+import { formatUnits, sortedByName } from './format.js';
 import { poll } from './polling.js';
 import { swatch } from './stock-bar.js';
 import { card, facts, figure, muted, name, placeholder, problemState, table } from './widgets.js';
@@ -51,7 +51,7 @@ function rateChart(canvas, signal) {
     borderColor: colour(series),
     backgroundColor: () => `${colour(series)()}1f`,
     borderDash: series === 'refused' ? [5, 3] : [],
-    fill: true,
+    fill: series === 'sold',
   }));
   const ticks = { color: colour('muted'), font: { family: getComputedStyle(document.body).fontFamily } };
   const chart = new Chart(canvas, {
@@ -101,7 +101,7 @@ function bucketTable(nodes) {
   return table([
     { title: 'Node', cell: (node) => name(node.name) },
     { title: 'Buckets', cell: (node) => figure(node.buckets), look: 'number lead' },
-  ], nodes, (node) => node.name, 'narrow');
+  ], sortedByName(nodes), (node) => node.name, 'narrow');
 }
 
 /** @param {string} sku @param {AbortSignal} signal */

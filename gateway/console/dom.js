@@ -43,7 +43,8 @@ function update(shown, wanted) {
     return;
   }
   for (const name of shown.getAttributeNames()) {
-    if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
+    // Whether a <details> is open is the reader's choice.
+    if (name !== 'open' && !wanted.hasAttribute(name)) shown.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     // The content security policy forbids setting the attribute.

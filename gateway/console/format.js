@@ -28,6 +28,10 @@ export function formatDuration(ms) {
   return `${Math.round(ms / 3600000)} h`;
 }
 
+/** @template {{name: string}} Named @param {Named[]} items */
+export const sortedByName = (items) =>
+  [...items].sort((left, right) => left.name.localeCompare(right.name, 'en', { numeric: true }));
+
 /** @param {string} text */
 const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -2,7 +2,7 @@
 
 import { asProblem, get, getPage, post } from './api.js';
 import { element, patch } from './dom.js';
-import { formatCode, formatDetail, formatDuration, formatUnits } from './format.js';
+import { formatCode, formatDetail, formatDuration, formatUnits, sortedByName } from './format.js';
 import { Pager } from './pager.js';
 import { poll } from './polling.js';
 import { isLagging, lastReconciliation, refreshVitals, vitalsStrip } from './vitals.js';
@@ -12,7 +12,8 @@ import {
 } from './widgets.js';
 
 const ROWS_PER_PAGE = 10;
-const ORDERS_LISTED = 100;
+const ORDERS_UNFOLDED = 10;
+const ORDERS_LISTED = 500;
 
 /**
  * @template Answer
@@ -34,10 +35,17 @@ function liveView(signal, load, render) {
 
 /** @param {Shortfall} item */
 function ordersAtRisk({ reservations, complete }) {
+  /** @param {number} start @param {number} end */
+  const links = (start, end) =>
+    element('div', { class: 'links' }, reservations.slice(start, end).map(reservationLink));
+  const folded = reservations.length - ORDERS_UNFOLDED;
   const unlisted = reservations.length - ORDERS_LISTED;
   return [
-    element('div', { class: 'links' }, reservations.slice(0, ORDERS_LISTED).map(reservationLink)),
-    unlisted > 0 && element('small', {}, `And ${formatUnits(unlisted)} more.`),
+    links(0, ORDERS_UNFOLDED),
+    folded > 0 && element('details', {},
+      element('summary', {}, `${formatUnits(folded)} more`),
+      links(ORDERS_UNFOLDED, ORDERS_LISTED),
+      unlisted > 0 && element('small', {}, `GET /v1/stock/shortfalls has ${formatUnits(unlisted)} more.`)),
     !complete && element('small', {}, 'Others lie too far back in the history to be found.'),
   ];
 }
@@ -122,7 +130,7 @@ function nodeTable({ nodes }) {
     { title: 'State', cell: (node) => (node.alive ? badge('good', 'Alive') : badge('bad', 'Down')) },
     { title: 'Partitions', cell: (node) => figure(node.partitions), look: 'number' },
     { title: 'Buckets', cell: (node) => figure(node.buckets), look: 'number' },
-  ], nodes, (node) => node.name);
+  ], sortedByName(nodes), (node) => node.name);
 }
 
 /** @param {Subscriber} subscriber */

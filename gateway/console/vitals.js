@@ -46,13 +46,15 @@ async function shortfallsVital(signal) {
   const { items, next } = await getPage('/v1/stock/shortfalls', {}, SHORTFALLS_COUNTED, signal);
   const title = 'Shortfalls';
   if (items.length === 0) return { title, tone: 'good', verdict: 'None', note: 'Every hold is covered' };
-  const atLeast = next === null ? '' : 'At least ';
+  /** @param {boolean} isExact */
+  const atLeast = (isExact) => (isExact ? '' : 'At least ');
+  const isComplete = next === null && items.every((item) => item.complete);
   const atRisk = new Set(items.flatMap((item) => item.reservations)).size;
   return {
     title,
     tone: 'bad',
-    verdict: atLeast + formatCount(new Set(items.map((item) => item.sku)).size, 'SKU'),
-    note: `${atLeast}${formatCount(atRisk, 'order')} at risk`,
+    verdict: atLeast(next === null) + formatCount(new Set(items.map((item) => item.sku)).size, 'SKU'),
+    note: `${atLeast(isComplete)}${formatCount(atRisk, 'order')} at risk`,
   };
 }
 
