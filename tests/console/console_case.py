@@ -25,6 +25,12 @@ DESKTOP = (1280, 900)
 NOT_YET = (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException,
            exceptions.ElementNotInteractableException, exceptions.ElementClickInterceptedException)
 SEND_AGAIN = "//dialog[@open]//button[.='Send again']"
+# Views refresh five times as often, which shortens the waits. The longer time-outs are left alone.
+HASTEN_REFRESHES = """{
+    const realSetTimeout = setTimeout;
+    window.setTimeout = (action, ms, ...rest) =>
+        realSetTimeout(action, ms >= 1000 && ms <= 5000 ? ms / 5 : ms, ...rest);
+}"""
 
 
 def find_program(name):
@@ -47,6 +53,7 @@ def shared_browser():
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     browser = webdriver.Chrome(service=Service(find_program("chromedriver")), options=options)
     atexit.register(browser.quit)
+    browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": HASTEN_REFRESHES})
     return browser
 
 

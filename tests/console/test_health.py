@@ -24,6 +24,17 @@ class HealthTest(ConsoleCase):
         self.click(".links a")
         self.eventually(lambda: self.facts("Reservation", "Id", "State"), ["a-cart", "Cart"])
 
+    def test_a_long_list_of_orders_unfolds_and_stays_unfolded(self):
+        self.node.change_stock("adjustments", "MUG", delta=13)
+        for number in range(13):
+            self.node.reserve(f"SO-{number}", "MUG", 1)
+        self.node.change_stock("counts", "MUG", on_hand=1)
+        self.visit("/health")
+        self.eventually(lambda: len(self.texts(".links a")), 10)
+        self.click("summary")
+        self.node.change_stock("counts", "MUG", on_hand=0)
+        self.eventually(lambda: len(self.texts(".links a")), 13)
+
     def test_a_healthy_node_shows_itself_and_reconciles_on_request(self):
         self.node.change_stock("adjustments", "MUG", delta=5)
         self.visit("/health")
@@ -60,7 +71,8 @@ class SubscriberTest(ConsoleCase):
         # Bound but not listening, so the port is ours and refuses every delivery.
         receiver = self.enterContext(socket.socket())
         receiver.bind(("127.0.0.1", 0))
-        self.config = f"""[[webhooks]]
+        self.config = f"""node = "alpha"
+            [[webhooks]]
             url = "http://127.0.0.1:{receiver.getsockname()[1]}/hook"
             secret = "whsec_{'A' * 32}"
             types = ["holdfast.reservation.paid"]"""
@@ -68,7 +80,7 @@ class SubscriberTest(ConsoleCase):
 
     def test_a_failing_webhook_raises_the_alarm(self):
         self.visit("/health")
-        self.eventually(lambda: self.rows("Subscribers", "Node") in ([], [["–"]]), False)
+        self.eventually(lambda: self.rows("Subscribers", "Node"), [["alpha"]])
         self.node.change_stock("adjustments", "MUG", delta=5)
         self.node.reserve("SO-1", "MUG", 1, state="paid")
         self.see("Failing", within="[aria-label=Subscribers]")
