@@ -10,10 +10,10 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from selenium import webdriver
-from selenium.common import exceptions
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from served_node import ServedNode, key_config, wait_for  # noqa: E402
@@ -21,10 +21,19 @@ from served_node import ServedNode, key_config, wait_for  # noqa: E402
 __all__ = ["ConsoleCase", "key_config", "wait_for"]
 
 DESKTOP = (1280, 900)
-# The page changed between finding an element and using it, so nothing was done to it.
-NOT_YET = (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException,
-           exceptions.ElementNotInteractableException, exceptions.ElementClickInterceptedException)
-SEND_AGAIN = "//dialog[@open]//button[.='Send again']"
+# Clicks what a pointer could reach. WebDriver aims first and clicks later, and misses if a refresh has
+# moved the target meanwhile.
+CLICK = """
+    const [selector, label] = arguments;
+    const target = [...document.querySelectorAll(selector)]
+        .find((each) => each.checkVisibility() && (label === null || each.textContent === label));
+    if (!target) return false;
+    target.scrollIntoView({ block: 'center' });
+    const { x, y, width, height } = target.getClientRects()[0];
+    if (!target.contains(document.elementFromPoint(x + width / 2, y + height / 2))) return false;
+    target.focus();
+    target.click();
+    return true;"""
 # Views refresh five times as often, which shortens the waits. The longer time-outs are left alone.
 HASTEN_REFRESHES = """{
     const realSetTimeout = setTimeout;
@@ -120,25 +129,22 @@ class ConsoleCase(unittest.TestCase):
             "return [...document.querySelectorAll(arguments[0])].map((each) => each.innerText)", within)),
             lambda: f"no {text!r} in {within} of {self.page()!r}")
 
-    def _use(self, by, selector, action):
-        def attempt():
-            try:
-                action(self.browser.find_element(by, selector))
-            except NOT_YET:
-                return False
-            return True
-        wait_for(attempt, lambda: f"cannot use {selector} in {self.page()!r}")
+    def _click_if_there(self, selector, label=None):
+        return self.script(CLICK, selector, label)
 
-    def click(self, selector):
-        self._use(By.CSS_SELECTOR, selector, lambda found: found.click())
+    def click(self, selector, label=None):
+        wait_for(lambda: self._click_if_there(selector, label),
+                 lambda: f"cannot click {label or selector} in {self.page()!r}")
 
-    def press(self, label, within="*"):
-        self._use(By.XPATH, f"//{within}//button[.='{label}' and not(@aria-disabled='true')]",
-                  lambda found: found.click())
+    def press(self, label, within="body"):
+        self.click(f"{within} button:not([aria-disabled=true])", label)
 
     def fill(self, selector, text):
-        self._use(By.CSS_SELECTOR, selector,
-                  lambda found: found.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.BACKSPACE, text))
+        self.click(selector)
+        self.browser.switch_to.active_element.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.BACKSPACE, text)
+
+    def choose(self, name, value):
+        Select(self.browser.find_element(By.NAME, name)).select_by_value(value)
 
     def type(self, *keys):
         webdriver.ActionChains(self.browser).send_keys(*keys).perform()
@@ -155,7 +161,6 @@ class ConsoleCase(unittest.TestCase):
             # Hidden text counts, since a slow machine may miss the seconds for which a toast shows.
             if text in self.script("return document.body.textContent"):
                 return True
-            self.script("""document.evaluate(arguments[0], document, null, XPathResult.ANY_TYPE)
-                .iterateNext()?.click()""", SEND_AGAIN)
+            self._click_if_there("dialog button", "Send again")
             return False
         wait_for(has_outcome, lambda: f"no {text!r} in {self.page()!r}")

@@ -41,8 +41,8 @@ class WriteTest(ConsoleCase):
 
         def move(units):
             self.press("Move quota", within="main")
-            self.click("[name=from] [value=web]")
-            self.click("[name=to] [value=app]")
+            self.choose("from", "web")
+            self.choose("to", "app")
             self.fill("[name=units]", units + Keys.ENTER)
 
         move("15")
