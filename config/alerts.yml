@@ -79,11 +79,11 @@ groups:
 
       - alert: HoldfastIndexerBehind
         expr: holdfast_indexer_lag_entries > 1000000
-        for: 10m
+        for: 2m
         labels: {severity: warning}
         annotations:
           summary: "The stored index on {{ $labels.instance }} lacks {{ $value | humanize }} entries"
-          description: A restart would have to read them all. Check the disk of the data folder.
+          description: At two million, new reservations wait. Check the disk of the data folder.
 
       - alert: HoldfastBooksUnbalanced
         expr: increase(holdfast_reconciler_differences_total{kind="unbalanced_level"}[15m]) > 0
