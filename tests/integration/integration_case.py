@@ -17,8 +17,9 @@ from served_node import PATIENCE_S, ServedNode, wait_for
 ROOT = Path(__file__).resolve().parents[2]
 RETRIED = ("-BUSY", "-UNKNOWN_OUTCOME")
 
-# A loaded machine must not look like a stalled ledger or a dead peer.
-PATIENT = {"LIMITS_WAIT_MS": "10000", "LIMITS_STALL_MS": "20000", "PEERS_SILENCE_MS": "2000"}
+# A loaded machine must not look like a stalled ledger, a slow client or a dead peer.
+PATIENT = {"LIMITS_WAIT_MS": "10000", "LIMITS_STALL_MS": "20000", "LIMITS_TRANSFER_MS": "60000",
+           "PEERS_SILENCE_MS": "2000"}
 
 
 def environment(**settings):
@@ -165,6 +166,11 @@ class Node(ServedNode):
     def state_of(self, reservation):
         return self.call("GET", f"/v1/reservations/{reservation}")["state"]
 
+    def let_expire(self, reservation, quantity):
+        # After a 503, the repeat finds it expired already.
+        self.reserve(reservation, "MUG", quantity, ttl_ms=1, expect=(200, 201, 409))
+        wait_for(lambda: "reservation.expired" in kinds(self.events()), self.log)
+
     def cursor(self):
         return self.call("GET", "/v1/events?after=now")["next"]
 
@@ -216,9 +222,9 @@ class IntegrationCase(unittest.TestCase):
                 lambda: sum(each["partitions"] > 0 for each in node.call("GET", "/v1/cluster")["nodes"]), 2)
         return nodes
 
-    def make_certificates(self, name):
-        """Returns a folder with a CA of its own, and that CA's certificate for 127.0.0.1."""
-        subprocess.run([ROOT / "scripts/make-certificates", self.folder / name, "127.0.0.1"], check=True,
+    def make_certificates(self, name, host="127.0.0.1"):
+        """Returns a folder with a CA of its own, and that CA's certificate for `host`."""
+        subprocess.run([ROOT / "scripts/make-certificates", self.folder / name, host], check=True,
                        stdout=subprocess.DEVNULL)
         return self.folder / name
 

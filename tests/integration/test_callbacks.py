@@ -86,8 +86,7 @@ class CallbackTest(IntegrationCase):
         self.assertEqual(self.node.events(self.after), [])
 
     def test_a_payment_that_comes_too_late_must_be_refunded(self):
-        self.node.reserve("late", "MUG", 2, ttl_ms=1, expect=(200, 201, 409))
-        self.eventually(lambda: self.node.state_of("late"), "expired")
+        self.node.let_expire("late", 2)
         self.node.reserve("rival", "MUG", 1)
         self.assert_refused(self.notify(PAID | {"data": {"id": "late"}}), 409, "refund_due")
         self.assertEqual(kinds(self.node.events())[-1], "reservation.refund_due")

@@ -53,8 +53,7 @@ class TypeTest(IntegrationCase):
                                  "cause": "pay", "data": paid})
 
     def test_reservations_that_end_without_a_sale(self):
-        self.node.reserve("late", "MUG", 6, ttl_ms=1, expect=(200, 201, 409))
-        self.eventually(lambda: self.node.state_of("late"), "expired")
+        self.node.let_expire("late", 6)
         self.expect("reservation.ordered", "reservation.expired")
         self.node.reserve("rival", "MUG", 6)
         self.node.step("late", "pay", expect=(409,))

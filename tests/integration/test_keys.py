@@ -94,6 +94,14 @@ class RoleTest(IntegrationCase):
                                          "^[^-]" if caller in allowed else refusal)
                 self.assertEqual(door.say("QUIT"), "+OK")
 
+    def test_hello_takes_a_key(self):
+        """Clients that speak RESP3 send no AUTH, and some do not fall back."""
+        with self.node.door() as door:
+            self.assertRegex(door.say("HELLO 3 AUTH default wrong-key"), "^-UNAUTHORIZED ")
+            self.assertRegex(door.say("PING"), "^-UNAUTHORIZED ")
+            door.socket.sendall(b"HELLO 3 AUTH default reader-key SETNAME shop\r\nPING\r\nQUIT\r\n")
+            self.assertRegex(door.replies.read(), rb"(?s)^%.*proto\r\n:3\r\n.*\+PONG\r\n\+OK\r\n$")
+
     def test_only_probes_and_the_console_need_no_key(self):
         for path in ("/healthz", "/readyz", "/"):
             self.assertEqual(self.node.send("GET", path)[0], 200)
@@ -119,11 +127,10 @@ class RoleTest(IntegrationCase):
 
     def test_the_ledger_has_the_key_of_each_change_but_an_expiry(self):
         self.node.key = "seller-key"
-        self.node.reserve("SO-1", "MUG", 1, ttl_ms=1, expect=(200, 201, 409))
-        self.eventually(lambda: self.node.state_of("SO-1"), "expired")
+        self.node.let_expire("SO-1", 1)
         expected = ["the-admin", "the-seller", None]
-        self.eventually(lambda: [each.get("key") for each in self.node.call("GET", "/v1/movements")["items"]],
-                        expected)
+        movements = self.node.call("GET", "/v1/movements")["items"]
+        self.assertEqual([each.get("key") for each in movements], expected)
         self.assertEqual([event.get("keyname") for event in self.node.events()], expected)
         with contextlib.closing(sqlite3.connect(self.node.data / "ledger.db", timeout=60)) as ledger:
             rows = ledger.execute("SELECT key_name FROM movements").fetchall()
@@ -249,7 +256,9 @@ class ChangeTest(IntegrationCase):
                        toml_entry("webhooks", url="ftp://hush-13", secret=SECRET)):
             self.assertIn("cannot reload", node.reload(config + broken))
         node.stop()
-        shown.append(holdfast("serve", "--data", node.data, "--redis", "rediss://:hush-14@127.0.0.1").stderr)
+        shown.append(holdfast("serve", DATA=node.data, HTTP="127.0.0.1:0", RESP="127.0.0.1:0",
+                              REDIS=f"rediss://:hush-14@{place}").stderr)
+        self.assertIn("HOLDFAST_REDIS", shown[-1])
 
         everything = (node.log() + str(shown)).encode() + (node.data / "ledger.db").read_bytes()
         for secret in ("hush-", "admin-key", SECRET.removeprefix("whsec_")):

@@ -39,10 +39,13 @@ class OrderWorkerTest(RedisCase):
                     for order, customer, lines in shop.execute("SELECT * FROM orders")}
 
     def await_acknowledgements(self):
+        def is_done():
+            last = self.redis.xrevrange(STREAM, count=1)[0][0]
+            groups = self.redis.xinfo_groups(STREAM)
+            return [(group["last-delivered-id"], group["pending"]) for group in groups] == [(last, 0)]
+
         self.node.await_delivery("redis:events")
-        last = self.redis.xrevrange(STREAM, count=1)[0][0]
-        self.eventually(lambda: [(group["last-delivered-id"], group["pending"])
-                                 for group in self.redis.xinfo_groups(STREAM)], [(last, 0)])
+        wait_for(is_done, self.log.read_text)
 
     def test_it_creates_each_order_once_and_cancels_the_hold_when_it_cannot(self):
         self.node.reserve("SO-1", "MUG", 1, customer="ann")

@@ -9,7 +9,7 @@ SLOTS = 16384
 SKUS = [f"SKU-{number}" for number in range(12)]
 
 # No replica takes over until a test lets it, since a loaded machine can make any server look dead.
-FLAGS = {"cluster-enabled": "yes", "cluster-node-timeout": "1500", "cluster-replica-no-failover": "yes",
+FLAGS = {"cluster-enabled": "yes", "cluster-replica-no-failover": "yes",
          "cluster-replica-validity-factor": "0", "cluster-allow-replica-migration": "no",
          "cluster-allow-reads-when-down": "yes", "repl-diskless-sync-delay": "0", "masterauth": PASSWORD}
 
@@ -21,9 +21,10 @@ def cluster(server, *words):
 
 
 class RedisClusterTest(RedisCase):
-    def form(self, size):
-        """Three primaries, and replicas of them up to `size` servers. Starts a sale, and a node for it."""
+    def form(self, size, silence_ms):
+        """Three primaries, and replicas of them up to `size` servers. A node begins a sale on them."""
         flags = [word for name, value in FLAGS.items() for word in (f"--{name}", value)]
+        flags += ["--cluster-node-timeout", str(silence_ms)]
         buses = [self.reserve_port() for _ in range(size)]
         servers = [self.start_redis(*flags, "--cluster-port", str(bus)) for bus in buses]
         self.primaries, self.replicas = servers[:3], servers[3:]
@@ -62,7 +63,7 @@ class RedisClusterTest(RedisCase):
             self.assert_mirrored(self.node, self.owners[slot], sku)
 
     def test_the_streams_primary_dies_while_its_replica_is_behind(self):
-        self.form(6)
+        self.form(6, silence_ms=1500)
         victim = self.owners[self.stream_slot]
         heir = self.replicas[[each.port for each in self.primaries].index(victim.port)]
         written = victim.info("replication")["master_repl_offset"]
@@ -73,11 +74,11 @@ class RedisClusterTest(RedisCase):
         self.sell()
         self.assert_in_step()
 
-        heir.config_set("cluster-replica-no-failover", "no")
         self.node.reserve("under way", SKUS[0], 1)
         victim.kill()
         self.sell()
         self.node.await_failure("redis:events")
+        heir.config_set("cluster-replica-no-failover", "no")
         wait_for(lambda: self.node.reserve(next(self.orders), SKUS[0], 1) and heir.info()["role"] == "master",
                  heir.info)
         self.owners = [heir if owner is victim else owner for owner in self.owners]
@@ -86,7 +87,7 @@ class RedisClusterTest(RedisCase):
         self.assertEqual(self.node.call("POST", "/v1/reconciliation")["differences"], [])
 
     def test_slots_move_during_a_sale(self):
-        self.form(3)
+        self.form(3, silence_ms=60_000)
         for slot, key in ((self.stream_slot, STREAM), (self.slots[SKUS[0]], f"holdfast:stock:{SKUS[0]}")):
             source = self.owners[slot]
             target = next(each for each in self.primaries if each is not source)

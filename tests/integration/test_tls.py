@@ -76,7 +76,7 @@ class TlsTest(IntegrationCase):
         self.assert_serving()
         # With handshakes that have not begun, and a connection that is idle.
         self.enterContext(self.node.door())
-        self.node.stop()
+        self.node.stop(PATIENCE_S / 2)
 
     def test_versions_before_1_2_are_refused(self):
         for port in (self.node.http_port, self.node.resp_port):
@@ -86,13 +86,15 @@ class TlsTest(IntegrationCase):
                                         stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE_S)
                 self.assertEqual(client.returncode == 0, is_accepted, client.stderr)
 
-    def test_the_programs_commands_trust_only_the_named_ca(self):
-        def stock(url=self.node.url, **settings):
-            return holdfast("stock", "MUG", "--json", "--url", url, KEY="admin-key", **settings)
+    def test_the_programs_commands_check_the_certificate_and_its_name(self):
+        def stock(**settings):
+            return holdfast("stock", "MUG", "--json", "--url", self.node.url, KEY="admin-key", **settings)
 
         self.assertRegex(stock(CA=self.node.ca).stdout, r'"on_hand": ?100000')
-        for refused in (stock(), stock(CA=self.make_certificates("second") / "ca.pem"),
-                        stock(self.node.url.replace("127.0.0.1", "localhost"), CA=self.node.ca)):
+        untrusting = [stock(), stock(CA=self.make_certificates("second") / "ca.pem")]
+        self.make_certificates("first", "shop.example")
+        self.assertIn("reloaded", self.node.reload(KEY + TLS.replace("127.0.0.1", "shop.example")))
+        for refused in (*untrusting, stock(CA=self.node.ca)):
             self.assertEqual((refused.returncode, refused.stdout), (1, ""))
             self.assertIn("certificate", refused.stderr)
 

@@ -128,8 +128,12 @@ class WebhookTest(IntegrationCase):
         node = self.start(webhook("wms", receiver.url))
         for sku in ("MUG", "CUP"):
             node.receive(1, sku)
-        wait_for(lambda: len(receiver.posts) >= 5, node.log)
-        self.assertEqual([post.status for post in list(receiver.posts)].count(429), 1)
+
+        def tries(status):
+            return [post.status for post in list(receiver.posts)].count(status)
+
+        wait_for(lambda: tries(500) >= 4 and tries(429), node.log)
+        self.assertEqual(tries(429), 1)
 
     def test_a_receiver_with_an_untrusted_certificate_gets_nothing(self):
         folder = self.make_certificates("private")
