@@ -98,6 +98,7 @@ class RoleTest(IntegrationCase):
         """Clients that speak RESP3 send no AUTH, and some do not fall back."""
         with self.node.door() as door:
             self.assertRegex(door.say("HELLO 3 AUTH default wrong-key"), "^-UNAUTHORIZED ")
+            self.assertRegex(door.say("HELLO 4"), "^-NOPROTO ")
             self.assertRegex(door.say("PING"), "^-UNAUTHORIZED ")
             door.socket.sendall(b"HELLO 3 AUTH default reader-key SETNAME shop\r\nPING\r\nQUIT\r\n")
             self.assertRegex(door.replies.read(), rb"(?s)^%.*proto\r\n:3\r\n.*\+PONG\r\n\+OK\r\n$")

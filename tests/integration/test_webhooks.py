@@ -135,7 +135,7 @@ class WebhookTest(IntegrationCase):
         wait_for(lambda: tries(500) >= 4 and tries(429), node.log)
         self.assertEqual(tries(429), 1)
 
-    def test_a_receiver_with_an_untrusted_certificate_gets_nothing(self):
+    def test_a_receiver_gets_nothing_until_its_ca_is_trusted(self):
         folder = self.make_certificates("private")
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(folder / "127.0.0.1.pem", folder / "127.0.0.1.key")
@@ -144,6 +144,9 @@ class WebhookTest(IntegrationCase):
         node.receive(1)
         node.await_failure("webhook:wms", "certificate")
         self.assertEqual(receiver.posts, [])
+        node.stop()
+        node = self.start(webhook("wms", receiver.url, ca="private/ca.pem"))
+        self.assert_delivered(receiver, node.events())
 
     def test_a_new_webhook_starts_now_and_one_that_is_put_back_goes_on(self):
         receiver = self.listen()
