@@ -7,6 +7,7 @@ holdfast_layer(cli
   USES holdfast_cluster holdfast_gateway Boost::json
   PRIVATE holdfast_storage Boost::url CURL::libcurl ${HIREDIS_LIBRARY})
 add_subdirectory(sheets)
+add_subdirectory(bench)
 
 # Most of an order's memory is allocated on one thread and freed on another, which glibc's malloc does slowly.
 add_library(holdfast_allocator INTERFACE)

@@ -19,8 +19,6 @@ std::string quoted_name(std::string_view what, const std::string& text) {
 }  // namespace
 
 int run_key(const key_options& options) {
-  if (options.channel && options.role != "seller")
-    throw std::runtime_error{"only a seller's key can be tied to a channel"};
   const std::string key = make_access_key();
   std::string entry =
       fmt::format("[[keys]]\nname = {}\nrole = \"{}\"\n", quoted_name("name", options.name), options.role);

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "holdfast/cli/bench/bench_command.hpp"
 #include "holdfast/cli/logging.hpp"
 #include "holdfast/cli/sheets/sheet_commands.hpp"
 #include "holdfast/cli/subcommands.hpp"
@@ -98,6 +99,10 @@ CLI::App* add_key(CLI::App& program, key_options& options) {
       ->capture_default_str();
   key->add_option("--channel", options.channel, "Tie a seller to this channel");
   key->add_flag("--json", options.as_json, "Print one JSON object");
+  key->callback([&options] {
+    if (options.channel && options.role != "seller")
+      throw CLI::ValidationError{"--channel", "only a seller's key can be tied to a channel"};
+  });
   return key;
 }
 
@@ -187,6 +192,7 @@ int run(int count, char** arguments) {
   const CLI::App* explain = add_explain(program, explain_wanted);
   add_import(program);
   add_export(program);
+  add_bench(program);
   std::string backup_file;
   const CLI::App* backup = add_backup(program, sources, backup_file);
   CLI::App* audit = program.add_subcommand("audit", "Check a ledger's books; exits 0 only if they balance");

@@ -32,6 +32,13 @@ std::int64_t affordable_connections(std::int64_t wanted) {
   return affordable;
 }
 
+void warn_of_short_secrets(const auto& signers) {
+  for (const auto& each : signers) {
+    if (each.secret.is_short())
+      spdlog::warn("the secret of {:?} has fewer than 24 bytes, and may be guessed", each.name);
+  }
+}
+
 sigset_t set_of(std::initializer_list<int> signals) {
   sigset_t set;
   sigemptyset(&set);
@@ -51,7 +58,8 @@ void watch_for_ending(std::chrono::seconds grace, std::shared_ptr<std::atomic<bo
     *is_ending = true;
     ::kill(::getpid(), SIGHUP);
     const timespec patience{grace.count()};
-    if (sigtimedwait(&endings, nullptr, &patience) < 0)
+    // A process that is paused and continued has its wait interrupted.
+    if (TEMP_FAILURE_RETRY(sigtimedwait(&endings, nullptr, &patience)) < 0)
       spdlog::error("stopping without the ledger, which does not answer");
     std::_Exit(EXIT_FAILURE);
   }}.detach();
@@ -77,6 +85,8 @@ int run_serve(const setting_sources& sources) {
 
   settings options = load_settings(sources);
   start_logging(options.log_format, options.log_level);
+  warn_of_short_secrets(options.webhooks);
+  warn_of_short_secrets(options.callbacks);
   options.limits.connections = affordable_connections(options.limits.connections);
 
   const auto is_ending = std::make_shared<std::atomic<bool>>();

@@ -45,6 +45,8 @@ struct webhook_settings {
   signing_secret secret;
   /// Each is a type, or the start of some followed by a star.
   std::vector<std::string> types{"*"};
+  /// A PEM file of the CAs to trust, instead of the system's.
+  std::filesystem::path ca;
   millis timeout{15'000};
   /// How many events may be on their way, or waiting for another try, at once.
   std::int64_t parallel = 8;

@@ -119,6 +119,7 @@ void read_callback(const entry_reader& entry, settings& values) {
 void read_webhook(const entry_reader& entry, settings& values) {
   webhook_settings hook;
   entry.read({{"webhooks.name", &hook.name},
+              {"webhooks.ca", &hook.ca},
               {"webhooks.timeout_ms", &hook.timeout, 1, 600'000},
               {"webhooks.parallel", &hook.parallel, 1, 64}},
              {"url", "secret", "types"});
@@ -130,6 +131,7 @@ void read_webhook(const entry_reader& entry, settings& values) {
                  "must start with http:// or https://, and have any special character percent-encoded");
   if (values.webhooks.size() == webhooks_max)
     entry.refuse("url", fmt::format("is past the limit of {} webhooks", webhooks_max));
+  if (!hook.ca.empty() && !exists(hook.ca)) entry.refuse("ca", "names no file");
   hook.secret = entry.secret();
   hook.types = entry.types(event_types());
   if (hook.name.empty()) {

@@ -5,6 +5,8 @@ It starts both servers itself, in a temporary folder, and counts the buyers who 
 It needs redis-server and python3-redis. HOLDFAST_PROGRAM names the program, if that is not build/holdfast.
 """
 
+from __future__ import annotations
+
 import os
 import re
 import shutil
@@ -33,7 +35,7 @@ return 1
 """
 
 
-def buy_by_read_then_write(server: Redis, _buyer: int) -> bool:
+def buy_by_read_then_write(server: Redis[bytes], _buyer: int) -> bool:
     left = int(server.get("MUG") or 0)
     if left < 1:
         return False
@@ -43,15 +45,15 @@ def buy_by_read_then_write(server: Redis, _buyer: int) -> bool:
     return True
 
 
-def buy_by_script(server: Redis, _buyer: int) -> bool:
-    return bool(server.eval(CHECK_AND_DEDUCT, 1, "MUG"))
+def buy_by_script(server: Redis[bytes], _buyer: int) -> bool:
+    return bool(server.execute_command("EVAL", CHECK_AND_DEDUCT, 1, "MUG"))
 
 
-def buy_on_holdfast(server: Redis, buyer: int) -> bool:
+def buy_on_holdfast(server: Redis[bytes], buyer: int) -> bool:
     return ask_holdfast(server, "HF.RESERVE", f"order-{buyer}", "LINES", "MUG", "1") == b"ordered"
 
 
-def ask_holdfast(server: Redis, *command: str) -> bytes | int:
+def ask_holdfast(server: Redis[bytes], *command: str) -> bytes | int:
     """A command carries its id, so sending it again cannot sell twice."""
     deadline = time.monotonic() + PATIENCE_S
     while True:
@@ -64,7 +66,7 @@ def ask_holdfast(server: Redis, *command: str) -> bytes | int:
             time.sleep(0.05)
 
 
-def rush(server: Redis, buy: Callable[[Redis, int], bool]) -> int:
+def rush(server: Redis[bytes], buy: Callable[[Redis[bytes], int], bool]) -> int:
     """Lets all buyers go at once, and returns how many were told yes."""
     start = threading.Barrier(BUYERS, timeout=PATIENCE_S)
 

@@ -19,6 +19,9 @@ public:
   /// Reads "whsec_" and base64. The prefix may be left out.
   [[nodiscard]] static std::optional<signing_secret> parse(std::string_view text);
 
+  /// The specification asks for at least 24 bytes, but the other side may have chosen it.
+  [[nodiscard]] bool is_short() const { return bytes_.size() < 24; }
+
   /// The header `webhook-signature`. `timestamp` is in seconds since 1970.
   [[nodiscard]] std::string sign(std::string_view id, std::int64_t timestamp, std::string_view body) const;
 

@@ -14,7 +14,7 @@ test_packages=(
   chromium chromium-driver curl python3 jq python3-jsonschema python3-redis python3-selenium python3-yaml
   redis-server redis-tools
 )
-lint_packages=(clang-format clang-tidy eslint git node-typescript python3-flake8 shellcheck)
+lint_packages=(clang-format clang-tidy eslint git node-typescript python3-flake8 python3-mypy python3-typeshed shellcheck)
 package_packages=(dpkg-dev file git)
 fuzz_packages=(clang libclang-rt-dev)
 bench_packages=(curl redis-server redis-tools)

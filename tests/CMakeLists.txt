@@ -40,6 +40,10 @@ catch_discover_tests(holdfast_tests)
 
 # These know the program only from outside. Debian's Python has their packages.
 file(GLOB scripted_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+if(HOLDFAST_SANITIZE)
+  # They are slow, and reach no C++ that the others do not.
+  list(FILTER scripted_tests EXCLUDE REGEX ^console/)
+endif()
 foreach(script IN LISTS scripted_tests)
   cmake_path(GET script PARENT_PATH folder)
   cmake_path(GET script STEM module)

@@ -129,15 +129,43 @@ ready_reply bulk(std::string_view text) {
   return {fmt::format("${}\r\n{}\r\n", text.size(), text)};
 }
 
-/// A user's name, which some clients insist on, is ignored. A wrong key leaves the connection as it was.
-ready_reply authenticate(arguments& given, const keyring& keys, std::string& key_hash) {
-  if (given.size() == 2) given.word("the user");
-  std::string hash = hash_of_key(given.word("the key"));
-  if (!given.is_empty()) reject("AUTH takes a key, or a user and a key");
-  if (const std::optional<problem> refused = check_right(keys.find(hash), right::read))
-    return refuse(*refused);
+/// A wrong key leaves the connection as it was.
+void log_in(std::string_view key, const keyring& keys, std::string& key_hash) {
+  std::string hash = hash_of_key(key);
+  if (std::optional<problem> refused = check_right(keys.find(hash), right::read))
+    throw bad_request{std::move(*refused)};
   key_hash = std::move(hash);
+}
+
+/// A user's name, which some clients insist on, is ignored.
+ready_reply answer_auth(arguments& given, const keyring& keys, std::string& key_hash) {
+  if (given.size() > 2) reject("AUTH takes a key, or a user and a key");
+  if (given.size() == 2) given.word("the user");
+  log_in(given.word("the key"), keys, key_hash);
   return okay();
+}
+
+/// Some clients insist on RESP3. It differs from RESP2 in no reply of this door but this one.
+ready_reply answer_hello(arguments& given, const keyring& keys, std::string& key_hash) {
+  const std::string_view protocol = given.is_empty() ? "2" : given.word("the protocol");
+  if (protocol != "2" && protocol != "3") return {"-NOPROTO the protocol must be 2 or 3\r\n"};
+  while (!given.is_empty()) {
+    if (given.accept("SETNAME")) {
+      given.word("the name");
+    } else if (given.accept("AUTH")) {
+      given.word("the user");
+      log_in(given.word("the key"), keys, key_hash);
+    } else {
+      reject("HELLO takes a protocol, AUTH and SETNAME");
+    }
+  }
+  if (const std::optional<problem> refused = check_right(keys.find(key_hash), right::read))
+    return refuse(*refused);
+  std::string fields = protocol == "3" ? "%7\r\n" : "*14\r\n";
+  for (const char* text :
+       {"server", "holdfast", "version", HOLDFAST_VERSION, "mode", "standalone", "role", "master"})
+    fields += bulk(text).bytes;
+  return {fmt::format("{}$5\r\nproto\r\n:{}\r\n$2\r\nid\r\n:1\r\n$7\r\nmodules\r\n*0\r\n", fields, protocol)};
 }
 
 /// What clients send on connecting.
@@ -170,10 +198,10 @@ interpretation interpret(words spoken, const keyring& keys, std::string& key_has
       for_node.by = holder->who;
       return for_node;
     }
-    if (given.accept("AUTH")) return authenticate(given, keys, key_hash);
+    if (given.accept("AUTH")) return answer_auth(given, keys, key_hash);
+    if (given.accept("HELLO")) return answer_hello(given, keys, key_hash);
     if (given.accept("QUIT")) return ready_reply{okay().bytes, true};
     std::optional<ready_reply> courtesy = answer_courtesy(given);
-    // Like Redis 5, this knows no HELLO. From that answer clients fall back to RESP2 and AUTH.
     if (!courtesy) return ready_reply{fmt::format("-ERR unknown command {}\r\n", excerpt(given.word("")))};
     const std::optional<problem> refused = check_right(holder, right::read);
     return refused ? refuse(*refused) : std::move(*courtesy);

@@ -7,13 +7,21 @@
 namespace holdfast::redis {
 namespace {
 
-/// Takes the new version, the one that it may replace though that is later, and the fields.
+/// Takes the new version, the one that it may replace though that is later, and the fields. It never deletes
+/// a hash to write it again, since a slot that is migrating would refuse the write.
 constexpr const char* store_script = R"lua(
 local stored = redis.pcall('HGET', KEYS[1], 'version')
 if type(stored) == 'string' and stored > ARGV[1] and stored ~= ARGV[2] then return stored end
-redis.call('DEL', KEYS[1])
+if #ARGV == 2 or type(stored) == 'table' then redis.call('DEL', KEYS[1]) end
+if #ARGV == 2 then return end
 for at = 3, #ARGV, 1000 do
   redis.call('HSET', KEYS[1], 'version', ARGV[1], unpack(ARGV, at, math.min(at + 999, #ARGV)))
+end
+if redis.call('HLEN', KEYS[1]) == #ARGV / 2 then return end
+local is_current = {version = true}
+for at = 3, #ARGV, 2 do is_current[ARGV[at]] = true end
+for _, field in ipairs(redis.call('HKEYS', KEYS[1])) do
+  if not is_current[field] then redis.call('HDEL', KEYS[1], field) end
 end)lua";
 
 /// A key of another type reads as empty.

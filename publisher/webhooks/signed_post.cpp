@@ -33,6 +33,10 @@ signed_post::signed_post(CURLM* transfers, const webhook_settings& hook, const s
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers_.get());
   curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.c_str());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
+  if (!hook.ca.empty()) {
+    curl_easy_setopt(curl, CURLOPT_CAINFO, hook.ca.c_str());
+    curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
+  }
   curl_multi_add_handle(transfers_, curl);
 }
 

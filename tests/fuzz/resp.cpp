@@ -9,7 +9,7 @@ namespace holdfast {
 namespace {
 
 std::string one_line(std::string reply) {
-  ensure(reply.starts_with('$') || reply.find_first_of("\r\n") == reply.size() - 2,
+  ensure(reply.find_first_of("$*%") == 0 || reply.find_first_of("\r\n") == reply.size() - 2,
          "a client cannot forge a reply");
   return reply;
 }

@@ -47,7 +47,7 @@ TEST_CASE_METHOD(served_node, "a wrong command gets an error, and the connection
       {{"HF.PAY", "o", "now"}, "-INVALID did not expect \"now\""},
       {{"HF.ADJUST", "po", "A", "-1"}, "-NOT_ON_HAND"},
       {{"GET\r\n+OK\xff", "key"}, R"(-ERR unknown command "GET\r\n+OK\xff")"},
-      {{"HELLO", "3"}, "-ERR unknown command"},
+      {{"HELLO", "4"}, "-NOPROTO"},
       {{"CLIENT", "SETINFO", "LIB-NAME", "test"}, "OK"},
       {{"ECHO", "a\r\nb"}, "a\r\nb"},
   };

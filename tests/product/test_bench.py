@@ -1,0 +1,42 @@
+"""`holdfast bench`: what it counts, never how fast."""
+
+import json
+import os
+import subprocess
+import unittest
+
+from served_node import ServedNode, key_config
+
+
+def bench(flags, **variables):
+    command = [os.environ["HOLDFAST_PROGRAM"], "bench", "--connections", "4", *flags.split()]
+    return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **variables})
+
+
+class BenchTest(unittest.TestCase):
+    def figures(self, flags, **variables):
+        run = bench(f"--json {flags}", **variables)
+        self.assertEqual(run.returncode, 0, run.stderr)
+        return json.loads(run.stdout)
+
+    def test_whole_lifecycles_on_each_door(self):
+        for door in ("resp", "http"):
+            with self.subTest(door):
+                seen = self.figures(f"--door {door} --lifecycle --orders 60 --units 50")
+                self.assertEqual((seen["sold"], seen["sold_out"], seen["requests"]), (50, 10, 210))
+
+    def test_zipf_favours_the_first_sku_of_a_running_node_with_keys(self):
+        with ServedNode(key_config("all", "admin", "k"), "k") as node:
+            doors = f"--url {node.url} --resp 127.0.0.1:{node.resp_port}"
+            self.figures(f"{doors} --choice zipf --skus 10 --orders 2000", HOLDFAST_KEY="k")
+            sold = [stock["ordered"] for stock in node.call("GET", "/v1/stock")["items"]]
+            self.assertEqual((len(sold), sum(sold)), (10, 2000))
+            self.assertGreater(sold[0], 4 * sold[-1])
+            self.assertIn("UNAUTHORIZED", bench(doors).stderr)
+
+    def test_a_fixed_rate_is_never_ahead_of_its_plan(self):
+        self.assertGreaterEqual(self.figures("--orders 51 --rate 100")["seconds"], 0.5)
+
+    def test_flags_that_do_not_fit_are_wrong_usage(self):
+        for flags in ("--skus 5", "--resp 127.0.0.1:1", "--due-together 5 --orders 5", "--door smtp"):
+            self.assertEqual(bench(flags).returncode, 2, flags)
