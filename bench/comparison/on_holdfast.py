@@ -1,0 +1,102 @@
+"""The runs of Holdfast, with its default settings. What was sold is read from the ledger, in SQL."""
+
+import contextlib
+import http.client
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import on_postgres
+from loads import CONNECTIONS, Figures, Sale, check_sold, watch_idle
+from processes import Child, run, scratch, started, unused_ports
+
+SOLD = "SELECT coalesce(sum(ordered), 0) FROM stock_levels"
+
+
+def program() -> str:
+    name = os.environ["HOLDFAST_PROGRAM"]
+    return os.path.abspath(name) if "/" in name else name
+
+
+@dataclass(frozen=True)
+class Node:
+    child: Child
+    data: Path
+    http_port: int
+    resp_port: int
+
+    def get(self, target: str) -> bytes | None:
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.http_port, timeout=10)) as link:
+            link.request("GET", target)
+            answer = link.getresponse()
+            return answer.read() if answer.status == 200 else None
+
+    def is_ready_among(self, count: int) -> bool:
+        members = json.loads(self.get("/v1/cluster") or "{}").get("nodes", [])
+        shares = [member["partitions"] for member in members]
+        is_dealt = len(shares) == count and 2 * min(shares) > max(shares)
+        return is_dealt and self.get("/readyz") is not None
+
+    def sold(self) -> int:
+        address = f"{self.data.as_uri()}/ledger.db?mode=ro"
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as ledger:
+            return int(ledger.execute(SOLD).fetchone()[0])
+
+
+@contextlib.contextmanager
+def serving(count: int = 1, ledger: str | None = None) -> Iterator[list[Node]]:
+    ports = iter(unused_ports(3 * count))
+    with contextlib.ExitStack() as stack:
+        nodes = []
+        for _ in range(count):
+            data, http_port, resp_port = stack.enter_context(scratch()), next(ports), next(ports)
+            words = [program(), "serve", "--data", data,
+                     "--http", f"127.0.0.1:{http_port}", "--resp", f"127.0.0.1:{resp_port}"]
+            if ledger:
+                words += ["--ledger", ledger, "--cluster", f"127.0.0.1:{next(ports)}"]
+            nodes.append(Node(stack.enter_context(started(words)), data, http_port, resp_port))
+        for node in nodes:
+            node.child.wait_until(lambda: node.is_ready_among(count), "every node has its partitions")
+        yield nodes
+
+
+def bench(nodes: Sequence[Node], door: str, sale: Sale) -> Figures:
+    doors = [word for node in nodes for word in ("--url", f"http://127.0.0.1:{node.http_port}",
+                                                 "--resp", f"127.0.0.1:{node.resp_port}")]
+    output = run(program(), "bench", "--json", "--door", door, *doors, "--choice", "hot",
+                 "--units", sale.units, "--orders", sale.orders,
+                 "--connections", CONNECTIONS, "--pipeline", sale.pipeline)
+    said = json.loads(output.splitlines()[-1])
+    check_sold(said["sold"], sale.orders)
+    return {"orders": sale.orders, "rate": said["orders_per_second"], "p99_ms": said["latency_ms"]["p99"],
+            "retries": said["retries"]}
+
+
+def sell(sale: Sale) -> Figures:
+    with serving() as [node]:
+        sale.for_each_sku(node.resp_port, lambda sku: ("HF.ADJUST", "opening", sku, sale.units))
+        figures = sale.drive(node.resp_port, "HF.RESERVE", sale.order, "LINES", sale.sku, 1)
+        sale.check(node.sold())
+        return figures
+
+
+def sell_over_http(sale: Sale) -> Figures:
+    with serving() as [node]:
+        figures = bench([node], "http", sale)
+        sale.check(node.sold())
+        return figures
+
+
+def sell_on_three_nodes(sale: Sale) -> Figures:
+    with on_postgres.serving() as ledger, serving(3, ledger) as nodes:
+        figures = bench(nodes, "resp", sale)
+        sale.check(int(on_postgres.ask(ledger, SOLD)))
+        return figures
+
+
+def idle(seconds: float) -> Figures:
+    with serving() as [node]:
+        return watch_idle(node.child, seconds)
