@@ -85,12 +85,7 @@ void books::note_unless_moved(const slip& each, motive why, const sku_name& sku)
 
 std::optional<problem> books::check_room(const sku_name& sku, const warehouse_name& warehouse) {
   const auto found = skus.find(sku);
-  if (found == skus.end() || found->second.find(warehouse) != nullptr ||
-      found->second.stock().warehouses.size() < warehouses_per_sku_max) {
-    return std::nullopt;
-  }
-  return refusal(problem_code::too_large, "'{}' is in {} warehouses, which is the limit", sku,
-                 warehouses_per_sku_max);
+  return found != skus.end() ? found->second.stock().check_room(warehouse) : std::nullopt;
 }
 
 std::vector<sku_name> skus_needed(std::span<const slip> slips) {

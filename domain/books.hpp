@@ -117,7 +117,7 @@ struct books {
   /// Stores the subject of a slip that has moved nothing.
   void note_unless_moved(const slip& each, motive why, const sku_name& sku = {});
 
-  /// Refuses to create a warehouse past the limit.
+  /// A SKU that does not exist yet has room.
   [[nodiscard]] std::optional<problem> check_room(const sku_name& sku, const warehouse_name& warehouse);
 };
 

@@ -90,6 +90,14 @@ warehouse_stock* sku_stock::find(const warehouse_name& warehouse) {
   return found != warehouses.end() && found->warehouse == warehouse ? &*found : nullptr;
 }
 
+std::optional<problem> sku_stock::check_room(const warehouse_name& warehouse) const {
+  if (warehouses.size() < warehouses_per_sku_max ||
+      std::ranges::binary_search(warehouses, warehouse, {}, &warehouse_stock::warehouse))
+    return std::nullopt;
+  return refusal(problem_code::too_large, "'{}' is in {} warehouses, which is the limit", sku,
+                 warehouses_per_sku_max);
+}
+
 std::int64_t priority_of(const warehouse_stock& stock, const warehouse_priorities& priorities) {
   const auto configured = priorities.find(stock.warehouse);
   return stock.priority.value_or(configured == priorities.end() ? 0 : configured->second);

@@ -80,6 +80,9 @@ struct sku_stock {
   std::vector<sale> sales;
 
   [[nodiscard]] warehouse_stock* find(const warehouse_name& warehouse);
+
+  /// Refuses to create a warehouse past the limit.
+  [[nodiscard]] std::optional<problem> check_room(const warehouse_name& warehouse) const;
 };
 
 /// What a count did to one stock's `on_hand`.

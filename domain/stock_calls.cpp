@@ -40,7 +40,7 @@ open_sku& store(books& open, slip& each, motive why, const sku_name& name, wareh
   open.note(each, why, name, local.warehouse, delta > 0 ? account::outside : account::free,
             delta > 0 ? account::free : account::outside, std::abs(delta));
   if (why != motive::count && delta != 0) open.physical[{name, local.warehouse, open.now}] += delta;
-  if (delta < 0 || why == motive::policy || why == motive::quota_move) sku.raise_epoch();
+  if (delta < 0) sku.raise_epoch();
   return sku;
 }
 
@@ -138,7 +138,7 @@ void post_stock_call(books& open, slip& each, const move_quota& call) {
   }
   if (from != nullptr) from->unsold -= call.quantity;
   if (to != nullptr) to->unsold += call.quantity;
-  store(open, each, motive::quota_move, call.sku, std::move(local));
+  store(open, each, motive::quota_move, call.sku, std::move(local)).raise_epoch();
   conclude_call(open, each, motive::quota_move, call);
 }
 
@@ -150,6 +150,7 @@ void post_stock_call(books& open, slip& each, const set_policy& call) {
   if (call.quotas && is_refused(each, set_quotas(local, *call.quotas))) return;
   end_quotas(local, open.now);
   open_sku& sku = store(open, each, motive::policy, call.sku, std::move(local));
+  sku.raise_epoch();
   if (call.buckets) sku.pin_buckets(static_cast<int>(*call.buckets));
   conclude_call(open, each, motive::policy, call);
 }

@@ -17,7 +17,7 @@ test_packages=(
 lint_packages=(clang-format clang-tidy eslint git node-typescript python3-flake8 python3-mypy python3-typeshed shellcheck)
 package_packages=(dpkg-dev file git)
 fuzz_packages=(clang libclang-rt-dev)
-bench_packages=(curl redis-server redis-tools)
+bench_packages=(postgresql python3 python3-matplotlib python3-redis redis-server redis-tools)
 
 # need TASK...: installs what the tasks (build, test, lint, bench, package, fuzz) lack.
 need() {

@@ -12,6 +12,7 @@
 #include "holdfast/cli/sheets/patient_client.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 #include "holdfast/domain/limits.hpp"
+#include "holdfast/domain/stock.hpp"
 
 namespace holdfast::sheets {
 namespace {
@@ -26,23 +27,18 @@ static_assert(counts_per_batch <= lines_per_request_max &&
                   counts_per_batch * count_bytes_max < request_bytes_max,
               "a batch must fit in one request");
 
-struct count_result {
-  units before = 0;
-  units after = 0;
-  units held = 0;
-  bool is_ignored = false;
-  bool is_repeated = false;
+struct count_result : count_effect {
   std::optional<std::string> refused_for;
 };
 
 count_result result_in(const boost::json::value& item) {
-  if (!text_field(item, "code").empty()) return {.refused_for = printable(text_field(item, "detail"))};
+  if (!text_field(item, "code").empty()) return {{}, printable(text_field(item, "detail"))};
   const auto is_set = [&](std::string_view field) {
     const boost::json::value* flag = item.as_object().if_contains(field);
     return flag != nullptr && *flag == true;
   };
-  return {item.at("before").as_int64(), item.at("after").as_int64(), item.at("held").as_int64(),
-          is_set("ignored"), is_set("repeated")};
+  return {{item.at("before").as_int64(), item.at("after").as_int64(), item.at("held").as_int64(),
+           is_set("ignored"), is_set("repeated")}};
 }
 
 /// `request` lacks only its counts. Those that get no clear answer are sent again.

@@ -112,5 +112,15 @@ TEST_CASE("a stock call's id is spent once, within its SKU") {
   CHECK(figures(shop(adjust{"PO-1", "B", 6})).on_hand == 6);
 }
 
+TEST_CASE("a SKU at the limit of warehouses has room only in those that it has") {
+  sku_stock full{"A"};
+  for (std::size_t number = 1; number < warehouses_per_sku_max; ++number)
+    full.warehouses.push_back({fmt::format("{:04}", number)});
+  CHECK_FALSE(full.check_room("last"));
+  full.warehouses.push_back({"last"});
+  CHECK_FALSE(full.check_room("0042"));
+  CHECK(full.check_room("one more").value().code == problem_code::too_large);
+}
+
 }  // namespace
 }  // namespace holdfast::testing

@@ -1,4 +1,4 @@
-#include "holdfast/actors/surveys.hpp"
+#include "holdfast/actors/reception/surveys.hpp"
 
 namespace holdfast {
 

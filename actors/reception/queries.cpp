@@ -1,4 +1,4 @@
-#include "holdfast/actors/queries.hpp"
+#include "holdfast/actors/reception/queries.hpp"
 
 #include <algorithm>
 #include <set>
@@ -93,11 +93,12 @@ struct enquiry {
     std::vector<sku_stock> stocks = reader.stock(std::vector(skus.begin(), skus.end()));
     for (const posting::count* count : valid) {
       const auto stock = std::ranges::lower_bound(stocks, count->call.sku, {}, &sku_stock::sku);
-      const warehouse_stock* known = stock != stocks.end() && stock->sku == count->call.sku
-                                         ? stock->find(count->call.warehouse)
-                                         : nullptr;
+      sku_stock unknown;
+      sku_stock& counted = stock != stocks.end() && stock->sku == count->call.sku ? *stock : unknown;
+      const warehouse_stock* known = counted.find(count->call.warehouse);
       warehouse_stock local = known != nullptr ? *known : warehouse_stock{count->call.warehouse};
-      results.items[count - counts.data()] = apply_count(local, *count, now);
+      const std::optional<problem> refused = counted.check_room(local.warehouse);
+      results.items[count - counts.data()] = refused ? *refused : apply_count(local, *count, now);
     }
     return results;
   }

@@ -1,4 +1,4 @@
-#include "holdfast/actors/forwarder.hpp"
+#include "holdfast/actors/reception/forwarder.hpp"
 
 #include "holdfast/domain/weight.hpp"
 

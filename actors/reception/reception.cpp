@@ -1,0 +1,154 @@
+#include "holdfast/actors/reception/reception.hpp"
+
+#include <map>
+
+#include "holdfast/actors/reception/count_batches.hpp"
+#include "holdfast/actors/spawn.hpp"
+#include "holdfast/domain/confinement.hpp"
+#include "holdfast/domain/validation.hpp"
+
+namespace holdfast {
+
+reception::behavior_type reception::make_behavior() {
+  return {
+      [this](command& request) { return on_request(request); },
+      [this](submission& work) { on_submission(work); },
+      [this](answer_batch& answers) { on_answers(answers); },
+      [this](relayed& back) {
+        forwarder_.on_relayed(back);
+        send_answers();
+      },
+      [this](const activity_told& reply) {
+        surveys_.on_told(reply);
+        send_answers();
+      },
+      [this](const peer_lost& news) {
+        forwarder_.on_peer_lost(news.peer);
+        send_answers();
+      },
+      [this](cluster_seen& news) { cluster_ = std::move(news.view); },
+      [this](drain& request) { on_drain(request); },
+      [](const continuation& next) { next.resume(); },
+  };
+}
+
+/// All of these may refer to this actor.
+void reception::on_exit() {
+  forwarder_.give_up_overdue(steady_time::max());
+  stop_waiting();
+  outbox_.flush();
+  promises_.clear();
+  queries_.clear();
+  slice_.reset();
+}
+
+/// A single request takes the same path as a submission, with this actor as its sink.
+caf::typed_response_promise<answer> reception::on_request(command& request) {
+  auto promise = make_response_promise<answer>();
+  promises_.emplace(++last_tag_, promise);
+  submission work{answer_sink{reception_actor{this}}};
+  work.items.push_back({last_tag_, std::move(request)});
+  on_submission(work);
+  return promise;
+}
+
+void reception::on_answers(answer_batch& answers) {
+  for (tagged_answer& each : answers.items) {
+    promises_.at(each.tag).deliver(std::move(each.reply));
+    promises_.erase(each.tag);
+  }
+  send_answers();
+}
+
+void reception::on_submission(submission& work) {
+  const steady_time now = steady_now();
+  std::map<node_number, std::vector<tagged_command>> by_desk;
+  // The desk enforces its limit, but under overload a refusal has to cost next to nothing.
+  const bool is_desk_full = figures().queued >= options().limits.queue;
+  for (tagged_command& item : work.items) {
+    if (is_desk_full && std::holds_alternative<reserve>(item.request)) {
+      outbox_.add({{work.reply_to}, item.tag}, queue_is_full());
+    } else if (std::optional<problem> refused = admit(item.request, item.wishes.by.get(), now)) {
+      outbox_.add({{work.reply_to}, item.tag}, std::move(*refused));
+    } else if (const std::optional<digest> key = key_digest_of(item.request)) {
+      std::vector<tagged_command>& items = by_desk[peers().owner_of(partition_of(*key))];
+      if (items.empty()) items.reserve(work.items.size());
+      items.push_back(std::move(item));
+    } else {
+      on_keyless(work.reply_to, item, now);
+    }
+  }
+  for (auto& [node, items] : by_desk) pass_to_desk(node, {work.reply_to, std::move(items)}, now);
+  run_queries();
+  outbox_.flush();
+}
+
+void reception::pass_to_desk(node_number owner, submission work, steady_time now) {
+  if (owner == peers().here()) {
+    peers().send(desk_on(owner), admitted{std::move(work)});
+  } else {
+    forwarder_.forward(owner, std::move(work), now);
+    watch_forwarded();
+  }
+}
+
+void reception::watch_forwarded() {
+  if (forwarder_.is_idle() || std::exchange(is_watching_forwarded_, true)) return;
+  after(options().peers.beat(), [this] {
+    forwarder_.give_up_overdue(steady_now());
+    send_answers();
+    is_watching_forwarded_ = false;
+    watch_forwarded();
+  });
+}
+
+std::optional<problem> reception::admit(command& request, const principal* by, steady_time now) {
+  if (std::optional<problem> refused = normalise(request)) return refused;
+  if (std::optional<problem> refused = confine(request, by)) return refused;
+  if (is_draining_ && !std::holds_alternative<read_status>(request)) {
+    return refusal(problem_code::busy, "the node is stopping");
+  }
+  const auto* wanted = std::get_if<reserve>(&request);
+  return wanted != nullptr ? rates_.admit(*wanted, now.time_since_epoch()) : std::nullopt;
+}
+
+void reception::on_keyless(const answer_sink& sink, tagged_command& item, steady_time now) {
+  const caller from{{sink}, item.tag};
+  if (std::holds_alternative<read_status>(item.request)) {
+    outbox_.add(from, status());
+  } else if (std::holds_alternative<read_metrics>(item.request)) {
+    outbox_.add(from, metrics());
+  } else if (std::holds_alternative<reconcile>(item.request)) {
+    if (!peers().send(reconciler_on(peers().here()), admitted{{sink, {item}}})) {
+      outbox_.add(from, refusal(problem_code::busy, "the reconciler is being replaced"));
+    }
+  } else if (auto* batch = std::get_if<count_batch>(&item.request);
+             batch != nullptr && !batch->is_dry_run && !batch->counts.empty()) {
+    send(this, split_batch(system(), std::move(*batch), from, item.wishes.by, time_of_day()));
+  } else {
+    on_query(from, item, now);
+  }
+}
+
+/// The desk finishes first, then what was sent elsewhere comes back, and only then does the node leave.
+void reception::on_drain(drain& request) {
+  is_draining_ = true;
+  stop_waiting();
+  peers().send(desk_on(peers().here()), drain{callback([this, done = request.done] {
+                 drained_ = done;
+                 send_answers();
+               })});
+}
+
+void reception::send_answers() {
+  outbox_.flush();
+  if (drained_ && !slice_ && promises_.empty() && forwarder_.is_idle()) {
+    peers().send(membership_on(peers().here()), drain{std::exchange(drained_, {})});
+  }
+}
+
+reception_actor spawn_reception(caf::actor_system& system, context_ptr shared) {
+  return system.spawn<reception>(std::move(shared));
+}
+
+}  // namespace holdfast
