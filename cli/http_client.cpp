@@ -80,10 +80,11 @@ http_client::reply http_client::call(const std::string& method, const std::strin
     throw std::runtime_error{
         fmt::format("{} answered {} without JSON; is it a Holdfast node?", base_url_, answered.status)};
   }
-  if (answered.status == unauthorized_status)
+  if (answered.status == unauthorized_status) {
     answered.body.get_object()["detail"] = login_.key.empty()
                                                ? "the node needs an access key; set HOLDFAST_KEY"
                                                : "the node does not know the key in HOLDFAST_KEY";
+  }
   return answered;
 }
 

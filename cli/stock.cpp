@@ -23,8 +23,7 @@ void for_each_sku(const stock_options& options, const std::function<void(const j
   if (options.warehouse) target += "&warehouse=" + percent_encoded(*options.warehouse);
   if (options.channel) target += "&channel=" + percent_encoded(*options.channel);
 
-  for (const std::string& sku : options.skus)
-    visit(node.ask("GET", target + "&sku=" + percent_encoded(sku)));
+  for (const std::string& sku : options.skus) visit(node.ask("GET", target + "&sku=" + percent_encoded(sku)));
   if (!options.skus.empty()) return;
   read_pages(node, target, "after", [&](const json::object& page) {
     for (const json::value& stock : page.at("items").as_array()) visit(stock);

@@ -126,9 +126,10 @@ void read_webhook(const entry_reader& entry, settings& values) {
   entry.require({"url", "secret"});
   hook.url = entry.text("url");
   const auto url = boost::urls::parse_uri(hook.url);
-  if (!url || (url->scheme() != "http" && url->scheme() != "https") || url->host().empty())
+  if (!url || (url->scheme() != "http" && url->scheme() != "https") || url->host().empty()) {
     entry.refuse("url",
                  "must start with http:// or https://, and have any special character percent-encoded");
+  }
   if (values.webhooks.size() == webhooks_max)
     entry.refuse("url", fmt::format("is past the limit of {} webhooks", webhooks_max));
   if (!hook.ca.empty() && !exists(hook.ca)) entry.refuse("ca", "names no file");
@@ -153,9 +154,10 @@ bool read_list(const toml_file& file, const toml::key& key, const toml::node& no
                                                : nullptr;
   if (read_entry == nullptr) return false;
   const toml::array* entries = node.as_array();
-  if (entries == nullptr || (!entries->empty() && !entries->is_array_of_tables()))
+  if (entries == nullptr || (!entries->empty() && !entries->is_array_of_tables())) {
     file.fail(key.source(),
               fmt::format("each of the {0} must start with [[{0}]], in double brackets", key.str()));
+  }
   for (const toml::node& each : *entries) read_entry({file, key.str(), *each.as_table()}, values);
   return true;
 }

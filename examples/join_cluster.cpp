@@ -39,10 +39,11 @@ void run(const holdfast::settings& options) {
   // Each id goes to the desk that owns it, here or on another node.
   show("receive 3 lamps",
        insist(self, node.handle(), holdfast::adjust{.id = "PO-1", .sku = "LAMP", .delta = 3}));
-  for (const char* id : {"SO-11", "SO-12", "SO-13", "SO-14"})
+  for (const char* id : {"SO-11", "SO-12", "SO-13", "SO-14"}) {
     show(id,
          insist(self, node.handle(),
                 holdfast::reserve{.id = id, .lines = {{"LAMP", 1}}, .state = holdfast::hold_state::paid}));
+  }
   // The node's destructor hands its partitions back.
 }
 

@@ -6,7 +6,7 @@
 namespace holdfast::testing {
 namespace {
 
-constexpr millis patience = 1min;
+constexpr millis wait_max = 1min;
 constexpr millis retry_pause = 20ms;
 
 /// The letters that they are named by.
@@ -59,7 +59,7 @@ simulated_cluster::simulated_cluster(std::size_t nodes, std::uint64_t seed, sett
   };
   for (std::size_t node = 0; node < nodes; ++node) {
     for (; !has_settled(node); run_for(retry_pause)) {
-      if (now() > opening_time + patience)
+      if (now() > opening_time + wait_max)
         throw std::runtime_error{"the nodes did not come to share the partitions"};
     }
   }
@@ -82,12 +82,12 @@ std::optional<answer> simulated_cluster::await(ticket sent) {
         return awaited.reply || !is_running(awaited.slot) ||
                parts_->node(awaited.slot)->number() != awaited.taker;
       },
-      patience);
+      wait_max);
   return awaited.reply;
 }
 
 answer simulated_cluster::insist(const command& request) {
-  for (const instant give_up_at = now() + patience; now() < give_up_at; run_for(retry_pause)) {
+  for (const instant give_up_at = now() + wait_max; now() < give_up_at; run_for(retry_pause)) {
     std::optional<answer> reply = await(send(parts_->turn++ % parts_->slots(), request));
     if (reply && !asks_for_retry(*reply)) return std::move(*reply);
   }
@@ -113,7 +113,7 @@ void simulated_cluster::cut_power(std::size_t node) {
 
 void simulated_cluster::stop(std::size_t node) {
   parts_->living(node).shut_down();
-  if (!parts_->run_until([&] { return !is_running(node); }, patience)) kill(node);
+  if (!parts_->run_until([&] { return !is_running(node); }, wait_max)) kill(node);
 }
 
 void simulated_cluster::freeze(std::size_t node, millis duration) {

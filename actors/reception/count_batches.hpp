@@ -20,9 +20,10 @@ namespace holdfast {
     awaited -= answers.items.size();
     if (awaited == 0) caf::anon_send(from.at.sink, answer_batch{{{from.tag, std::move(results)}}});
   })};
-  for (count_stock& call : batch.counts)
+  for (count_stock& call : batch.counts) {
     counts.items.push_back(
         {counts.items.size(), std::move(call), {.is_patient = true, .is_brief = true, .by = by}});
+  }
   return counts;
 }
 

@@ -20,9 +20,10 @@ void print_figures(const boost::json::object& figures) {
       count("sold_out"), count("requests"), count("retries"));
   for (const auto& each : figures.at("latency_ms").as_object())
     fmt::print("  {} {:.2f}", each.key_c_str(), each.value().as_double());
-  if (const auto* expiry = figures.if_contains("expiry_seconds"))
+  if (const auto* expiry = figures.if_contains("expiry_seconds")) {
     fmt::print("\nThe holds that fell due together were all on sale again after {:.2f} s.",
                expiry->as_double());
+  }
   fmt::print("\nThe books agree with the answers.\n");
 }
 

@@ -4,8 +4,8 @@
 
 #include <unistd.h>
 
-#include "holdfast/cli/sheets/csv_writer.hpp"
 #include "holdfast/cli/paging.hpp"
+#include "holdfast/cli/sheets/csv_writer.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 
 namespace holdfast::sheets {

@@ -47,9 +47,10 @@ command read_notice(const request& incoming, const callback_settings& signer) {
   const std::string what = type.substr(type.rfind('.') + 1);
   if (what != "paid" && what != "shipped")
     notice.refuse("type", "must be paid or shipped, or end in .paid or .shipped");
-  if (!(what == "paid" ? signer.may_pay : signer.may_ship))
+  if (!(what == "paid" ? signer.may_pay : signer.may_ship)) {
     refuse_notice(problem_code::forbidden,
                   fmt::format("the callback '{}' may not send {}", signer.name, what));
+  }
   if (notice.object("data") == nullptr) notice.refuse("data", "is required");
 
   if (what == "paid") return pay{json_fields{body.at("data"), {"id"}, "data"}.required_text("id")};

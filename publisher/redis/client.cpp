@@ -67,7 +67,7 @@ void client::find_servers() {
   ++generation_;
   links_.clear();
   owners_.clear();
-  std::ranges::rotate(known_, known_.begin() + 1);
+  std::rotate(known_.begin(), known_.begin() + 1, known_.end());
   read_slots(endpoint{known_.back()});
 }
 

@@ -25,9 +25,10 @@ std::optional<std::string> find_mismatch(sighting seen) {
   seen.in_redis.erase("version");
   for (const auto& [field, value] : seen.in_ledger) {
     const auto mirrored = seen.in_redis.extract(field);
-    if (!mirrored || mirrored.mapped() != value)
+    if (!mirrored || mirrored.mapped() != value) {
       return fmt::format("{:?} is {} in the ledger, but {:?} in Redis", field, value,
                          mirrored ? mirrored.mapped().substr(0, 64) : "");
+    }
   }
   return seen.in_redis.empty() ? std::nullopt
                                : std::optional<std::string>{"Redis has fields that the ledger has not"};

@@ -73,9 +73,10 @@ private:
       const auto is_match = [type = type_of(change)](const std::string& pattern) {
         return is_type_match(pattern, type);
       };
-      if (std::ranges::any_of(hook_.types, is_match))
+      if (std::ranges::any_of(hook_.types, is_match)) {
         waiting_.push_back(
             {change.mark.entry, subject_of(change), to_text(change.mark), to_cloud_event(change)});
+      }
     }
     read_to_ = page.next.entry;
     if (page.items.size() == page_size_max) reads_.make_due();

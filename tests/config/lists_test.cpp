@@ -53,9 +53,10 @@ TEST_CASE("the address of Redis") {
         redis_address{{{"::1", 7000}, {"b", 7001}}, "shop", "p@ss", 3});
   CHECK(parse_redis_address("redis://:pass@a/") == redis_address{{{"a", 6379}}, "", "pass"});
   for (const char* wrong :
-       {"cache:6379", "redis://", "redis://a:70000", "redis://a/x", "redis://:hunter2#@a"})
+       {"cache:6379", "redis://", "redis://a:70000", "redis://a/x", "redis://:hunter2#@a"}) {
     CHECK_THROWS_WITH(load_settings({.flags = {{"redis", wrong}}}),
                       Contains("--redis must be") && !Contains("hunter2"));
+  }
 }
 
 }  // namespace

@@ -70,6 +70,14 @@ class RoleTest(IntegrationCase):
             self.assertEqual({event.get("keyname") for event in self.node.events(after)},
                              {f"the-{caller}"} if caller in FULFIL else set())
 
+    def test_the_table_has_every_route_that_needs_a_key(self):
+        described = {(method.upper(), re.sub(r"{\w+}", "@", path))
+                     for path, item in self.node.call("GET", "/openapi.json")["paths"].items()
+                     for method, operation in item.items()
+                     if method != "parameters" and operation.get("security") != []}
+        self.assertEqual({(method, re.sub(r"-(cart|paid)|\?.*", "", path)) for method, path, *_ in ROUTES},
+                         described)
+
     def test_every_route_against_every_role(self):
         for caller, key in self.each_caller():
             refusal = (403, "forbidden") if caller in ROLES else (401, "unauthorized")
