@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 #include <holdfast/testing.hpp>
+#include <spdlog/spdlog.h>
 
 namespace {
 
@@ -16,6 +17,8 @@ reserve order_of(std::size_t buyer) {
 }  // namespace
 
 TEST_CASE("60 buyers get exactly 40 sneakers, whatever happens to a node") {
+  // At "info", the nodes tell what happens to them.
+  spdlog::set_level(spdlog::level::off);
   const std::uint64_t seed = GENERATE(1, 2);
   simulated_cluster cluster{3, seed};
   cluster.insist(adjust{.id = "PO-1", .sku = "SNEAKER", .delta = 40});
