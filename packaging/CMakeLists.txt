@@ -11,7 +11,7 @@ file(ARCHIVE_CREATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/holdfast.1.gz PATHS ${CMA
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/holdfast.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY ../docs ../config DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program
-  FILES_MATCHING REGEX "[.](md|png|toml|yml)$")
+  FILES_MATCHING REGEX "[.](md|png|svg|toml|yml)$")
 install(PROGRAMS ../scripts/make-certificates DESTINATION ${CMAKE_INSTALL_DATADIR}/holdfast COMPONENT program)
 
 # Only for the .deb, since they lie outside any prefix.
