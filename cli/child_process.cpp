@@ -67,7 +67,11 @@ bool child_process::is_running() {
 }
 
 void child_process::signal(int number) const {
-  if (!status_) ::kill(id_, number);
+  if (status_) return;
+  ::kill(id_, number);
+  // On a busy machine its threads run on for a while.
+  siginfo_t change{};
+  if (number == SIGSTOP) ::waitid(P_PID, id_, &change, WSTOPPED | WEXITED | WNOWAIT);
 }
 
 int child_process::wait() {

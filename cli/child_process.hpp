@@ -24,6 +24,7 @@ public:
   [[nodiscard]] std::string output() const;
   [[nodiscard]] bool is_running();
 
+  /// With SIGSTOP, it returns once all of the process's threads have stopped.
   void signal(int number) const;
 
   /// The exit status, or 128 plus the signal.
