@@ -27,8 +27,10 @@ server::~server() {
 }
 
 void server::reload(const settings& options) {
+  // All that can fail comes before the first change.
+  const std::function<void()> reload_doors = parts_->entrances.prepare_reload(options);
   parts_->engine.renew_certificates(options.peers);
-  parts_->entrances.reload(options);
+  reload_doors();
 }
 
 endpoint server::http() const {

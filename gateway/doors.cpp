@@ -68,19 +68,21 @@ void doors::open(const node_handle& node) {
   pthread_setname_np(parts_->thread.native_handle(), "holdfast-doors");
 }
 
-void doors::reload(const settings& options) {
+std::function<void()> doors::prepare_reload(const settings& options) {
   // A file that is still being written must not open the doors to all.
   if (options.keys.empty() && !parts_->access.keys.is_empty())
     throw std::runtime_error{"removing the last key needs a restart"};
   if (options.tls.is_set() != (parts_->access.tls != nullptr))
     throw std::runtime_error{"turning TLS on or off needs a restart"};
-  auto replaced = std::make_shared<std::promise<void>>();
-  const std::future<void> done = replaced->get_future();
-  boost::asio::post(parts_->loop, [this, replaced, renewed = load_credentials(options)] {
-    parts_->access = renewed;
-    replaced->set_value();
-  });
-  done.wait();
+  return [this, renewed = load_credentials(options)] {
+    auto replaced = std::make_shared<std::promise<void>>();
+    const std::future<void> done = replaced->get_future();
+    boost::asio::post(parts_->loop, [this, replaced, renewed] {
+      parts_->access = renewed;
+      replaced->set_value();
+    });
+    done.wait();
+  };
 }
 
 void doors::close() {

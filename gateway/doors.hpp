@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "holdfast/config/settings.hpp"
@@ -24,9 +25,10 @@ public:
   /// Starts serving. Call it once.
   void open(const node_handle& node);
 
-  /// Takes up new keys, callbacks and certificates while the doors are open. A key that is gone also stops
-  /// working on open connections. Throws `std::runtime_error`, and changes nothing, if they cannot be used.
-  void reload(const settings& options);
+  /// Loads new keys, callbacks and certificates, and returns what makes the open doors take them up. A key
+  /// that is gone then also stops working on open connections. Throws `std::runtime_error` if they cannot be
+  /// used.
+  [[nodiscard]] std::function<void()> prepare_reload(const settings& options);
 
   /// Answers the requests that have been received, closes every connection, and returns. The node must still
   /// be running. The destructor does the same.

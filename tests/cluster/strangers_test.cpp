@@ -1,3 +1,6 @@
+#include <csignal>
+#include <fstream>
+
 #include <catch2/catch.hpp>
 
 #include "support/raw_socket.hpp"
@@ -78,6 +81,37 @@ TEST_CASE_METHOD(served_cluster, "a certificate is good only for its own host") 
   std::ranges::copy(own.variables(own), std::back_inserter(variables));
   const cli::temporary_folder data;
   await_line(start_unready(data.path(), variables), "certificate verify failed");
+}
+
+TEST_CASE("SIGHUP takes up the links' new certificate, unless anything else is wrong") {
+  const authority first;
+  const authority second;
+  const endpoint door = unused_endpoint();
+  const std::string file = first.file("node.toml");
+  const auto configure = [&](const authority& issuer, const std::string& rest) {
+    std::ofstream{file} << fmt::format("[peers]\nca = '{}'\ncertificate = '{}'\nkey = '{}'\n{}",
+                                       issuer.file("ca.pem"), issuer.file("127.0.0.1.pem"),
+                                       issuer.file("127.0.0.1.key"), rest);
+  };
+  const auto is_certified_by = [&](const authority& issuer) {
+    return run_to_end({"sh", "-c", R"(openssl s_client -connect "$0" -CAfile "$1" </dev/null)", to_text(door),
+                       issuer.file("ca.pem")})
+               .output.find("Verification: OK") != std::string::npos;
+  };
+  configure(first, "");
+  const served_node node{{"HOLDFAST_CONFIG=" + file, "HOLDFAST_CLUSTER=" + to_text(door)}};
+
+  configure(second, fmt::format("[tls]\ncertificate = '{}'\nkey = '{}'\n", first.file("127.0.0.1.pem"),
+                                first.file("127.0.0.1.key")));
+  node.process->signal(SIGHUP);
+  await_line(*node.process, "turning TLS on or off needs a restart");
+  CHECK(is_certified_by(first));
+
+  configure(second, "");
+  node.process->signal(SIGHUP);
+  await_line(*node.process, "reloaded");
+  CHECK(is_certified_by(second));
+  CHECK_FALSE(is_certified_by(first));
 }
 
 TEST_CASE("a caller of another version or ledger is refused, and both ends learn why") {
