@@ -37,7 +37,8 @@ public:
     // A node has few addresses, and answers come in long stretches for one.
     auto found = std::find_if(batches_.rbegin(), batches_.rend(),
                               [&](const auto& each) { return each.first == to.at; });
-    answer_batch& batch = found != batches_.rend() ? found->second : start(to.at);
+    const bool has_room = found != batches_.rend() && found->second.items.size() < many_answers;
+    answer_batch& batch = has_room ? found->second : start(to.at);
     if (batch.items.size() == few_answers) batch.items.reserve(many_answers);
     batch.items.push_back({to.tag, std::move(reply)});
   }
@@ -56,7 +57,8 @@ public:
 private:
   static constexpr std::size_t addresses_max = 16;
 
-  /// Answers are slow to move, so a batch that is more than a few skips the small sizes.
+  /// Answers are slow to move, so a batch that is more than a few skips the small sizes, and never outgrows
+  /// the large one.
   static constexpr std::size_t few_answers = 4;
   static constexpr std::size_t many_answers = 512;
 

@@ -167,12 +167,12 @@ private:
           return reader.overdue(partition_set{}.set(), from, until, deadlines_per_page);
         },
         or_abandon([this, until](overdue_page& page) {
-          for (reservation_id& id : page.ids) {
+          for (overdue_hold& hold : page.holds) {
             pass_->result.differences.push_back({.kind = difference_kind::overdue_hold,
-                                                 .reservation = std::move(id),
+                                                 .reservation = std::move(hold.id),
                                                  .detail = "the hold is open past its deadline"});
           }
-          pass_->overdue_holds += page.ids.size();
+          pass_->overdue_holds += page.holds.size();
           if (pass_->overdue_holds == 0) pass_->checked_until = page.next;
           const bool has_more = page.next_due.value_or(instant::max()) <= until;
           has_more && pass_->overdue_holds < overdue_holds_per_pass_max ? sweep(page.next, until)

@@ -11,6 +11,6 @@ using wire_messages =
     boost::mp11::mp_list<forwarded, relayed, take_units, units_taken, bucket_list, stock_news, demand_report,
                          deal, restock, gather, gathered, call_for_units, bucket_lost, open_bucket,
                          bucket_opened, close_bucket, take_census, count_grants, at_barrier, grants_counted,
-                         census_page, ping, ask_activity, activity_told>;
+                         census_page, ping, ask_activity, activity_told, take_bundle, taken_bundle>;
 
 }  // namespace holdfast

@@ -150,6 +150,7 @@ std::vector<setting_field> fields_of(settings& values) {
       {"limits.idle_ms", &limits.idle, 1, ttl_ms},
       {"buckets.split_rate", &values.buckets.split_rate, 1, 100 * million},
       {"buckets.most", &values.buckets.most, 1, buckets_per_sku_max},
+      {"buckets.eager_skus", &values.buckets.eager_skus, 0, 100 * million},
       {"buckets.cool_ms", &values.buckets.cool, 1, day_ms},
       {"buckets.idle_ms", &values.buckets.idle, 1, ttl_ms},
       {"buckets.resident_skus", &values.buckets.resident_skus, 1, 100 * million},

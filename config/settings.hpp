@@ -44,6 +44,8 @@ struct bucket_settings {
   std::int64_t split_rate = 25'000;
   /// The most that it gets by itself. A policy may pin more.
   std::int64_t most = 8;
+  /// Past this many SKUs in memory, a further one gets its first bucket only when it is in demand.
+  std::int64_t eager_skus = 1'000;
   /// How long demand must stay low before buckets are merged.
   millis cool{5'000};
   /// How long a SKU stays in memory without a request.

@@ -23,6 +23,8 @@ struct demand {
   std::vector<named_units> named;
 
   [[nodiscard]] units total() const;
+
+  friend bool operator==(const demand&, const demand&) = default;
 };
 
 /// What a request on `channel` may take from one warehouse.

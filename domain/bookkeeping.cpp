@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "holdfast/domain/overloaded.hpp"
+#include "holdfast/domain/prefetch.hpp"
 #include "holdfast/domain/removals.hpp"
 #include "holdfast/domain/stock_calls.hpp"
 #include "holdfast/domain/taking.hpp"
@@ -16,7 +17,9 @@ void post_step(books& open, slip& each, const posting::step& step) {
   const account target = account_of(step.to);
   for (const reservation_line& line : hold.lines) {
     if (line.held == 0 || source == target) continue;
-    open.skus.at(line.sku).change(line.warehouse).level.move(source, target, line.held);
+    open.skus.at(line.sku)
+        .change(line.warehouse, open_sku::extent::held_units)
+        .level.move(source, target, line.held);
     open.note(each, step.why, line.sku, line.warehouse, source, target, line.held);
   }
   open.note_unless_moved(each, step.why);
@@ -44,17 +47,22 @@ void post_other(books& open, slip& each) {
 
 }  // namespace
 
-void post(books& open, std::span<slip> slips) {
+void post(books& open, std::span<slip* const> slips) {
   std::vector<slip*> unfilled;
-  for (slip& each : slips) {
+  std::vector<slip*> others;
+  open.journal.reserve(slips.size());
+  visit_in_turn(slips, [&](slip& each) {
     each.outcome = verdict::answered;
-    if (std::holds_alternative<posting::take>(each.action) && !take_granted(open, each))
+    if (!std::holds_alternative<posting::take>(each.action)) {
+      others.push_back(&each);
+    } else if (!take_granted(open, each)) {
       unfilled.push_back(&each);
-  }
+    }
+  });
   std::erase_if(unfilled, [&](slip* each) { return judge_unfilled(open, *each); });
-  for (slip& each : slips) post_other(open, each);
+  visit_in_turn<slip>(others, [&](slip& each) { post_other(open, each); });
   for (slip* each : unfilled) take_by_force(open, *each);
-  for (const auto& [name, sku] : open.skus) sku.find_signals(open.signals);
+  for (const open_sku& sku : open.skus.all()) sku.find_signals(open.signals);
   std::ranges::stable_sort(open.signals, {},
                            [](const signal_row& row) -> const sku_name& { return row.signal.sku; });
 }

@@ -12,6 +12,6 @@ namespace holdfast {
 /// This is the last guard against overselling: it trusts no grant that the rows do not cover. It is also the
 /// only source of `sold_out`. No two slips may be about the same key, so any order is a valid one. Grants go
 /// first and freed units last, so that a refused buyer is judged after the others have had their turn.
-void post(books& open, std::span<slip> slips);
+void post(books& open, std::span<slip* const> slips);
 
 }  // namespace holdfast

@@ -9,67 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
+#include "holdfast/domain/open_sku.hpp"
 #include "holdfast/domain/slip.hpp"
 
 namespace holdfast {
-
-struct signal_row {
-  motive why = motive::sold_out;
-  stock_signal signal;
-};
-
-/// A SKU's rows while a commit works on them.
-class open_sku {
-public:
-  open_sku(sku_stock stock, const warehouse_priorities& priorities, instant now);
-
-  [[nodiscard]] const sku_stock& stock() const { return stock_; }
-  [[nodiscard]] bool is_changed(std::size_t warehouse) const { return changed_[warehouse]; }
-  [[nodiscard]] bool is_epoch_raised() const { return stock_.epoch != first_epoch_; }
-  [[nodiscard]] holdfast::epoch first_epoch() const { return first_epoch_; }
-
-  /// The pools, less what has been taken. Only current until something else changes the stock.
-  [[nodiscard]] const pool_layout& layout() const { return layout_; }
-  [[nodiscard]] const pool_units& unsold() const { return unsold_; }
-
-  [[nodiscard]] const warehouse_stock* find(const warehouse_name& warehouse) {
-    return stock_.find(warehouse);
-  }
-
-  /// Holds granted units.
-  void take(portion part, account held_in);
-
-  /// For any other change. The warehouse is created if need be.
-  [[nodiscard]] warehouse_stock& change(const warehouse_name& warehouse);
-
-  void pin_buckets(int count) { stock_.pinned_buckets = count; }
-
-  /// Voids every outstanding grant. Needed whenever units leave a pool without a grant.
-  void raise_epoch() { stock_.epoch = next(first_epoch_); }
-
-  /// The latest epoch of which a grant has been found void in this commit.
-  [[nodiscard]] holdfast::epoch void_epoch() const { return void_epoch_; }
-  void note_void_grant(holdfast::epoch granted_in) { void_epoch_ = std::max(void_epoch_, granted_in); }
-
-  /// The units that went on sale, which the buckets have yet to hear of. Meaningless once the epoch is
-  /// raised.
-  [[nodiscard]] portions freed() const;
-
-  /// Adds the lines that the SKU has crossed since it was opened.
-  void find_signals(std::vector<signal_row>& found) const;
-
-private:
-  sku_stock stock_;
-  holdfast::epoch first_epoch_;
-  holdfast::epoch void_epoch_ = epoch::none;
-  units first_available_ = 0;
-  std::map<warehouse_name, units> first_shortfalls_;
-  std::vector<bool> changed_;
-  pool_layout layout_;
-  pool_units unsold_;
-};
 
 /// A row to append to the journal. It points into the slips, which must outlive it.
 struct journal_row {
@@ -101,7 +44,7 @@ struct books {
   instant now;
   const warehouse_priorities& priorities;
   /// A SKU that is missing here does not exist.
-  boost::unordered_flat_map<sku_name, open_sku> skus;
+  open_skus skus;
   std::map<allowance_key, allowance> allowances;
   std::vector<journal_row> journal;
   /// They follow the other rows, in SKU order.
@@ -118,13 +61,21 @@ struct books {
   void note_unless_moved(const slip& each, motive why, const sku_name& sku = {});
 
   /// A SKU that does not exist yet has room.
-  [[nodiscard]] std::optional<problem> check_room(const sku_name& sku, const warehouse_name& warehouse);
+  [[nodiscard]] std::optional<problem> check_room(const sku_name& sku, const warehouse_name& warehouse) const;
 };
 
-/// The SKUs whose rows the slips need, in key order.
-[[nodiscard]] std::vector<sku_name> skus_needed(std::span<const slip> slips);
+/// What must be read, or done, outside `post` for a batch.
+struct batch_needs {
+  /// Each once, in no order.
+  std::vector<sku_name> skus;
+  std::vector<slip*> with_customer;
+  std::vector<posting::count*> counts;
+  std::vector<slip*> sale_changes;
+};
+
+[[nodiscard]] batch_needs needs_of(std::span<slip* const> slips);
 
 /// Adds the allowances that the slips need, at zero, for the ledger to fill in. The SKUs must be loaded.
-void open_allowances(books& open, std::span<const slip> slips);
+void open_allowances(books& open, std::span<slip* const> slips);
 
 }  // namespace holdfast

@@ -293,7 +293,8 @@ using principal_ptr = std::shared_ptr<const principal>;
 struct manner {
   /// For a caller that bounds what it has in flight, and would rather be slowed than be told `busy`.
   bool is_patient = false;
-  /// Leaves the lines out of a receipt, and the warehouses out of the answer to a change of stock.
+  /// Leaves the lines out of a receipt, all but the code out of a reservation's `sold_out`, and the
+  /// warehouses out of the answer to a change of stock.
   bool is_brief = false;
   principal_ptr by;
 };

@@ -70,7 +70,11 @@ step_mark mark_of(const edit& request) {
 }
 
 digest digest_of(const reservation_id& id) {
-  return chain(reservation_seed, id.text());
+  return digest_of_reservation(id.text());
+}
+
+digest digest_of_reservation(std::string_view id) {
+  return chain(reservation_seed, id);
 }
 
 digest digest_of(const sku_name& sku, const change_id& id) {

@@ -20,6 +20,9 @@ using digest = std::uint64_t;
 [[nodiscard]] digest digest_of(const customer_id& customer);
 [[nodiscard]] digest digest_of(const sale_name& sale);
 
+/// The same from a view of the text.
+[[nodiscard]] digest digest_of_reservation(std::string_view id);
+
 /// Equal for two normalised requests that differ at most in their id and the order of their lines.
 [[nodiscard]] std::uint64_t fingerprint_of(const reserve& request);
 

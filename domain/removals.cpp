@@ -83,7 +83,8 @@ private:
   }
 
   void put_on_sale(const reservation_line& line, units quantity, units from_quota, motive why) {
-    release(open_.skus.at(line.sku).change(line.warehouse), held_in_, quantity, hold_.channel, from_quota);
+    release(open_.skus.at(line.sku).change(line.warehouse, open_sku::extent::held_units), held_in_, quantity,
+            hold_.channel, from_quota);
     open_.note(slip_, why, line.sku, line.warehouse, held_in_, account::free, quantity);
   }
 

@@ -60,6 +60,8 @@ struct warehouse_stock {
   std::vector<quota> quotas;
   /// The `as_of` of the last count.
   std::optional<instant> counted_at;
+  /// What the ledger stores it under; 0 until then.
+  std::int64_t number = 0;
 
   [[nodiscard]] units shortfall() const;
   [[nodiscard]] units safety() const;

@@ -12,8 +12,8 @@ stock_report& report(const books& open, const open_sku& sku, slip& each) {
 
 /// Empty if there is no such stock yet.
 warehouse_stock copy_of(books& open, const sku_name& sku, const warehouse_name& warehouse) {
-  const auto found = open.skus.find(sku);
-  const warehouse_stock* current = found == open.skus.end() ? nullptr : found->second.find(warehouse);
+  const open_sku* found = open.skus.find(sku);
+  const warehouse_stock* current = found == nullptr ? nullptr : found->find(warehouse);
   return current != nullptr ? *current : warehouse_stock{.warehouse = warehouse};
 }
 
@@ -32,8 +32,9 @@ std::optional<problem> check_enough(const sku_name& sku, units wanted, units the
 
 /// Puts a changed copy back, and journals what that does to `on_hand`.
 open_sku& store(books& open, slip& each, motive why, const sku_name& name, warehouse_stock changed) {
-  open_sku& sku =
-      open.skus.try_emplace(name, sku_stock{.sku = name}, open.priorities, open.now).first->second;
+  open_sku& sku = open.skus.contains(name)
+                      ? open.skus.at(name)
+                      : open.skus.add({sku_stock{.sku = name}, open.priorities, open.now});
   warehouse_stock& local = sku.change(changed.warehouse);
   const units delta = changed.level.on_hand - local.level.on_hand;
   local = std::move(changed);

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <boost/container/small_vector.hpp>
 
@@ -34,13 +33,13 @@ struct shelf {
 /// The pools of a SKU and the rules for drawing on them, without the numbers.
 struct pool_layout {
   /// In the order in which warehouses are preferred.
-  std::vector<shelf> shelves;
+  boost::container::small_vector<shelf, 1> shelves;
   /// In warehouse name order, so that an index means the same on nodes with different settings.
-  std::vector<pool> pools;
+  boost::container::small_vector<pool, 1> pools;
 };
 
 /// A number of units for each pool.
-using pool_units = std::vector<units>;
+using pool_units = boost::container::small_vector<units, 2>;
 
 struct portion {
   pool_index pool = 0;

@@ -134,19 +134,22 @@ std::optional<problem> check_limits(books& open, const claim& part) {
                  warehouses_per_sku_max, on_hand_max / 2);
 }
 
-std::optional<problem> find_refusal(const books& open, const posting::take& take) {
+std::optional<problem> find_refusal(const books& open, const posting::take& take, bool is_brief) {
   std::optional<problem> by_sale;
   std::vector<shortage> shortages;
+  bool is_short = false;
   for (const claim& part : take.claims) {
-    const auto found = open.skus.find(part.sku);
-    if (found == open.skus.end()) return unknown_sku(part.sku);
-    const open_sku& sku = found->second;
+    const open_sku* found = open.skus.find(part.sku);
+    if (found == nullptr) return unknown_sku(part.sku);
+    const open_sku& sku = *found;
     if (!by_sale) by_sale = check_sales(open, sku.stock(), take, part);
     const units there = obtainable(sku.layout(), sku.unsold(), part.wanted);
-    if (there < part.wanted.total()) shortages.push_back({part.sku, part.wanted.total(), there});
+    if (there == part.wanted.total()) continue;
+    is_short = true;
+    if (!is_brief) shortages.push_back({part.sku, part.wanted.total(), there});
   }
-  if (by_sale || shortages.empty()) return by_sale;
-  return sold_out(std::move(shortages));
+  if (by_sale || !is_short) return by_sale;
+  return is_brief ? problem{problem_code::sold_out} : sold_out(std::move(shortages));
 }
 
 }  // namespace
@@ -155,9 +158,8 @@ bool take_granted(books& open, slip& each) {
   auto& take = std::get<posting::take>(each.action);
   const bool is_allowed = std::ranges::all_of(take.claims, [&](const claim& part) {
     if (part.granted.parts.empty()) return false;
-    const auto found = open.skus.find(part.sku);
-    return found != open.skus.end() && is_covered(found->second, part) &&
-           !check_sales(open, found->second.stock(), take, part);
+    const open_sku* found = open.skus.find(part.sku);
+    return found != nullptr && is_covered(*found, part) && !check_sales(open, found->stock(), take, part);
   });
   if (!is_allowed) return false;
 
@@ -171,7 +173,7 @@ bool take_granted(books& open, slip& each) {
 
 bool judge_unfilled(books& open, slip& each) {
   const auto& take = std::get<posting::take>(each.action);
-  std::optional<problem> refused = find_refusal(open, take);
+  std::optional<problem> refused = find_refusal(open, take, each.is_brief);
   if (!refused) {
     each.outcome = verdict::take_again;
     for (const claim& part : take.claims) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 #include <memory>
+#include <tuple>
 
 #include "holdfast/domain/answers.hpp"
 
@@ -23,7 +24,9 @@ class door_meters {
 public:
   door_meters(std::shared_ptr<prometheus::Registry> registry, std::string door);
 
+  /// Answers come in long stretches that are alike. Each stretch is recorded at its end, or by `flush`.
   void note_answer(call_kind kind, const answer& reply, std::chrono::nanoseconds took);
+  void flush();
 
   /// For a request that never reached the node.
   void note_refusal(problem_code code) { count(call_kind::unread, code); }
@@ -35,6 +38,8 @@ private:
   static constexpr auto kinds = static_cast<std::size_t>(call_kind::unread) + 1;
   static constexpr auto problem_codes = static_cast<std::size_t>(problem_code::unknown_outcome) + 1;
 
+  using answer_sort = std::tuple<call_kind, std::optional<problem_code>, std::chrono::nanoseconds>;
+
   void count(call_kind kind, std::optional<problem_code> refused, double requests = 1);
 
   std::shared_ptr<prometheus::Registry> registry_;
@@ -42,6 +47,8 @@ private:
   /// Looking a series up by its labels would cost more than the request. The last outcome is success.
   std::array<std::array<prometheus::Counter*, problem_codes + 1>, kinds> requests_{};
   std::array<prometheus::Histogram*, kinds> latencies_{};
+  answer_sort alike_;
+  double alike_count_ = 0;
 };
 
 }  // namespace holdfast

@@ -64,6 +64,15 @@ struct units_taken {
   std::vector<take_reply> replies;
 };
 
+/// A desk asks a quota manager for all the SKUs of which it knows no bucket.
+struct take_bundle {
+  std::vector<take_units> items;
+};
+
+struct taken_bundle {
+  std::vector<units_taken> items;
+};
+
 /// Tells a desk which buckets to ask. With none, it asks the quota manager.
 struct bucket_list {
   sku_name sku;
@@ -262,12 +271,13 @@ struct continuation {
 
 using reception_actor = node_handle::extend_with<
     receiver_of<answer_batch, relayed, activity_told, peer_lost, cluster_seen, drain, continuation>>;
-using desk_actor = receiver_of<admitted, forwarded, units_taken, bucket_list, count_grants, at_barrier,
-                               ask_activity, keys_indexed, plan_changed, drain, continuation>;
+using desk_actor = receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list, count_grants,
+                               at_barrier, ask_activity, keys_indexed, plan_changed, drain, continuation>;
 using bucket_actor = receiver_of<take_units, deal, restock, gather, dismiss>;
-using quota_manager_actor = receiver_of<take_units, call_for_units, gathered, bucket_lost, stock_news,
-                                        demand_report, open_bucket, bucket_opened, close_bucket, take_census,
-                                        grants_counted, ask_activity, plan_changed, peer_lost, continuation>;
+using quota_manager_actor =
+    receiver_of<take_units, take_bundle, call_for_units, gathered, bucket_lost, stock_news, demand_report,
+                open_bucket, bucket_opened, close_bucket, take_census, grants_counted, ask_activity,
+                plan_changed, peer_lost, continuation>;
 using reconciler_actor = receiver_of<admitted, census_page, answer_batch, continuation>;
 using indexer_actor = receiver_of<journal_grew, continuation>;
 using membership_actor = receiver_of<ping, peer_lost, beat_now, drain, continuation>;
@@ -318,6 +328,8 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::plan_changed)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::cluster_seen)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::take_units)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::units_taken)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::take_bundle)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::taken_bundle)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::bucket_list)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::stock_news)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::demand_report)

@@ -9,7 +9,8 @@ add_library(holdfast_storage STATIC
   postgres/binary_format.cpp postgres/dialect.cpp postgres/session.cpp
   sql/archive.cpp sql/event_reader.cpp sql/searches.cpp sql/subscriber_table.cpp
   sql/audit.cpp sql/journal_table.cpp sql/reconciliation_tables.cpp sql/sale_tables.cpp sql/schema.cpp
-  sql/sql_ledger.cpp sql/sql_reader.cpp sql/sql_roster.cpp sql/stock_tables.cpp sql/tenure_tables.cpp
+  sql/sql_ledger.cpp sql/sql_reader.cpp sql/sql_roster.cpp sql/stock_cache.cpp sql/stock_tables.cpp
+  sql/tenure_tables.cpp
   sqlite/database.cpp sqlite/ledger_file.cpp)
 target_include_directories(holdfast_storage SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(holdfast_storage

@@ -26,7 +26,8 @@ struct ledger_batch {
   /// The fence: nothing is read or written for a tenure that has ended.
   holdfast::epoch tenure = epoch::none;
   instant swept_until;
-  std::vector<slip> slips;
+  /// They are the ledger's alone until the commit returns.
+  std::vector<slip*> slips;
   /// SKUs to read as the commit leaves them.
   std::vector<sku_name> census;
 };
@@ -67,7 +68,7 @@ public:
   /// Posts the batch, leaving a verdict on each slip, and stores all of the changes or none.
   [[nodiscard]] virtual commit_result commit(ledger_batch& batch) = 0;
 
-  /// Raises the epochs of those of `skus` that exist, and reads them in the same transaction.
+  /// Raises the epochs of those of `skus` that exist, and reads them in the same transaction, in name order.
   [[nodiscard]] virtual std::vector<sku_stock> renew(std::span<const sku_name> skus) = 0;
 
   /// Keeps what a pass of the reconciler found, and how far it has checked the deadlines.

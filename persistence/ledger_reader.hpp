@@ -28,12 +28,20 @@ struct key_summary {
   position head = 0;
 };
 
+struct overdue_hold {
+  reservation_id id;
+  /// As it stood when the page was read. A large one is left out.
+  std::optional<reservation> stored;
+};
+
 struct overdue_page {
-  std::vector<reservation_id> ids;
+  std::vector<overdue_hold> holds;
   /// Where to go on from.
   deadline_cursor next;
   /// The first deadline after `next`.
   std::optional<instant> next_due;
+  /// Whether it ends at the limit, rather than at a deadline that is yet to come.
+  bool is_full = false;
 };
 
 struct stock_key {

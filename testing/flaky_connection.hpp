@@ -36,6 +36,8 @@ public:
   void set_schema_version(int version) override { reach().set_schema_version(version); }
   std::int64_t generation() const override { return generation_; }
 
+  std::size_t rows_per_call() const override { return shared_.rows_per_call(); }
+
   std::optional<instant> server_time() override {
     reach();
     return time_.now;

@@ -21,7 +21,8 @@ bool is_confirmation(const slip& work) {
 answer answer_of(job& finished, bool created = false) {
   slip& work = finished.work;
   if (work.reply) return std::move(*work.reply);
-  if (auto& refused = std::get<posting::confirm>(work.action).refusal) return std::move(*refused);
+  if (auto* known = std::get_if<posting::confirm>(&work.action); known != nullptr && known->refusal)
+    return std::move(*known->refusal);
   auto& hold = std::get<reservation>(work.subject);
   std::vector<reservation_line> withheld;
   if (work.is_brief) withheld.swap(hold.lines);
@@ -50,14 +51,15 @@ void desk::commit() {
   in_flight_ = std::make_shared<flight>(flight{.batch = {tenure_->epoch, expiries_.swept_until()},
                                                .jobs = std::move(jobs),
                                                .census = std::move(census),
-                                               .began = steady_now()});
+                                               .began = steady_now(),
+                                               .memory_of_jobs = jobs_.keep_alive()});
   ledger_batch& batch = in_flight_->batch;
   batch.slips.reserve(in_flight_->jobs.size());
   for (job* each : in_flight_->jobs) {
     each->at = stage::committing;
     // Any deadline that the job sets is after this, and must not count as swept.
     batch.swept_until = std::min(batch.swept_until, each->decided_at);
-    batch.slips.push_back(std::move(each->work));
+    batch.slips.push_back(&each->work);
   }
   if (in_flight_->census) {
     for (const count_grants::item& item : in_flight_->census->items) batch.census.push_back(item.sku);
@@ -75,10 +77,8 @@ void desk::on_committed(commit_result result) {
 
   for (credit& freed : result.credits) grants_.pass_on(std::move(freed));
   for (doubt& raised : result.doubts) grants_.pass_on(std::move(raised));
-  for (std::size_t at = 0; at < landed->jobs.size(); ++at) {
-    landed->jobs[at]->work = std::move(landed->batch.slips[at]);
-    on_posted(*landed->jobs[at], result.has_written ? result.head : 0);
-  }
+  visit_in_turn<job>(landed->jobs,
+                     [&](job& posted) { on_posted(posted, result.has_written ? result.head : 0); });
 
   if (landed->census) report_census(*landed->census, result);
   if (result.head - head_told_to_indexer_ >= entries_per_indexer_call) {
@@ -89,15 +89,12 @@ void desk::on_committed(commit_result result) {
 
 void desk::on_commit_failed(flight& failed, const commit_result& result) {
   if (failed.census) barriers_.decline(*failed.census);
-  if (result.status == commit_status::deposed) {
-    for (std::size_t at = 0; at < failed.jobs.size(); ++at)
-      failed.jobs[at]->work = std::move(failed.batch.slips[at]);
-    return renew_tenure();
-  }
+  if (result.status == commit_status::deposed) return renew_tenure();
   figures().measured.note_failed_commit();
   // There is no telling which grants were spent, or which credits are owed.
-  for (sku_name& sku : skus_needed(failed.batch.slips)) grants_.pass_on(doubt{std::move(sku)});
+  for (sku_name& sku : needs_of(failed.batch.slips).skus) grants_.pass_on(doubt{std::move(sku)});
   for (job* each : failed.jobs) {
+    each->work.action = posting::confirm{};
     if (result.status == commit_status::unknown) {
       reply_to(*each, refusal(problem_code::unknown_outcome,
                               "the commit failed ({}); send the same request again", result.failure));
@@ -117,21 +114,28 @@ void desk::on_posted(job& posted, position head) {
     return grants_.retry_after_miss(posted, steady_now());
   }
 
+  const auto* refused = work.reply ? std::get_if<problem>(&*work.reply) : nullptr;
+  if (was_take && refused != nullptr && refused->code == problem_code::sold_out)
+    grants_.note_sold_out(posted);
   grants_.give_back(work);
   if (head > 0 && !std::holds_alternative<std::monostate>(work.subject)) keys_.add(posted.key, head);
-  if (work.outcome == verdict::changed) {
-    if (const auto due = std::get<reservation>(work.subject).deadline()) expiries_.note(*due);
-    work.action = decide(posted.request, work.subject, posted.decided_at, options().holds, work.by.get());
-    if (!is_confirmation(work)) return posted.is_answered ? turn_away(posted, {}) : dispatch(posted);
-  }
   const bool created = was_take && std::holds_alternative<reserve>(posted.request);
+  if (work.outcome == verdict::changed) {
+    if (changed_during_sweep_) changed_during_sweep_->insert(posted.key);
+    if (const auto due = std::get<reservation>(work.subject).deadline()) expiries_.note(*due);
+    if (!created) {
+      work.action = decide(posted.request, work.subject, posted.decided_at, options().holds, work.by.get());
+      if (!is_confirmation(work))
+        return posted.is_answered ? turn_away(posted, {}) : dispatch(posted, steady_now());
+    }
+  }
   conclude(posted, answer_of(posted, created));
 }
 
 /// Answers a job that a commit has just vouched for, and hands what it knew to the next on its key. That one
 /// is answered at once if it changes nothing and the commit vouches for it too, so a storm of repeats costs
 /// one commit.
-void desk::conclude(job& first, answer reply) {
+void desk::conclude(job& first, answer&& reply) {
   job* finished = &first;
   std::int64_t copied_weight = 0;
   for (job* next = jobs_.find(finished->behind); next != nullptr; next = jobs_.find(finished->behind)) {
@@ -140,6 +144,7 @@ void desk::conclude(job& first, answer reply) {
     if (!next->work.is_brief) copied_weight += weight_of(finished->work.subject);
     const bool is_vouched_for = next->commits_before < commits_begun_ && copied_weight < copied_weight_max;
     if (is_vouched_for && std::holds_alternative<problem>(reply) && finished->work.by == next->work.by &&
+        finished->work.is_brief == next->work.is_brief &&
         are_same_reservation(finished->request, next->request)) {
       next->work.reply = reply;
     }
@@ -149,8 +154,9 @@ void desk::conclude(job& first, answer reply) {
 
     jobs_.mark_started(*next);
     next->give_up_at = steady_now() + options().limits.patience(next->is_patient);
-    decide_on(*next);
-    if (!next->work.reply && !(is_vouched_for && is_confirmation(next->work))) return dispatch(*next);
+    decide_on(*next, time_of_day());
+    if (!next->work.reply && !(is_vouched_for && is_confirmation(next->work)))
+      return dispatch(*next, steady_now());
     finished = next;
     reply = answer_of(*finished);
   }
@@ -165,7 +171,7 @@ void desk::turn_away(job& unstarted, std::string_view cause) {
   if (job* next = remove(unstarted)) lanes_.enqueue_first(*next);
 }
 
-void desk::reply_to(job& asking, answer reply) {
+void desk::reply_to(job& asking, answer&& reply) {
   if (std::exchange(asking.is_answered, true)) return;
   if (asking.is_expiry) {
     // A hold is still open here only if the clock has been set back since the sweep.
@@ -174,8 +180,7 @@ void desk::reply_to(job& asking, answer reply) {
     expiries_.on_expiry_done(read != nullptr, time_of_day());
   }
   watched_.note(asking.request, reply);
-  outbox_.add(asking.from, std::move(reply));
-  asking.from = {};
+  outbox_.add(std::exchange(asking.from, {}), std::move(reply));
 }
 
 job* desk::remove(job& finished) {

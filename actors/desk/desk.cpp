@@ -31,7 +31,11 @@ desk::behavior_type desk::make_behavior() {
         advance();
       },
       [this](units_taken& taken) {
-        on_units_taken(taken);
+        on_units_taken({&taken, 1});
+        advance();
+      },
+      [this](taken_bundle& bundle) {
+        on_units_taken(bundle.items);
         advance();
       },
       [this](bucket_list& list) { grants_.on_bucket_list(std::move(list)); },
@@ -98,11 +102,11 @@ void desk::add_job(command&& request, const caller& from, manner wishes, steady_
   arrived.work.by = std::move(wishes.by);
   arrived.give_up_at = give_up_at;
   arrived.commits_before = commits_begun_;
-  if (arrived.at == stage::queued) lanes_.enqueue(arrived);
+  lanes_.admit(arrived);
 }
 
-void desk::on_units_taken(units_taken& taken) {
-  for (job* taker : grants_.on_taken(taken, steady_now())) lanes_.mark_ready(*taker);
+void desk::on_units_taken(std::span<units_taken> taken) {
+  grants_.on_taken(taken, steady_now(), [this](job& taker) { lanes_.mark_ready(taker); });
 }
 
 /// Does all that has become possible. The order matters: the commit goes first to keep the disk busy, and
@@ -125,9 +129,9 @@ void desk::advance() {
 }
 
 void desk::start_jobs() {
-  const steady_time now = steady_now();
+  const moment now = read_clocks();
   while (job* starting = lanes_.next_to_start(keys_.backlog() > index_backlog_max)) {
-    if (now >= starting->give_up_at) {
+    if (now.steady >= starting->give_up_at) {
       turn_away(*starting, "the request could not start in time");
     } else if (!tenure_->partitions[partition_of(starting->key)]) {
       turn_away(*starting, "this id is moving to another node");
@@ -137,13 +141,13 @@ void desk::start_jobs() {
   }
 }
 
-void desk::start(job& starting, steady_time now) {
+void desk::start(job& starting, moment now) {
   jobs_.mark_started(starting);
   // Counted afresh. Otherwise, under overload, every job would start just in time to be given up.
-  starting.give_up_at = now + options().limits.patience(starting.is_patient);
+  starting.give_up_at = now.steady + options().limits.patience(starting.is_patient);
   if (keys_.may_contain(starting.key)) return to_look_up_.push(starting);
-  decide_on(starting);
-  dispatch(starting);
+  decide_on(starting, now.of_day);
+  dispatch(starting, now.steady);
 }
 
 void desk::look_up() {
@@ -166,6 +170,7 @@ void desk::look_up() {
 
 void desk::on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<record>> found) {
   is_looking_up_ = false;
+  const moment now = read_clocks();
   const std::size_t answered = found ? found->size() : ids.size();
   for (std::size_t at = ids.size(); at > answered; --at) {
     if (const job* unanswered = jobs_.find(ids[at - 1])) to_look_up_.push_front(*unanswered);
@@ -174,24 +179,29 @@ void desk::on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<rec
     job* asking = jobs_.find(ids[at]);
     if (asking == nullptr) continue;
     if (found) {
-      jobs_.load(*asking, std::move((*found)[at]));
-      decide_on(*asking);
-      dispatch(*asking);
+      on_found(*asking, std::move((*found)[at]), now);
     } else {
       turn_away(*asking, "cannot read the ledger: " + found.error());
     }
   }
 }
 
-void desk::decide_on(job& current) {
-  current.decided_at = time_of_day();
+void desk::on_found(job& asking, record&& subject, moment now) {
+  jobs_.load(asking, std::move(subject));
+  decide_on(asking, now.of_day);
+  dispatch(asking, now.steady);
+}
+
+void desk::decide_on(job& current, instant now) {
+  current.decided_at = now;
   current.work.action = decide(current.request, current.work.subject, current.decided_at, options().holds,
                                current.work.by.get());
 }
 
-void desk::dispatch(job& decided) {
+void desk::dispatch(job& decided, steady_time now) {
   if (!std::holds_alternative<posting::take>(decided.work.action)) return lanes_.mark_ready(decided);
-  must_await_expiries(decided) ? defer(decided) : grants_.begin(decided, steady_now());
+  if (must_await_expiries(decided)) return defer(decided);
+  grants_.is_hopeless(decided) ? lanes_.mark_ready(decided) : grants_.begin(decided, now);
 }
 
 desk_actor spawn_desk(caf::actor_system& system, context_ptr shared) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "holdfast/actors/desk/barriers.hpp"
 #include "holdfast/actors/desk/expiry_schedule.hpp"
 #include "holdfast/actors/desk/grant_collector.hpp"
@@ -33,17 +35,26 @@ public:
   void on_exit() override;
 
 private:
+  /// Reading the clocks for each job would show in the profile.
+  struct moment {
+    steady_time steady;
+    instant of_day;
+  };
+
+  [[nodiscard]] moment read_clocks() const { return {steady_now(), time_of_day()}; }
+
   // desk.cpp: the messages, and a job's way to the ledger.
   void on_commands(const return_address& from, std::vector<tagged_command>& items);
   void add_job(command&& request, const caller& from, manner wishes, steady_time give_up_at);
-  void on_units_taken(units_taken& taken);
+  void on_units_taken(std::span<units_taken> taken);
   void advance();
   void start_jobs();
-  void start(job& starting, steady_time now);
+  void start(job& starting, moment now);
   void look_up();
   void on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<record>> found);
-  void decide_on(job& current);
-  void dispatch(job& decided);
+  void on_found(job& asking, record&& subject, moment now);
+  void decide_on(job& current, instant now);
+  void dispatch(job& decided, steady_time now);
 
   // tenure.cpp: claiming partitions, and losing them.
   [[nodiscard]] bool is_behind_plan() const;
@@ -58,6 +69,7 @@ private:
     std::vector<job*> jobs;
     std::optional<count_grants> census;
     steady_time began;
+    std::shared_ptr<const void> memory_of_jobs;
   };
 
   void commit();
@@ -65,9 +77,9 @@ private:
   void on_commit_failed(flight& failed, const commit_result& result);
   void on_posted(job& posted, position head);
   void report_census(const count_grants& request, commit_result& result);
-  void conclude(job& first, answer reply);
+  void conclude(job& first, answer&& reply);
   void turn_away(job& unstarted, std::string_view cause);
-  void reply_to(job& asking, answer reply);
+  void reply_to(job& asking, answer&& reply);
   job* remove(job& finished);
 
   // expiries.cpp: sweeps, and the jobs that must wait for them.
@@ -104,6 +116,8 @@ private:
   instant claimed_at_;
   std::optional<std::string> outage_;
 
+  /// While a page of deadlines is being read: the keys whose records in it may be out of date.
+  std::optional<boost::unordered_flat_set<digest>> changed_during_sweep_;
   job_queue deferred_reservations_;
   job_queue deferred_payments_;
 

@@ -3,8 +3,6 @@
 namespace holdfast {
 namespace {
 
-constexpr std::size_t deadlines_per_sweep_max = 2'048;
-
 /// A backlog that takes longer than this to expire is no reason to sell nothing.
 constexpr millis catch_up_max{2'000};
 
@@ -16,10 +14,11 @@ bool is_late_payment(const job& taker) {
 
 void desk::sweep() {
   const instant now = time_of_day();
-  if (!is_draining_ && expiries_.next_sweep() <= now) {
+  if (!is_draining_ && expiries_.next_read() <= now) {
+    changed_during_sweep_.emplace();
     read(
-        [partitions = tenure_->partitions, from = expiries_.begin_sweep(), now](ledger_reader& reader) {
-          return reader.overdue(partitions, from, now, deadlines_per_sweep_max);
+        [partitions = tenure_->partitions, from = expiries_.begin_read(), now](ledger_reader& reader) {
+          return reader.overdue(partitions, from, now, expiry_schedule::deadlines_per_page);
         },
         [this, asked_in = tenure_->epoch](fallible<overdue_page> page) {
           if (tenure_ && tenure_->epoch == asked_in) on_swept(std::move(page));
@@ -29,21 +28,26 @@ void desk::sweep() {
 
 /// A hold is expired by reading it, in its turn behind any payment that came first.
 void desk::on_swept(fallible<overdue_page> page) {
+  const auto changed = std::exchange(changed_during_sweep_, std::nullopt).value();
   if (!page) {
     if (std::exchange(outage_, page.error()) != page.error())
       spdlog::error("cannot expire holds: {}", page.error());
-    return expiries_.on_sweep_failed(time_of_day());
+    return expiries_.on_read_failed(time_of_day());
   }
-  expiries_.on_page(*page, time_of_day());
-  const steady_time give_up_at = steady_now() + options().limits.patience(true);
-  for (reservation_id& id : page->ids) {
+  const moment now = read_clocks();
+  expiries_.on_page(*page, now.of_day);
+  const steady_time give_up_at = now.steady + options().limits.patience(true);
+  for (auto& [id, stored] : page->holds) {
     const digest key = digest_of(id);
     job& expiry = jobs_.add(read_reservation{std::move(id)}, key);
-    expiry.is_expiry = expiry.is_patient = expiry.work.is_brief = true;
+    expiry.is_expiry = expiry.is_urgent = expiry.is_patient = expiry.work.is_brief = true;
     expiry.give_up_at = give_up_at;
     expiry.commits_before = commits_begun_;
-    if (expiry.at == stage::queued) {
-      start(expiry, steady_now());
+    if (expiry.at == stage::queued && stored && !changed.contains(key)) {
+      jobs_.mark_started(expiry);
+      on_found(expiry, std::move(*stored), now);
+    } else if (expiry.at == stage::queued) {
+      start(expiry, now);
     } else if (job& first = jobs_.first_on_key(expiry); first.at == stage::deferred) {
       drop_expiries_behind(first);
     }

@@ -11,9 +11,12 @@ namespace holdfast {
 /// When a desk next has to sweep for holds that are due, and from where.
 ///
 /// The deadlines themselves are in the index, so memory does not grow with the number of open holds. A sweep
-/// reads one page of them. The cursor passes a page only once all of its holds have been expired.
+/// reads a page of them or, if many are due, the next page while the last one is being expired. The cursor
+/// moves only once all of a sweep's holds have been expired.
 class expiry_schedule {
 public:
+  static constexpr std::size_t deadlines_per_page = 2'048;
+
   expiry_schedule() = default;
 
   /// Starts with a sweep, for what fell due while nobody was looking.
@@ -22,8 +25,10 @@ public:
   /// Notes a deadline that has been committed. A short one may be behind the cursor already.
   void note(instant due);
 
-  /// When the next sweep is due: never, while one is under way.
-  [[nodiscard]] instant next_sweep() const { return sweep_ ? instant::max() : next_due_; }
+  /// When to read the next page: never, while there is no room for one.
+  [[nodiscard]] instant next_read() const {
+    return !sweep_ || sweep_->may_read_on() ? next_due_ : instant::max();
+  }
 
   /// Every deadline before this has been dealt with.
   [[nodiscard]] instant swept_until() const { return cursor_.due; }
@@ -32,20 +37,27 @@ public:
   /// No hold that is still open was due before this.
   [[nodiscard]] instant earliest_due() const { return std::min(next_due_, unsettled_due_); }
 
-  /// Returns where the sweep starts.
-  [[nodiscard]] deadline_cursor begin_sweep();
+  /// Returns where the page starts.
+  [[nodiscard]] deadline_cursor begin_read();
   void on_page(const overdue_page& page, instant now);
-  void on_sweep_failed(instant now);
+  void on_read_failed(instant now);
   void on_expiry_done(bool succeeded, instant now);
 
 private:
   struct sweep {
-    deadline_cursor next{instant::max()};
+    deadline_cursor next;
     std::size_t expiries_awaited = 0;
+    /// Late payments wait for the end of a sweep.
+    int pages_left = 32;
+    bool is_reading = false;
     bool has_failed = false;
+
+    [[nodiscard]] bool may_read_on() const {
+      return !is_reading && !has_failed && pages_left > 0 && expiries_awaited <= 2 * deadlines_per_page;
+    }
   };
 
-  void end_sweep(instant now);
+  void end_sweep_if_done(instant now);
 
   deadline_cursor cursor_;
   instant next_due_ = instant::max();

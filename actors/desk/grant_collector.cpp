@@ -22,6 +22,25 @@ void mark_contended(job& taker, std::uint32_t number) {
   if (at == contended.end() || *at != number) contended.insert(at, number);
 }
 
+struct arrival {
+  const units_taken* taken = nullptr;
+  take_reply* reply = nullptr;
+  job* taker = nullptr;
+};
+
+void prefetch_takers(std::span<const arrival> coming) {
+  constexpr std::size_t turns_ahead = 4;
+  if (coming.size() <= 2 * turns_ahead) return;
+  if (const job* far = coming[2 * turns_ahead].taker) {
+    prefetch(&far->at);
+    prefetch(&far->taking);
+    prefetch(&far->work.action);
+  }
+  // Any other may be in a commit, and must not be read.
+  if (job* near = coming[turns_ahead].taker; near != nullptr && near->at == stage::taking)
+    prefetch(claims_of(*near).data());
+}
+
 }  // namespace
 
 void grant_collector::begin(job& taker, steady_time now) {
@@ -37,6 +56,19 @@ void grant_collector::begin(job& taker, steady_time now) {
     if (way != routes_.end() && way->second.was_refused) mark_contended(taker, number);
   }
   ask_next(taker, now);
+}
+
+bool grant_collector::is_hopeless(const job& taker) const {
+  const std::vector<claim>& claims = std::get<posting::take>(taker.work.action).claims;
+  const auto way = claims.size() == 1 ? routes_.find(claims.front().sku) : routes_.end();
+  return way != routes_.end() && way->second.sold_out == claims.front().wanted;
+}
+
+void grant_collector::note_sold_out(const job& taker) {
+  const std::vector<claim>& claims = std::get<posting::take>(taker.work.action).claims;
+  if (claims.size() != 1 || taker.taking.attempt == 0) return;
+  if (const auto way = routes_.find(claims.front().sku); way != routes_.end())
+    way->second.sold_out = claims.front().wanted;
 }
 
 void grant_collector::retry(job& taker, steady_time now) {
@@ -67,29 +99,40 @@ void grant_collector::ask_next(job& taker, steady_time now) {
 
 void grant_collector::ask(job& taker, std::uint32_t claim_number) {
   const claim& part = claims_of(taker)[claim_number];
-  route& way = routes_[part.sku];
-  if (way.outgoing.empty()) with_outgoing_.push_back(part.sku);
-  way.outgoing.push_back(
+  const auto [place, is_new] = place_in_outgoing_.try_emplace(part.sku, outgoing_.size());
+  if (is_new) outgoing_.push_back({part.sku, peers_.here()});
+  outgoing_[place->second].requests.push_back(
       {{static_cast<std::uint64_t>(taker.id), taker.taking.attempt, claim_number}, part.wanted});
   ++taker.taking.replies_awaited;
 }
 
-std::vector<job*> grant_collector::on_taken(units_taken& taken, steady_time now) {
-  if (const auto way = routes_.find(taken.sku); way != routes_.end() && !taken.replies.empty()) {
-    way->second.was_refused = taken.replies.back().parts.empty();
+void grant_collector::on_taken(std::span<units_taken> news, steady_time now,
+                               const std::function<void(job&)>& on_done) {
+  std::vector<arrival> arrivals;
+  for (units_taken& taken : news) {
+    note_refusal(taken);
+    for (take_reply& reply : taken.replies)
+      arrivals.push_back({&taken, &reply, jobs_.find(job_id{reply.ticket.job})});
   }
-  std::vector<job*> done;
-  done.reserve(taken.replies.size());
-  for (take_reply& reply : taken.replies) {
-    job* taker = jobs_.find(job_id{reply.ticket.job});
-    if (taker == nullptr || taker->at != stage::taking || taker->taking.attempt != reply.ticket.attempt) {
-      if (!reply.parts.empty()) pass_on(credit{taken.sku, taken.epoch, std::move(reply.parts)});
-    } else if (on_reply(*taker, reply, taken.epoch, now)) {
-      taker->at = stage::ready;
-      done.push_back(taker);
+  for (std::size_t at = 0; at < arrivals.size(); ++at) {
+    prefetch_takers(std::span{arrivals}.subspan(at));
+    const auto [taken, reply, taker] = arrivals[at];
+    if (taker == nullptr || taker->at != stage::taking || taker->taking.attempt != reply->ticket.attempt) {
+      if (!reply->parts.empty()) pass_on(credit{taken->sku, taken->epoch, std::move(reply->parts)});
+    } else if (on_reply(*taker, *reply, taken->epoch, now)) {
+      on_done(*taker);
     }
   }
-  return done;
+}
+
+void grant_collector::note_refusal(const units_taken& taken) {
+  if (!taken.replies.empty() && taken.replies.back().parts.empty()) {
+    routes_[taken.sku].was_refused = true;
+    // The next report clears such routes away.
+    has_demand_ = true;
+  } else if (const auto way = routes_.find(taken.sku); way != routes_.end()) {
+    way->second.was_refused = false;
+  }
 }
 
 bool grant_collector::on_reply(job& taker, take_reply& reply, holdfast::epoch granted_in, steady_time now) {
@@ -106,15 +149,13 @@ bool grant_collector::on_reply(job& taker, take_reply& reply, holdfast::epoch gr
 }
 
 void grant_collector::on_bucket_list(bucket_list list) {
-  const auto way = routes_.find(list.sku);
-  if (way == routes_.end()) return;
   // Ids fall evenly on the nodes, so their buckets empty evenly if each desk keeps to its own.
   const auto is_elsewhere = [&](any_address bucket) { return bucket.node != peers_.here(); };
   if (!std::ranges::all_of(list.buckets, is_elsewhere)) std::erase_if(list.buckets, is_elsewhere);
-  if (list.buckets.empty() && way->second.outgoing.empty()) {
-    routes_.erase(way);
+  if (list.buckets.empty()) {
+    routes_.erase(list.sku);
   } else {
-    way->second.buckets = std::move(list.buckets);
+    routes_[list.sku].buckets = std::move(list.buckets);
   }
 }
 
@@ -149,7 +190,10 @@ void grant_collector::pass_on(doubt raised) {
 }
 
 void grant_collector::forget_buckets(const sku_name& sku) {
-  if (const auto way = routes_.find(sku); way != routes_.end()) way->second.buckets.clear();
+  const auto way = routes_.find(sku);
+  if (way == routes_.end()) return;
+  way->second.buckets.clear();
+  way->second.sold_out.reset();
 }
 
 std::vector<portions> grant_collector::outstanding(const std::vector<count_grants::item>& skus) {
@@ -170,8 +214,7 @@ std::vector<portions> grant_collector::outstanding(const std::vector<count_grant
 
 void grant_collector::flush() {
   if (!news_.credits.empty() || !news_.doubts.empty()) send_news();
-  for (const sku_name& sku : with_outgoing_) send_requests(sku, routes_.at(sku));
-  with_outgoing_.clear();
+  if (!outgoing_.empty()) send_requests();
 }
 
 void grant_collector::send_news() {
@@ -187,15 +230,28 @@ void grant_collector::send_news() {
   news_ = {};
 }
 
-void grant_collector::send_requests(const sku_name& sku, route& way) {
-  has_demand_ = true;
-  way.requests_since_report += std::ssize(way.outgoing);
-  take_units batch{sku, peers_.here(), std::exchange(way.outgoing, {})};
-  if (way.buckets.empty()) {
-    peers_.send(peers_.manager_of(sku), std::move(batch));
-  } else if (!peers_.send(bucket_at(way.buckets[way.turn++ % way.buckets.size()]), std::move(batch))) {
-    way.buckets.clear();
+void grant_collector::send_requests() {
+  std::map<node_number, take_bundle> by_manager;
+  for (take_units& batch : outgoing_) {
+    const auto way = routes_.find(batch.sku);
+    if (way != routes_.end()) {
+      has_demand_ = true;
+      way->second.requests_since_report += std::ssize(batch.requests);
+    }
+    if (way != routes_.end() && !way->second.buckets.empty()) {
+      send_to_bucket(way->second, std::move(batch));
+    } else {
+      by_manager[peers_.manager_of(batch.sku).node].items.push_back(std::move(batch));
+    }
   }
+  for (auto& [node, bundle] : by_manager) peers_.send(quota_manager_on(node), std::move(bundle));
+  outgoing_.clear();
+  place_in_outgoing_.clear();
+}
+
+void grant_collector::send_to_bucket(route& way, take_units batch) {
+  if (!peers_.send(bucket_at(way.buckets[way.turn++ % way.buckets.size()]), std::move(batch)))
+    way.buckets.clear();
 }
 
 void grant_collector::report_demand(std::chrono::nanoseconds elapsed) {
@@ -208,8 +264,7 @@ void grant_collector::report_demand(std::chrono::nanoseconds elapsed) {
   for (auto& [node, report] : by_manager) peers_.send(quota_manager_on(node), std::move(report));
 
   // Such as SKUs that do not exist.
-  erase_if(routes_,
-           [](const auto& known) { return known.second.buckets.empty() && known.second.outgoing.empty(); });
+  erase_if(routes_, [](const auto& known) { return known.second.buckets.empty(); });
   has_demand_ = false;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -11,7 +13,7 @@
 namespace holdfast {
 
 /// A desk's dealings with buckets and quota managers. What it has to say is sent by `flush`, in one message
-/// per SKU however many jobs want it.
+/// per bucket or quota manager, however many jobs want it.
 ///
 /// A job asks for all of its SKUs at once, except those that have lately been refused. It takes those first,
 /// one at a time and in SKU order. Crossed orders therefore cannot starve each other, and an order that is
@@ -23,13 +25,18 @@ public:
   /// Starts collecting for a job whose posting is a `take`, giving back whatever it has.
   void begin(job& taker, steady_time now);
 
+  /// Whether the ledger has just called the same demand sold out. It has the last word on this one too, so
+  /// the buckets need not be asked first.
+  [[nodiscard]] bool is_hopeless(const job& taker) const;
+  void note_sold_out(const job& taker);
+
   /// Begins again, through the quota managers, which know better than any bucket. If that keeps failing
   /// although the ledger has the units, they are lost, and it raises a doubt.
   void retry(job& taker, steady_time now);
   void retry_after_miss(job& taker, steady_time now);
 
-  /// Returns the jobs that are done: with every grant, or after a refusal with none.
-  [[nodiscard]] std::vector<job*> on_taken(units_taken& taken, steady_time now);
+  /// A job is done with every grant, or after a refusal with none.
+  void on_taken(std::span<units_taken> news, steady_time now, const std::function<void(job&)>& on_done);
   void on_bucket_list(bucket_list list);
   void forget_all_buckets();
 
@@ -53,21 +60,25 @@ private:
     std::vector<any_address> buckets;
     std::size_t turn = 0;
     bool was_refused = false;
+    std::optional<demand> sold_out;
     std::int64_t requests_since_report = 0;
-    std::vector<take_request> outgoing;
   };
 
   void ask_next(job& taker, steady_time now);
   void ask(job& taker, std::uint32_t claim_number);
+  void note_refusal(const units_taken& taken);
   void send_news();
-  void send_requests(const sku_name& sku, route& way);
+  void send_requests();
+  void send_to_bucket(route& way, take_units batch);
   void forget_buckets(const sku_name& sku);
   [[nodiscard]] bool on_reply(job& taker, take_reply& reply, holdfast::epoch granted_in, steady_time now);
 
   links& peers_;
   job_table& jobs_;
+  /// Only of SKUs that have buckets, or have lately been refused.
   boost::unordered_flat_map<sku_name, route> routes_;
-  std::vector<sku_name> with_outgoing_;
+  std::vector<take_units> outgoing_;
+  boost::unordered_flat_map<sku_name, std::size_t> place_in_outgoing_;
   stock_news news_;
   bool has_demand_ = false;
 };

@@ -6,7 +6,7 @@
 #include "holdfast/actors/outbox.hpp"
 #include "holdfast/actors/steady_time.hpp"
 #include "holdfast/domain/digest.hpp"
-#include "holdfast/domain/slip.hpp"
+#include "holdfast/domain/prefetch.hpp"
 
 namespace holdfast {
 
@@ -42,34 +42,44 @@ struct take_progress {
 
 /// One command at a desk, from its arrival to its answer.
 struct job {
-  job_id id = job_id::none;
-  command request;
-  digest key = 0;
-  caller from;
+  job(job_id given, command&& asked, digest hash) : id(given), key(hash), request(std::move(asked)) {}
 
-  stage at = stage::behind;
-  /// Of its request, and of its record once that is found.
-  std::int64_t weight = 1;
-  std::int64_t loaded_weight = 0;
-  steady_time give_up_at;
-  /// How many commits had begun when it arrived. Only a later one can vouch for its answer.
-  std::uint64_t commits_before = 0;
-  instant decided_at;
-
-  bool is_patient = false;
-  bool is_expiry = false;
-  bool is_answered = false;
-  bool is_overtaken = false;
-
-  /// In the batch instead while the job is committing.
-  slip work;
-  take_progress taking;
-
+  job_id id;
+  digest key;
   /// The neighbours among the jobs on this key.
   job_id ahead = job_id::none;
   job_id behind = job_id::none;
 
+  /// Of its request, and of its record once that is found.
+  std::int64_t weight = 1;
+  std::int64_t loaded_weight = 0;
+  instant decided_at;
+  stage at = stage::behind;
+  bool is_patient = false;
+  bool is_urgent = false;
+  bool is_expiry = false;
+  bool is_answered = false;
+  bool is_overtaken = false;
+
+  take_progress taking;
+  caller from;
+  steady_time give_up_at;
+  /// How many commits had begun when it arrived. Only a later one can vouch for its answer.
+  std::uint64_t commits_before = 0;
+
+  command request;
+  /// The ledger's alone while the job is committing.
+  slip work;
+
   [[nodiscard]] bool has_started() const { return at > stage::queued; }
 };
+
+inline void prefetch_parts(const job& each) {
+  prefetch_parts(each.work);
+  if (const auto* wanted = std::get_if<reserve>(&each.request)) {
+    prefetch_line(wanted->id.text().data());
+    prefetch_line(wanted->lines.data());
+  }
+}
 
 }  // namespace holdfast

@@ -1,36 +1,26 @@
 #include "holdfast/actors/desk/job_table.hpp"
 
-#include <memory>
-
 #include "holdfast/domain/ensure.hpp"
 #include "holdfast/domain/weight.hpp"
 
 namespace holdfast {
 namespace {
 
-/// An id is a serial number above the number of its slot.
-constexpr unsigned slot_bits = 24;
-
-std::uint32_t slot_of(job_id id) {
-  return static_cast<std::uint64_t>(id) & ((1U << slot_bits) - 1);
-}
+constexpr std::ptrdiff_t slots_fetched_ahead = 3;
 
 }  // namespace
 
 job& job_table::add(command&& request, digest key) {
-  if (free_slots_.empty()) {
-    ensure(slots_.size() < 1U << slot_bits, "the queue's limit keeps the table small");
-    free_slots_.push_back(static_cast<std::uint32_t>(slots_.size()));
-    slots_.emplace_back();
-  }
-  job& added = slots_[free_slots_.back()];
-  added.id = job_id{++serial_ << slot_bits | free_slots_.back()};
+  if (free_slots_.empty()) grow();
+  const std::uint32_t slot = free_slots_.back();
   free_slots_.pop_back();
+  if (std::ssize(free_slots_) >= slots_fetched_ahead)
+    prefetch(&place_of(free_slots_.end()[-slots_fetched_ahead]));
 
-  added.weight = weight_of(request);
+  ids_[slot] = job_id{++serial_ << slot_bits | slot};
+  job& added = place_of(slot).emplace(ids_[slot], std::move(request), key);
+  added.weight = weight_of(added.request);
   weight_ += added.weight;
-  added.request = std::move(request);
-  added.key = key;
   added.ahead = std::exchange(last_on_key_[key], added.id);
   if (job* ahead = find(added.ahead)) {
     ahead->behind = added.id;
@@ -38,6 +28,14 @@ job& job_table::add(command&& request, digest key) {
     added.at = stage::queued;
   }
   return added;
+}
+
+void job_table::grow() {
+  ensure(ids_.size() < 1U << slot_bits, "the queue's limit keeps the table small");
+  blocks_->push_back(std::make_unique<block>());
+  ids_.resize(ids_.size() + slots_per_block);
+  for (std::size_t back = 1; back <= slots_per_block; ++back)
+    free_slots_.push_back(static_cast<std::uint32_t>(ids_.size() - back));
 }
 
 job* job_table::remove(job& done) {
@@ -55,19 +53,14 @@ job* job_table::remove(job& done) {
   weight_ -= done.weight;
   loaded_weight_ -= done.loaded_weight;
   if (done.has_started()) started_weight_ -= done.weight;
-  free_slots_.push_back(slot_of(done.id));
-  std::destroy_at(&done);
-  std::construct_at(&done);
+  const std::uint32_t slot = slot_of(done.id);
+  free_slots_.push_back(slot);
+  ids_[slot] = job_id::none;
+  place_of(slot).reset();
 
   if (ahead != nullptr || behind == nullptr) return nullptr;
   behind->at = stage::queued;
   return behind;
-}
-
-job* job_table::find(job_id id) {
-  if (id == job_id::none || slot_of(id) >= slots_.size()) return nullptr;
-  job& found = slots_[slot_of(id)];
-  return found.id == id ? &found : nullptr;
 }
 
 void job_table::mark_started(job& starting) {
@@ -82,7 +75,7 @@ job& job_table::first_on_key(job& any) {
   return *first;
 }
 
-void job_table::load(job& asking, record subject) {
+void job_table::load(job& asking, record&& subject) {
   asking.loaded_weight = weight_of(subject);
   loaded_weight_ += asking.loaded_weight;
   asking.work.subject = std::move(subject);
@@ -90,7 +83,8 @@ void job_table::load(job& asking, record subject) {
 
 void job_table::shrink() {
   ensure(is_empty(), "only an empty table shrinks");
-  slots_ = std::deque<job>{};
+  blocks_->clear();
+  ids_ = std::vector<job_id>{};
   free_slots_ = std::vector<std::uint32_t>{};
 }
 

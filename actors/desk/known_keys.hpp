@@ -3,8 +3,6 @@
 #include <memory>
 #include <vector>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include "holdfast/persistence/ledger_reader.hpp"
 
 namespace holdfast {
@@ -29,10 +27,17 @@ public:
   [[nodiscard]] position backlog() const { return head_ - watermark_; }
 
 private:
+  struct generation {
+    key_filter keys;
+    std::size_t room = 0;
+    position last_entry = 0;
+  };
+
   position watermark_ = 0;
   position head_ = 0;
   std::vector<std::shared_ptr<const key_filter>> filters_;
-  boost::unordered_flat_map<digest, position> recent_;
+  /// Oldest first. Each goes once the index has stored all of it.
+  std::vector<generation> recent_;
 };
 
 }  // namespace holdfast

@@ -14,18 +14,15 @@ bool is_new_reservation(const command& request) {
 
 }  // namespace
 
-job_queue& lanes::by_urgency::lane_of(const job& each) {
-  // The counts of an import take their turn among the buyers, and so starve nobody.
-  const bool is_bulk = each.is_patient && std::holds_alternative<count_stock>(each.request);
-  return is_new_reservation(each.request) || is_bulk ? new_reservations : urgent;
-}
-
 bool lanes::has_room_for(const command& request, std::int64_t queue_max) const {
   return jobs_.weight() < queue_max + (is_new_reservation(request) ? 0 : batch_weight_max);
 }
 
-void lanes::enqueue(const job& arrived) {
-  waiting_.lane_of(arrived).push(arrived);
+void lanes::admit(job& arrived) {
+  // The counts of an import take their turn among the buyers, and so starve nobody.
+  const bool is_bulk = arrived.is_patient && std::holds_alternative<count_stock>(arrived.request);
+  arrived.is_urgent = !is_new_reservation(arrived.request) && !is_bulk;
+  if (arrived.at == stage::queued) waiting_.lane_of(arrived).push(arrived);
 }
 
 void lanes::enqueue_first(const job& promoted) {

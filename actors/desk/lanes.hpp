@@ -16,7 +16,8 @@ public:
   /// Whether the desk can take the command at all. New reservations leave some of the queue to the others.
   [[nodiscard]] bool has_room_for(const command& request, std::int64_t queue_max) const;
 
-  void enqueue(const job& arrived);
+  /// Gives a job its lane, and its place there unless it is behind another on its key.
+  void admit(job& arrived);
 
   /// For a job that has already waited, behind another on its key.
   void enqueue_first(const job& promoted);
@@ -41,7 +42,7 @@ private:
     job_queue urgent;
     job_queue new_reservations;
 
-    [[nodiscard]] job_queue& lane_of(const job& each);
+    [[nodiscard]] job_queue& lane_of(const job& each) { return each.is_urgent ? urgent : new_reservations; }
   };
 
   job_table& jobs_;

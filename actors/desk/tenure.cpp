@@ -30,7 +30,8 @@ void desk::renew_tenure() {
     remove(*each);
   }
   for (job& each : earlier) {
-    add_job(std::move(each.request), each.from, {each.is_patient, each.work.is_brief}, each.give_up_at);
+    add_job(std::move(each.request), each.from, {each.is_patient, each.work.is_brief, each.work.by},
+            each.give_up_at);
   }
   claim_partitions();
 }
@@ -57,6 +58,7 @@ void desk::on_claimed(const tenure& claimed, key_summary keys) {
   claimed_at_ = time_of_day();
   keys_ = known_keys{std::move(keys)};
   expiries_ = expiry_schedule{claimed.swept_until};
+  changed_during_sweep_.reset();
   if (claimed.plan > peers().plan()) peers().send(membership_on(peers().here()), beat_now{});
 }
 

@@ -33,7 +33,7 @@ void desk::set_gauges() {
 /// An idle desk sets none.
 void desk::set_alarms() {
   const steady_time now = steady_now();
-  if (const instant due = expiries_.next_sweep(); tenure_ && !is_draining_ && due != instant::max()) {
+  if (const instant due = expiries_.next_read(); tenure_ && !is_draining_ && due != instant::max()) {
     set_alarm(sweep_alarm_, now + std::clamp(due - time_of_day(), millis{1}, sweep_sleep_max), nullptr);
   }
   if (!jobs_.is_empty()) {

@@ -62,7 +62,9 @@ void reception::on_answers(answer_batch& answers) {
 
 void reception::on_submission(submission& work) {
   const steady_time now = steady_now();
-  std::map<node_number, std::vector<tagged_command>> by_desk;
+  std::map<node_number, std::vector<tagged_command>> elsewhere;
+  // Those for this node's desk close up in place.
+  auto end_of_local = work.items.begin();
   // The desk enforces its limit, but under overload a refusal has to cost next to nothing.
   const bool is_desk_full = figures().queued >= options().limits.queue;
   for (tagged_command& item : work.items) {
@@ -71,25 +73,21 @@ void reception::on_submission(submission& work) {
     } else if (std::optional<problem> refused = admit(item.request, item.wishes.by.get(), now)) {
       outbox_.add({{work.reply_to}, item.tag}, std::move(*refused));
     } else if (const std::optional<digest> key = key_digest_of(item.request)) {
-      std::vector<tagged_command>& items = by_desk[peers().owner_of(partition_of(*key))];
-      if (items.empty()) items.reserve(work.items.size());
-      items.push_back(std::move(item));
+      if (const node_number owner = peers().owner_of(partition_of(*key)); owner != peers().here()) {
+        elsewhere[owner].push_back(std::move(item));
+      } else if (tagged_command& place = *end_of_local++; &place != &item) {
+        place = std::move(item);
+      }
     } else {
       on_keyless(work.reply_to, item, now);
     }
   }
-  for (auto& [node, items] : by_desk) pass_to_desk(node, {work.reply_to, std::move(items)}, now);
+  for (auto& [node, items] : elsewhere) forwarder_.forward(node, {work.reply_to, std::move(items)}, now);
+  watch_forwarded();
+  work.items.erase(end_of_local, work.items.end());
+  if (!work.items.empty()) peers().send(desk_on(peers().here()), admitted{std::move(work)});
   run_queries();
   outbox_.flush();
-}
-
-void reception::pass_to_desk(node_number owner, submission work, steady_time now) {
-  if (owner == peers().here()) {
-    peers().send(desk_on(owner), admitted{std::move(work)});
-  } else {
-    forwarder_.forward(owner, std::move(work), now);
-    watch_forwarded();
-  }
 }
 
 void reception::watch_forwarded() {

@@ -27,7 +27,6 @@ private:
   caf::typed_response_promise<answer> on_request(command& request);
   void on_answers(answer_batch& answers);
   void on_submission(submission& work);
-  void pass_to_desk(node_number owner, submission work, steady_time now);
   void watch_forwarded();
   std::optional<problem> admit(command& request, const principal* by, steady_time now);
   void on_keyless(const answer_sink& sink, tagged_command& item, steady_time now);

@@ -10,7 +10,7 @@ namespace holdfast {
 /// to, and the SKU sells from the rest meanwhile.
 class bucket_set {
 public:
-  /// The buckets that have been dealt to, or are about to be. After `arrange`, there is at least one.
+  /// The buckets that have been dealt to, or are about to be. `arrange` can always start the first.
   [[nodiscard]] const std::vector<any_address>& in_use() const { return in_use_; }
 
   /// Comes as close to `count` buckets as it can now, and asks for the rest. No bucket may hold units.

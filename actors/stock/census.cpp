@@ -12,7 +12,7 @@ constexpr std::size_t skus_per_page = 64;
 
 dealer* census::find(const sku_name& sku) {
   const auto found = dealers_.find(sku);
-  return found == dealers_.end() ? nullptr : &found->second;
+  return found == dealers_.end() ? nullptr : found->second.get();
 }
 
 void census::on_request(const take_census& request) {

@@ -3,18 +3,18 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
-#include <unordered_map>
 #include <vector>
 
-#include <boost/container_hash/hash.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "holdfast/actors/context.hpp"
 #include "holdfast/actors/stock/dealer.hpp"
 
 namespace holdfast {
 
-using dealer_map = std::unordered_map<sku_name, dealer, boost::hash<sku_name>>;
+using dealer_map = boost::unordered_flat_map<sku_name, std::unique_ptr<dealer>>;
 
 /// Counts a quota manager's unsold units for a reconciler, a few SKUs at a time, each at a barrier.
 ///

@@ -12,14 +12,21 @@ namespace {
 /// By then a desk has asked again, and a bucket or desk that has not answered is not going to.
 constexpr std::chrono::seconds patience{2};
 
+constexpr std::size_t requests_per_second_for_a_bucket = 100;
+
 }  // namespace
 
-dealer::dealer(dealer_host& host, sku_name sku) : host_(host), sku_(std::move(sku)), last_used_(host.now()) {
+dealer::dealer(dealer_host& host, sku_name sku, bool starts_with_bucket)
+    : last_used_(host.now()),
+      host_(host),
+      sku_(std::move(sku)),
+      buckets_for_demand_(starts_with_bucket ? 1 : 0) {
   reload();
 }
 
 void dealer::enter(phase next) {
   phase_ = next;
+  is_at_rest_ = next == phase::dealt && buckets().empty();
   phase_began_ = host_.now();
 }
 
@@ -42,12 +49,25 @@ void dealer::on_loaded(const sku_stock& stock) {
   deal_pile();
 }
 
-void dealer::on_take(take_units& batch) {
-  last_used_ = host_.now();
+void dealer::on_take(take_units& batch, steady_time now) {
+  last_used_ = now;
   desks_.insert(batch.desk);
-  if (!is_dealt()) return waiting_.push_back({std::move(batch), false, last_used_});
+  if (buckets_for_demand_ == 0) count_demand(batch.requests.size());
+  if (is_at_rest()) return serve_from_pile(batch);
+  if (!is_dealt()) return waiting_.push_back({std::move(batch), false, now});
   host_.network().send(desk_on(batch.desk), bucket_list{sku_, buckets()});
   forward(std::move(batch));
+}
+
+void dealer::count_demand(std::size_t requests) {
+  if (last_used_ - hot_at_ >= std::chrono::seconds{1}) {
+    hot_at_ = last_used_;
+    recent_requests_ = 0;
+  }
+  recent_requests_ += requests;
+  if (recent_requests_ < requests_per_second_for_a_bucket) return;
+  buckets_for_demand_ = 1;
+  gather_if_misplaced();
 }
 
 void dealer::forward(take_units batch) {
@@ -57,7 +77,7 @@ void dealer::forward(take_units batch) {
 void dealer::on_call_for_units(call_for_units& call) {
   const bool has_requests = !call.undecided.requests.empty();
   // The bucket has been dealt afresh since, and may be able to decide now.
-  if (call.round != round_) return has_requests ? on_take(call.undecided) : void();
+  if (call.round != round_) return has_requests ? on_take(call.undecided, host_.now()) : void();
 
   if (has_requests) waiting_.push_back({std::move(call.undecided), true, host_.now()});
   if (is_dealt()) start_gather();
@@ -67,12 +87,16 @@ void dealer::start_gather() {
   enter(phase::gathering);
   replies_awaited_ = buckets().size();
   for (const any_address bucket : buckets()) host_.network().send(bucket_at(bucket), gather{});
+  if (buckets().empty()) end_gather();
 }
 
 void dealer::on_gathered(const gathered& reply) {
   if (!is_gathering() || reply.round != round_) return;
   add(pile_, reply.unsold);
-  if (--replies_awaited_ > 0) return;
+  if (--replies_awaited_ == 0) end_gather();
+}
+
+void dealer::end_gather() {
   is_hold_wanted_ ? enter(phase::held) : deal_pile();
 }
 
@@ -84,6 +108,16 @@ void dealer::deal_pile() {
 
   const bool has_moved = arrange_buckets();
   round_ = host_.network().fresh_number();
+  if (!buckets().empty()) deal_shares();
+  enter(phase::dealt);
+
+  if (has_moved || (!waiting.empty() && !is_at_rest())) tell_desks();
+  for (waiting_take& each : waiting) {
+    if (!each.needs_all) is_at_rest() ? serve_from_pile(each.batch) : forward(std::move(each.batch));
+  }
+}
+
+void dealer::deal_shares() {
   std::vector<pool_units> shares = split_evenly(pile_, buckets().size());
   for (std::size_t at = 0; at < buckets().size(); ++at) {
     // The largest shares go to the buckets that are asked next.
@@ -91,12 +125,6 @@ void dealer::deal_pile() {
                          deal{epoch_, round_, layout_, std::move(shares[at]), pile_});
   }
   std::ranges::fill(pile_, 0);
-  enter(phase::dealt);
-
-  if (has_moved || !waiting.empty()) tell_desks();
-  for (waiting_take& each : waiting) {
-    if (!each.needs_all) forward(std::move(each.batch));
-  }
 }
 
 void dealer::serve_from_pile(const take_units& batch) {
@@ -104,7 +132,7 @@ void dealer::serve_from_pile(const take_units& batch) {
   for (const take_request& request : batch.requests) {
     taken.replies.push_back({request.ticket, allocate(layout_, pile_, request.wanted).value_or(portions{})});
   }
-  host_.network().send(desk_on(batch.desk), std::move(taken));
+  host_.grant_to(batch.desk, std::move(taken));
 }
 
 std::size_t dealer::buckets_wanted() const {
@@ -132,7 +160,7 @@ void dealer::on_credit(const credit& freed) {
   if (phase_ == phase::loading) return early_credits_.push_back(freed);
   if (freed.epoch < epoch_) return;
   if (freed.epoch > epoch_) return reload();
-  if (!is_dealt()) return add(pile_, freed.parts);
+  if (!is_dealt() || is_at_rest()) return add(pile_, freed.parts);
   for (std::size_t at = 0; at < buckets().size(); ++at) {
     host_.network().send(bucket_at(buckets()[at]), restock{freed.parts, at == turn_ % buckets().size()});
   }
@@ -158,6 +186,8 @@ void dealer::on_bucket_lost(any_address bucket) {
 }
 
 void dealer::on_demand(std::int64_t requests_per_second) {
+  // Without a bucket, the dealer sees every request for itself.
+  if (buckets_wanted() == 0) return;
   const bucket_settings& rules = host_.rules().buckets;
   const auto needed =
       static_cast<std::size_t>(std::min(requests_per_second / rules.split_rate + 1, rules.most));
@@ -175,7 +205,7 @@ void dealer::on_demand(std::int64_t requests_per_second) {
 void dealer::keep_house() {
   const steady_time now = host_.now();
   std::erase_if(waiting_, [&](const waiting_take& each) { return now - each.since >= patience; });
-  if (now - hot_at_ >= host_.rules().buckets.cool) {
+  if (buckets_for_demand_ > 0 && now - hot_at_ >= host_.rules().buckets.cool) {
     buckets_for_demand_ = std::exchange(buckets_when_cool_, 1);
     hot_at_ = now;
   }

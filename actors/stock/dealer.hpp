@@ -17,12 +17,15 @@ namespace holdfast {
 ///
 /// Any doubt leads back to loading, which raises the epoch: there is no other way to recover, and none is
 /// needed.
+///
+/// A message to a bucket costs more than a commit's share of an order, and pays only if it carries many. So
+/// the seldom sold SKUs of a wide catalogue have no bucket, and the dealer serves them from its pile.
 class dealer {
 public:
-  dealer(dealer_host& host, sku_name sku);
+  dealer(dealer_host& host, sku_name sku, bool starts_with_bucket);
 
   void on_loaded(const sku_stock& stock);
-  void on_take(take_units& batch);
+  void on_take(take_units& batch, steady_time now);
   void on_call_for_units(call_for_units& call);
   void on_gathered(const gathered& reply);
   void on_credit(const credit& freed);
@@ -49,6 +52,8 @@ public:
   void hold();
   void resume();
 
+  /// Whether `keep_house` has nothing to do.
+  [[nodiscard]] bool is_at_rest() const { return is_at_rest_; }
   [[nodiscard]] bool is_loading() const { return phase_ == phase::loading; }
   [[nodiscard]] bool is_dealt() const { return phase_ == phase::dealt; }
   [[nodiscard]] bool is_gathering() const { return phase_ == phase::gathering; }
@@ -71,7 +76,10 @@ private:
   void enter(phase next);
   void reload();
   void start_gather();
+  void end_gather();
+  void count_demand(std::size_t requests);
   void deal_pile();
+  void deal_shares();
   void serve_from_pile(const take_units& batch);
   void forward(take_units batch);
   bool arrange_buckets();
@@ -79,11 +87,13 @@ private:
   void tell_desks();
   [[nodiscard]] std::size_t buckets_wanted() const;
 
+  phase phase_ = phase::loading;
+  /// Dealt, but to no bucket.
+  bool is_at_rest_ = false;
+  steady_time last_used_;
+  steady_time phase_began_;
   dealer_host& host_;
   sku_name sku_;
-  phase phase_ = phase::loading;
-  steady_time phase_began_;
-  steady_time last_used_;
 
   holdfast::epoch epoch_ = epoch::none;
   pool_layout layout_;
@@ -97,12 +107,14 @@ private:
   bool is_hold_wanted_ = false;
 
   std::size_t pinned_buckets_ = 0;
-  std::size_t buckets_for_demand_ = 1;
+  std::size_t buckets_for_demand_;
+  /// Counted only while there is no bucket, from `hot_at_` on.
+  std::size_t recent_requests_ = 0;
   /// What the demand has needed at most since it last needed `buckets_for_demand_`.
   std::size_t buckets_when_cool_ = 1;
   steady_time hot_at_;
 
-  boost::container::flat_set<node_number> desks_;
+  boost::container::small_flat_set<node_number, 2> desks_;
   std::vector<waiting_take> waiting_;
   /// News that came during a load. Only the loaded epoch tells whether the rows already show it.
   std::vector<credit> early_credits_;

@@ -23,6 +23,9 @@ public:
   /// Raises the SKU's epoch and reads it, for `dealer::on_loaded`.
   virtual void load(const sku_name& sku) = 0;
 
+  /// Sends a desk what was granted from a dealer's own pile.
+  virtual void grant_to(node_number desk, units_taken taken) = 0;
+
   /// On this node.
   [[nodiscard]] virtual any_address start_bucket(const sku_name& sku) = 0;
   virtual void retire_bucket(any_address bucket) = 0;

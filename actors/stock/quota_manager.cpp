@@ -5,6 +5,7 @@
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/spawn.hpp"
 #include "holdfast/actors/stock/census.hpp"
+#include "holdfast/domain/prefetch.hpp"
 
 namespace holdfast {
 namespace {
@@ -27,14 +28,15 @@ public:
   behavior_type make_behavior() override {
     find_sites();
     return {
-        [this](take_units& batch) { dealer_for(batch.sku).on_take(batch); },
+        [this](take_units& batch) { dealer_for(batch.sku).on_take(batch, now()); },
+        [this](take_bundle& bundle) { on_takes(bundle.items); },
         [this](call_for_units& call) { dealer_for(call.undecided.sku).on_call_for_units(call); },
         [this](const gathered& reply) { tell(reply.sku, &dealer::on_gathered, reply); },
         [this](const bucket_lost& news) { tell(news.sku, &dealer::on_bucket_lost, news.bucket); },
         [this](const stock_news& news) { on_news(news); },
         [this](const demand_report& report) { on_demand(report); },
         [this](const open_bucket& request) { open_guest(request); },
-        [this](const bucket_opened& reply) { on_bucket_opened(reply); },
+        [this](const bucket_opened& news) { on_bucket_opened(news); },
         [this](const close_bucket& request) { close_guest(request); },
         [this](const ask_activity& question) { tell_buckets(question); },
         [this](plan_changed /*news*/) { follow_plan(); },
@@ -52,7 +54,7 @@ public:
   void on_exit() override {
     // No timer may be set any more.
     is_housekeeping_due_ = true;
-    for (auto& [sku, each] : dealers_) each.retire();
+    for (auto& [sku, each] : dealers_) each->retire();
     dismiss_retired();
     while (!guests_.empty()) dismiss_guests(guests_.begin()->first);
   }
@@ -93,15 +95,15 @@ private:
     guests_.erase(manager);
   }
 
-  void on_bucket_opened(const bucket_opened& reply) {
-    if (!dealers_.contains(reply.sku)) retire_bucket(reply.bucket);
-    tell(reply.sku, &dealer::on_bucket_opened, reply.bucket);
+  void on_bucket_opened(const bucket_opened& news) {
+    if (!dealers_.contains(news.sku)) retire_bucket(news.bucket);
+    tell(news.sku, &dealer::on_bucket_opened, news.bucket);
   }
 
   void tell_buckets(const ask_activity& question) {
     activity_told reply{question.serial};
     if (const auto found = dealers_.find(question.sku); found != dealers_.end()) {
-      for (const any_address bucket : found->second.buckets())
+      for (const any_address bucket : found->second->buckets())
         reply.items.push_back({bucket.node, {.buckets = 1}});
     }
     peers().send(reception_on(question.reception), std::move(reply));
@@ -133,22 +135,50 @@ private:
 
   /// The next request then loads the SKU under a new epoch. A dealer that is loading is about to have one.
   void forget_if(const auto& is_unwanted) {
-    for (auto each = dealers_.begin(); each != dealers_.end();) {
-      const bool must_go = is_unwanted(each->first, each->second);
-      if (must_go) each->second.retire();
-      each = must_go && !each->second.is_loading() ? dealers_.erase(each) : std::next(each);
-    }
+    erase_if(dealers_, [&](const auto& entry) {
+      if (!is_unwanted(entry.first, *entry.second)) return false;
+      entry.second->retire();
+      return !entry.second->is_loading();
+    });
     census_.go_on();
   }
 
   dealer& dealer_for(const sku_name& sku) {
     schedule_housekeeping();
-    return dealers_.try_emplace(sku, static_cast<dealer_host&>(*this), sku).first->second;
+    std::unique_ptr<dealer>& found = dealers_[sku];
+    if (!found) {
+      found = std::make_unique<dealer>(static_cast<dealer_host&>(*this), sku,
+                                       std::ssize(dealers_) <= options().buckets.eager_skus);
+    }
+    return *found;
+  }
+
+  void on_takes(std::vector<take_units>& batches) {
+    // Found first and used later, the dealers come from memory many at a time.
+    std::vector<dealer*> asked;
+    asked.reserve(batches.size());
+    for (const take_units& batch : batches) prefetch(asked.emplace_back(&dealer_for(batch.sku)));
+    bundle_replies([&, arrived_at = now()] {
+      for (std::size_t at = 0; at < batches.size(); ++at) asked[at]->on_take(batches[at], arrived_at);
+    });
+  }
+
+  /// `work` must not advance the census, whose barriers have to travel behind these grants.
+  void bundle_replies(const auto& work) {
+    bundles_.emplace();
+    work();
+    for (auto bundles = std::exchange(bundles_, std::nullopt); auto& [desk, bundle] : *bundles)
+      peers().send(desk_on(desk), std::move(bundle));
+  }
+
+  void grant_to(node_number desk, units_taken taken) override {
+    if (bundles_) return (*bundles_)[desk].items.push_back(std::move(taken));
+    peers().send(desk_on(desk), std::move(taken));
   }
 
   /// News of a SKU that is not in memory can be dropped: loading it will read the result.
   void tell(const sku_name& sku, auto handler, const auto& news) {
-    if (const auto found = dealers_.find(sku); found != dealers_.end()) (found->second.*handler)(news);
+    if (const auto found = dealers_.find(sku); found != dealers_.end()) (*found->second.*handler)(news);
     census_.go_on();
   }
 
@@ -182,7 +212,9 @@ private:
     to_load_.erase(to_load_.begin(), end);
     std::ranges::sort(*skus);
     write([skus](ledger& books) { return books.renew(*skus); },
-          [this, skus](const fallible<std::vector<sku_stock>>& found) { on_loaded(*skus, found); });
+          [this, skus](const fallible<std::vector<sku_stock>>& found) {
+            bundle_replies([&] { on_loaded(*skus, found); });
+          });
   }
 
   void on_loaded(const std::vector<sku_name>& skus, const fallible<std::vector<sku_stock>>& found) {
@@ -191,11 +223,11 @@ private:
     std::size_t at = 0;
     for (const sku_name& sku : skus) {
       if (found && at < found->size() && (*found)[at].sku == sku) {
-        dealers_.at(sku).on_loaded((*found)[at++]);
+        dealers_.at(sku)->on_loaded((*found)[at++]);
         continue;
       }
       // After a failure the desks ask again by themselves, at their own pace.
-      if (found) dealers_.at(sku).refuse_waiting();
+      if (found) dealers_.at(sku)->refuse_waiting();
       forget(sku);
     }
     load_next();
@@ -203,7 +235,7 @@ private:
 
   void forget(const sku_name& sku) {
     const auto found = dealers_.find(sku);
-    found->second.retire();
+    found->second->retire();
     dealers_.erase(found);
   }
 
@@ -216,9 +248,14 @@ private:
     is_housekeeping_due_ = false;
     dismiss_retired();
     follow_plan();
-    for (auto& [sku, each] : dealers_) each.keep_house();
+    const steady_time idle_since = steady_now() - options().buckets.idle;
+    bool is_any_idle = false;
+    for (auto& [sku, each] : dealers_) {
+      if (!each->is_at_rest()) each->keep_house();
+      is_any_idle = is_any_idle || each->last_used() <= idle_since;
+    }
     census_.keep_house();
-    forget_idle();
+    if (is_any_idle || std::ssize(dealers_) > options().buckets.resident_skus) forget_idle(idle_since);
     if (!dealers_.empty() || census_.is_under_way()) schedule_housekeeping();
   }
 
@@ -233,15 +270,14 @@ private:
     }
   }
 
-  void forget_idle() {
+  void forget_idle(steady_time idle_since) {
     const auto excess = std::max<std::int64_t>(std::ssize(dealers_) - options().buckets.resident_skus, 0);
-    const steady_time idle_since = steady_now() - options().buckets.idle;
     std::vector<std::pair<steady_time, const sku_name*>> candidates;
     std::size_t idle = 0;
     for (const auto& [sku, each] : dealers_) {
-      const bool is_idle = each.last_used() <= idle_since;
-      if (!each.is_dealt() || (!is_idle && excess == 0)) continue;
-      candidates.emplace_back(each.last_used(), &sku);
+      const bool is_idle = each->last_used() <= idle_since;
+      if (!each->is_dealt() || (!is_idle && excess == 0)) continue;
+      candidates.emplace_back(each->last_used(), &sku);
       idle += is_idle ? 1 : 0;
     }
     const std::size_t count = std::min(
@@ -256,6 +292,7 @@ private:
   std::vector<node_number> sites_;
   /// The buckets here that belong to each other node.
   std::map<node_number, std::set<std::uint64_t>> guests_;
+  std::optional<std::map<node_number, taken_bundle>> bundles_;
   std::vector<sku_name> to_load_;
   std::vector<any_address> retired_;
   bool is_loading_ = false;

@@ -105,13 +105,13 @@ void journal_index::store_deadlines() {
 }
 
 void journal_index::store_sums() {
-  for (const auto& [key, stock] : tail_.activity()) {
-    const levels& moved = stock.moved;
-    db_.run(
-        "INSERT INTO sums VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE "
-        "SET on_hand = on_hand + ?3, cart = cart + ?4, ordered = ordered + ?5, paid = paid + ?6",
-        key.sku, key.warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid);
-  }
+  sql::table rows;
+  for (const auto& [key, moved] : tail_.sums())
+    rows.add_row(key.sku, key.warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid);
+  db_.run_for(
+      "INSERT INTO sums ?* ON CONFLICT DO UPDATE SET on_hand = on_hand + excluded.on_hand, "
+      "  cart = cart + excluded.cart, ordered = ordered + excluded.ordered, paid = paid + excluded.paid",
+      rows);
 }
 
 bool journal_index::tidy() {
@@ -166,10 +166,9 @@ level_map journal_index::sums(const stock_key& after, const std::optional<stock_
         db_.query("SELECT * FROM sums WHERE (sku, warehouse) > (?, ?) AND (sku, warehouse) <= (?, ?)",
                   after.sku, after.warehouse, end.sku, end.warehouse));
   });
-  const auto& recent = tail_.activity();
-  for (auto stock = recent.upper_bound(after); stock != recent.end() && stock->first <= end; ++stock) {
-    found[stock->first] += stock->second.moved;
-  }
+  const tail::stock_sums& recent = tail_.sums();
+  auto stock = std::ranges::upper_bound(recent, after, {}, &tail::stock_sums::value_type::first);
+  for (; stock != recent.end() && stock->first <= end; ++stock) found[stock->first] += stock->second;
   return found;
 }
 

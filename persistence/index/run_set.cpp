@@ -38,7 +38,7 @@ run_set::draft run_set::start_run(int level, std::size_t size) {
 }
 
 void run_set::write_page(draft& output, std::span<const pointer> page) {
-  for (const pointer& each : page) output.filter.add(digest_in(each));
+  for (const pointer& each : page) output.filter.add(key_filter::probe{digest_in(each)});
   db_.run("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", output.header.id, ++output.pages, page.back().key,
           page.back().entry, sql::blob{pack(page)});
 }
@@ -126,8 +126,9 @@ void run_set::continue_merge() {
 
 void run_set::find(digest key, position after, std::size_t limit, std::vector<position>& found) {
   const pointer start{key_of(key), after};
+  const key_filter::probe bits{key};
   for (const run& each : runs_) {
-    if (!each.filter->may_contain(key)) continue;
+    if (!each.filter->may_contain(bits)) continue;
     sql::cursor rows = db_.query(
         "SELECT pointers FROM pages WHERE run = ? AND (last_key, last_entry) > (?, ?) ORDER BY last_key, "
         "last_entry",
@@ -137,7 +138,7 @@ void run_set::find(digest key, position after, std::size_t limit, std::vector<po
       const std::vector<pointer> page = unpack(rows.read<std::string_view>());
       auto at = std::ranges::upper_bound(page, start);
       for (; at != page.end() && at->key == start.key && taken < limit; ++at) {
-        // A block that lies in several warehouses is pointed at several times.
+        // A block may be pointed at several times, as when it has movements in several warehouses.
         if (taken > 0 && found.back() == at->entry) continue;
         found.push_back(at->entry);
         ++taken;

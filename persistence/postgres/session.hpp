@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 
 #include "holdfast/persistence/sql/connection.hpp"
@@ -35,6 +36,7 @@ public:
   void roll_back() noexcept override;
   int schema_version() override;
   void set_schema_version(int version) override;
+  std::size_t rows_per_call() const override { return std::numeric_limits<std::size_t>::max(); }
   std::optional<instant> server_time() override;
   std::int64_t generation() const override { return generation_; }
   std::unique_ptr<sql::row_source> start(std::string_view statement,

@@ -1,5 +1,6 @@
 #include "holdfast/persistence/sql/archive.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include <boost/range/adaptor/reversed.hpp>
@@ -8,8 +9,15 @@
 
 namespace holdfast::sql {
 
+std::vector<position> archive::entries_under(digest key) const {
+  std::vector<position> entries;
+  std::ranges::set_union(index_.positions(key), index_.positions(index::digest_of_later(key)),
+                         std::back_inserter(entries));
+  return entries;
+}
+
 std::pair<position, record> archive::find_latest(const record_key& key) const {
-  const std::vector<position> candidates = index_.positions(digest_of(key));
+  const std::vector<position> candidates = entries_under(digest_of(key));
   for (const position entry : boost::adaptors::reverse(candidates)) {
     record stored = std::move(read_records(db_, {&entry, 1}).front());
     if (is_stored_under(stored, key)) return {entry, std::move(stored)};
@@ -22,7 +30,9 @@ void archive::find_some(std::span<const record_key> keys, std::vector<record>& f
   std::vector<position> entries;
   std::vector<std::size_t> places;
   for (std::size_t at = 0; at < keys.size(); ++at) {
-    const std::vector<position> candidates = index_.positions(digest_of(keys[at]));
+    const digest key = digest_of(keys[at]);
+    std::vector<position> candidates = index_.positions(index::digest_of_later(key));
+    if (candidates.empty()) candidates = index_.positions(key);
     if (candidates.empty()) continue;
     entries.push_back(candidates.back());
     places.push_back(at);
@@ -38,7 +48,7 @@ void archive::find_some(std::span<const record_key> keys, std::vector<record>& f
 movement_page archive::movements(const list_movements& query) const {
   movement_page page;
   if (query.reservation) {
-    for (const position entry : index_.positions(digest_of(*query.reservation))) {
+    for (const position entry : entries_under(digest_of(*query.reservation))) {
       if (!page.next) read_movements(db_, entry, end_of_change(db_, entry), query, page);
     }
   } else if (query.sku) {

@@ -33,6 +33,9 @@ public:
                                     const std::function<bool(movement&)>& visit) const;
 
 private:
+  /// In order. Some may be of another key.
+  [[nodiscard]] std::vector<position> entries_under(digest key) const;
+
   connection& db_;
   index::journal_index& index_;
 };

@@ -58,7 +58,7 @@ public:
     cells_.insert(cells_.end(), row.begin(), row.end());
   }
 
-  void reserve(std::size_t cells) { cells_.reserve(cells); }
+  void clear() { cells_.clear(); }
 
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] std::size_t height() const { return cells_.size() / width_; }

@@ -60,6 +60,9 @@ public:
   [[nodiscard]] virtual int schema_version() = 0;
   virtual void set_schema_version(int version) = 0;
 
+  /// How many rows to hand over at once, given the choice.
+  [[nodiscard]] virtual std::size_t rows_per_call() const = 0;
+
   /// Absent if the database runs in this process.
   [[nodiscard]] virtual std::optional<instant> server_time() = 0;
 

@@ -8,11 +8,19 @@
 namespace holdfast::sql {
 namespace {
 
-constexpr std::size_t journal_columns = 14;
+constexpr std::array first_motives{motive::reserve, motive::already_sold, motive::early_cancel};
 
 template <class Value>
 std::optional<Value> only_if(bool is_present, Value value) {
   return is_present ? std::optional{value} : std::nullopt;
+}
+
+void encode_row(const journal_row& row, std::string& records) {
+  if (row.stores_subject) encode(row.origin->subject, records);
+}
+
+void encode_row(const signal_row& row, std::string& records) {
+  encode(row.signal, records);
 }
 
 void add_entry(table& entries, position entry, instant at, const journal_row& row, blob encoded) {
@@ -44,6 +52,10 @@ void add_entry(table& entries, position entry, instant at, const signal_row& row
                   no_number, no_number, motive_names.text_of(row.why), no_text, no_text, encoded);
 }
 
+storage_error lost_entry() {
+  return storage_error{"the journal has lost an entry that the index knows"};
+}
+
 /// `statement` selects the first column of what it is given, and then what `read` takes.
 template <class Read>
 auto read_entries(connection& db, std::string_view statement, std::span<const position> entries, Read read) {
@@ -55,7 +67,7 @@ auto read_entries(connection& db, std::string_view statement, std::span<const po
     const auto place = rows.read<std::size_t>();
     found.at(place) = read(rows);
   }
-  if (count < entries.size()) throw storage_error{"the journal has lost an entry that the index knows"};
+  if (count < entries.size()) throw lost_entry();
   return found;
 }
 
@@ -74,39 +86,44 @@ position head_of_journal(connection& db) {
 
 position append_to_journal(connection& db, position head, const books& open) {
   std::string records;
-  std::vector<std::size_t> starts{0};
-  for (const journal_row& row : open.journal) {
-    if (row.stores_subject) encode(row.origin->subject, records);
-    starts.push_back(records.size());
-  }
-  for (const signal_row& row : open.signals) {
-    encode(row.signal, records);
-    starts.push_back(records.size());
-  }
+  std::vector<std::size_t> starts;
   table entries;
-  entries.reserve((starts.size() - 1) * journal_columns);
-  auto start = starts.begin();
-  const auto add = [&](const auto& row) {
-    add_entry(entries, ++head, open.now, row,
-              {std::string_view{records}.substr(start[0], start[1] - start[0])});
-    ++start;
+  const auto append = [&]<class Row>(std::span<const Row> rows) {
+    records.clear();
+    starts.assign(1, 0);
+    for (const Row& row : rows) {
+      encode_row(row, records);
+      starts.push_back(records.size());
+    }
+    entries.clear();
+    for (auto start = starts.begin(); const Row& row : rows) {
+      add_entry(entries, ++head, open.now, row,
+                {std::string_view{records}.substr(start[0], start[1] - start[0])});
+      ++start;
+    }
+    db.run_for("INSERT INTO journal ?*", entries);
   };
-  std::ranges::for_each(open.journal, add);
-  std::ranges::for_each(open.signals, add);
-  db.run_for("INSERT INTO journal ?*", entries);
+  const std::size_t part = db.rows_per_call();
+  for (std::span rest{open.journal}; !rest.empty(); rest = rest.subspan(std::min(part, rest.size())))
+    append(rest.first(std::min(part, rest.size())));
+  append(std::span{open.signals});
   return head;
 }
 
 std::size_t follow_journal(connection& db, index::tail& tail, std::size_t limit) {
   cursor rows = db.query(
-      "SELECT position, record IS NOT NULL, reservation, change, deadline, sku, warehouse, quantity, "
-      "       customer, source, target "
+      "SELECT position, CASE WHEN record IS NOT NULL THEN cause END, reservation, change, deadline, sku, "
+      "       warehouse, quantity, customer, source, target "
       "FROM journal WHERE position > ? ORDER BY position LIMIT ?",
       tail.last(), limit);
   std::size_t count = 0;
   for (index::journal_entry entry; rows.next(); ++count) {
-    rows.read(entry.at, entry.has_record, entry.reservation, entry.change, entry.deadline, entry.sku,
-              entry.warehouse, entry.quantity, entry.customer);
+    std::string_view cause;
+    rows.read(entry.at, cause, entry.reservation, entry.change, entry.deadline, entry.sku, entry.warehouse,
+              entry.quantity, entry.customer);
+    entry.has_record = !cause.empty();
+    entry.is_later =
+        std::ranges::none_of(first_motives, [&](motive why) { return motive_names.text_of(why) == cause; });
     if (entry.quantity != 0) {
       entry.source = read_account(rows);
       entry.target = read_account(rows);
@@ -130,6 +147,23 @@ std::vector<reservation_id> read_ids(connection& db, std::span<const position> e
   return read_entries(
       db, "SELECT column1, reservation FROM (?*) AS wanted CROSS JOIN journal WHERE position = column2",
       entries, [](cursor& row) { return row.read<reservation_id>(); });
+}
+
+void visit_small_records(connection& db, std::span<const position> entries,
+                         const std::function<void(position, std::string_view, std::string_view)>& visit) {
+  table wanted;
+  for (const position entry : entries) wanted.add_row(entry);
+  std::size_t count = 0;
+  for (cursor rows =
+           db.query_for("SELECT position, reservation, CASE WHEN length(record) <= 1024 THEN record END "
+                        "FROM (?*) AS wanted CROSS JOIN journal WHERE position = column1",
+                        wanted);
+       rows.next(); ++count) {
+    const auto entry = rows.read<position>();
+    const auto id = rows.read<std::string_view>();
+    visit(entry, id, rows.read<std::string_view>());
+  }
+  if (count < entries.size()) throw lost_entry();
 }
 
 std::uint64_t sealed_columns::seal() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -23,6 +24,11 @@ std::size_t follow_journal(connection& db, index::tail& tail, std::size_t limit)
 
 /// The same for the ids of reservations alone.
 [[nodiscard]] std::vector<reservation_id> read_ids(connection& db, std::span<const position> entries);
+
+/// Visits the id of the reservation at each of `entries`, in no order, with its encoded record unless that is
+/// large.
+void visit_small_records(connection& db, std::span<const position> entries,
+                         const std::function<void(position, std::string_view, std::string_view)>& visit);
 
 /// What tells one entry from any other that could take its place.
 struct sealed_columns {

@@ -18,7 +18,9 @@ CREATE TABLE ledger (
   last_plan   INTEGER NOT NULL DEFAULT 0,
   last_tenure INTEGER NOT NULL DEFAULT 0,
   last_sale   INTEGER NOT NULL DEFAULT 0,
-  last_pass   INTEGER NOT NULL DEFAULT 0
+  last_pass   INTEGER NOT NULL DEFAULT 0,
+  -- Rises when a SKU or a sale changes without an entry in the journal.
+  last_revision INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE nodes (
@@ -48,21 +50,30 @@ CREATE TABLE skus (
   epoch   INTEGER NOT NULL,
   buckets INTEGER NOT NULL CHECK (buckets >= 0)
 ) WITHOUT ROWID;
--- Public. The held units may exceed on_hand: that is a shortfall.
-CREATE TABLE stock_levels (
+-- A stock is one SKU in one warehouse.
+CREATE TABLE stocks (
   sku            TEXT    NOT NULL,
   warehouse      TEXT    NOT NULL,
+  stock          INTEGER NOT NULL,
   on_hand        INTEGER NOT NULL CHECK (on_hand >= 0),
-  cart           INTEGER NOT NULL CHECK (cart >= 0),
-  ordered        INTEGER NOT NULL CHECK (ordered >= 0),
-  paid           INTEGER NOT NULL CHECK (paid >= 0),
   safety_setting INTEGER NOT NULL CHECK (safety_setting >= 0),
   priority       INTEGER,
-  in_quotas      INTEGER,  -- NULL if the stock has no quotas
   counted_at     INTEGER,
-  CHECK (in_quotas = 0 OR in_quotas <= on_hand - cart - ordered - paid - safety_setting),
   PRIMARY KEY (sku, warehouse)
 ) WITHOUT ROWID;
+-- Only what an order changes, so that a batch over a wide catalogue writes few pages.
+-- The held units may exceed on_hand: that is a shortfall.
+CREATE TABLE held (
+  stock   INTEGER PRIMARY KEY,
+  cart    INTEGER NOT NULL CHECK (cart >= 0),
+  ordered INTEGER NOT NULL CHECK (ordered >= 0),
+  paid    INTEGER NOT NULL CHECK (paid >= 0),
+  shared  INTEGER CHECK (shared >= 0)  -- what is available outside the quotas; NULL if there are none
+);
+-- Public.
+CREATE VIEW stock_levels AS
+  SELECT sku, warehouse, on_hand, cart, ordered, paid, safety_setting, priority, counted_at
+  FROM stocks JOIN held USING (stock);
 -- What came in less what left, by the time when it did. A count of an earlier time allows for these.
 CREATE TABLE physical_moves (
   sku       TEXT    NOT NULL,

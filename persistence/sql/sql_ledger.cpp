@@ -1,11 +1,12 @@
 #include "holdfast/persistence/sql/sql_ledger.hpp"
 
-#include <deque>
+#include <algorithm>
 
 #include "holdfast/domain/bookkeeping.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
 #include "holdfast/persistence/sql/sale_tables.hpp"
+#include "holdfast/persistence/sql/schema.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 #include "holdfast/persistence/sql/tenure_tables.hpp"
 
@@ -44,8 +45,13 @@ commit_result sql_ledger::commit(ledger_batch& batch) {
     if (db_.generation() != generation_at_claim_ || !is_standing(db_, batch.tenure)) {
       return {commit_status::deposed, "the partitions are changing hands"};
     }
-    commit_result result = apply(batch);
+    ledger_version version = stocks_.check(db_);
+    books open{.now = clock_.now(), .priorities = priorities_};
+    commit_result result = apply(batch, open, version);
     writing.commit();
+    stocks_.take_back(open, version);
+    // The actors are compared with the rows themselves, and must be repaired from those.
+    for (const sku_name& sku : batch.census) stocks_.forget(sku);
     return result;
   } catch (const in_doubt& failure) {
     return {commit_status::unknown, failure.what()};
@@ -54,36 +60,33 @@ commit_result sql_ledger::commit(ledger_batch& batch) {
   }
 }
 
-commit_result sql_ledger::apply(ledger_batch& batch) {
-  books open{.now = clock_.now(), .priorities = priorities_};
-  const std::vector<sku_name> skus = skus_needed(batch.slips);
-  open.skus.reserve(skus.size());
-  for (sku_stock& stock : read_skus(db_, skus)) {
-    open.skus.try_emplace(sku_name{stock.sku}, std::move(stock), priorities_, open.now);
-  }
-  open_allowances(open, batch.slips);
+commit_result sql_ledger::apply(ledger_batch& batch, books& open, ledger_version& version) {
+  const batch_needs needs = needs_of(batch.slips);
+  stocks_.lend(db_, needs.skus, open);
+  open_allowances(open, needs.with_customer);
   read_allowances(db_, open);
-  std::vector<posting::count*> counts;
-  for (slip& each : batch.slips) {
-    if (auto* count = std::get_if<posting::count>(&each.action)) counts.push_back(count);
-  }
-  read_physical_moves(db_, counts);
+  read_physical_moves(db_, needs.counts);
 
   post(open, batch.slips);
 
+  version.head = append_to_journal(db_, version.head, open);
   commit_result result{
-      .status = commit_status::durable, .head = head_of_journal(db_), .has_written = !open.journal.empty()};
-  result.head = append_to_journal(db_, result.head, open);
+      .status = commit_status::durable, .head = version.head, .has_written = !open.journal.empty()};
 
-  std::vector<const open_sku*> touched;
-  for (const sku_name& sku : skus) {
-    if (const auto found = open.skus.find(sku); found != open.skus.end()) touched.push_back(&found->second);
-  }
-  write_skus(db_, touched);
-  for (const open_sku* sku : touched) announce(*sku, result);
+  write_skus(db_, open.skus.all());
+  for (const open_sku& sku : open.skus.all()) announce(sku, result);
   write_allowances(db_, open);
   write_physical_moves(db_, open.physical);
-  for (slip& each : batch.slips) post_sale_change(db_, each);
+
+  for (slip* each : needs.sale_changes) post_sale_change(db_, *each);
+  if (!needs.sale_changes.empty()) {
+    open.skus = {};
+    stocks_.clear();
+  }
+  // A sale leaves no entry in the journal, nor does the end of a quota.
+  if (!result.has_written &&
+      (!needs.sale_changes.empty() || std::ranges::any_of(open.skus.all(), &open_sku::is_epoch_raised)))
+    version.revision = next_number(db_, "last_revision");
 
   // A batch of reads and refusals writes nothing, and so waits for no sync.
   if (result.has_written) store_sweep(db_, batch.tenure, batch.swept_until);
@@ -93,22 +96,26 @@ commit_result sql_ledger::apply(ledger_batch& batch) {
 
 std::vector<sku_stock> sql_ledger::renew(std::span<const sku_name> skus) {
   transaction writing{db_, transaction::kind::write};
-  const instant now = clock_.now();
-  std::vector<sku_stock> renewed = read_skus(db_, skus);
-  std::deque<open_sku> opened;
-  std::vector<const open_sku*> touched;
-  for (sku_stock& stock : renewed) {
-    open_sku& sku = opened.emplace_back(std::move(stock), priorities_, now);
+  ledger_version version = stocks_.check(db_);
+  books open{.now = clock_.now(), .priorities = priorities_};
+  stocks_.lend(db_, skus, open);
+  std::vector<sku_stock> renewed;
+  for (open_sku& sku : open.skus.all()) {
     sku.raise_epoch();
-    stock = sku.stock();
-    touched.push_back(&sku);
+    renewed.push_back(sku.stock());
   }
-  write_skus(db_, touched);
+  if (renewed.empty()) return renewed;
+  write_skus(db_, open.skus.all());
+  version.revision = next_number(db_, "last_revision");
   writing.commit();
+  stocks_.take_back(open, version);
+  std::ranges::sort(renewed, {}, &sku_stock::sku);
   return renewed;
 }
 
 void sql_ledger::keep(const reconciliation& pass, deadline_cursor checked_until) {
+  // This gives back the memory of idle SKUs, and lets a row that was mended by hand take effect.
+  stocks_.clear();
   transaction writing{db_, transaction::kind::write};
   store_reconciliation(db_, pass, checked_until);
   writing.commit();

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "holdfast/domain/books.hpp"
 #include "holdfast/persistence/ledger.hpp"
-#include "holdfast/persistence/sql/connection.hpp"
+#include "holdfast/persistence/sql/stock_cache.hpp"
 
 namespace holdfast::sql {
 
@@ -17,12 +18,13 @@ public:
   void keep(const reconciliation& pass, deadline_cursor checked_until) override;
 
 private:
-  [[nodiscard]] commit_result apply(ledger_batch& batch);
+  [[nodiscard]] commit_result apply(ledger_batch& batch, books& open, ledger_version& version);
 
   connection& db_;
   const wall_clock& clock_;
   warehouse_priorities priorities_;
   std::int64_t generation_at_claim_ = 0;
+  stock_cache stocks_;
 };
 
 }  // namespace holdfast::sql

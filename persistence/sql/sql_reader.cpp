@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include "holdfast/domain/weight.hpp"
+#include "holdfast/persistence/record_codec.hpp"
 #include "holdfast/persistence/sql/event_reader.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
@@ -114,19 +115,28 @@ overdue_page sql_reader::overdue(const partition_set& partitions, deadline_curso
     for (const deadline_cursor& deadline : index.deadlines(after, limit + 1)) {
       if (deadline.due > now || entries.size() == limit) {
         page.next_due = deadline.due;
+        page.is_full = deadline.due <= now;
         break;
       }
       page.next = deadline;
       entries.push_back(deadline.entry);
     }
-    std::vector<reservation_id> ids = read_ids(db_, entries);
-    for (std::size_t at = 0; at < ids.size(); ++at) {
-      const digest key = digest_of(ids[at]);
-      if (!partitions[partition_of(key)]) continue;
+    page.holds.reserve(entries.size());
+    std::vector<std::pair<position, reservation_id>> perhaps_changed;
+    visit_small_records(db_, entries, [&](position entry, std::string_view id, std::string_view encoded) {
+      const digest key = digest_of_reservation(id);
+      if (!partitions[partition_of(key)]) return;
       // A deadline stands as long as no later entry has changed its reservation.
-      const bool is_last = index.positions(key, entries[at], 1).empty();
-      if (is_last || archive{db_, index}.find_latest(ids[at]).first == entries[at])
-        page.ids.push_back(std::move(ids[at]));
+      if (!index.positions(index::digest_of_later(key), entry, 1).empty()) {
+        perhaps_changed.emplace_back(entry, id);
+      } else if (encoded.empty()) {
+        page.holds.push_back({id});
+      } else {
+        page.holds.push_back({id, std::get<reservation>(decode(id, encoded))});
+      }
+    });
+    for (auto& [entry, id] : perhaps_changed) {
+      if (archive{db_, index}.find_latest(id).first == entry) page.holds.push_back({std::move(id)});
     }
     return page;
   });

@@ -28,10 +28,10 @@ void read_quotas(connection& db, const table& wanted, std::vector<sku_stock>& st
 void read_levels(connection& db, const table& wanted, std::vector<sku_stock>& stocks) {
   cursor rows = db.query_for(
       "SELECT column1, epoch, buckets, EXISTS (SELECT 1 FROM sales WHERE sales.sku = column2), "
-      "       warehouse, on_hand, cart, ordered, paid, safety_setting, priority, counted_at, in_quotas IS "
-      "NOT NULL "
-      "FROM (?*) AS wanted CROSS JOIN skus CROSS JOIN stock_levels "
-      "WHERE skus.sku = column2 AND stock_levels.sku = column2",
+      "       warehouse, stocks.stock, on_hand, cart, ordered, paid, safety_setting, priority, counted_at, "
+      "       shared IS NOT NULL "
+      "FROM (?*) AS wanted CROSS JOIN skus CROSS JOIN stocks CROSS JOIN held "
+      "WHERE skus.sku = column2 AND stocks.sku = column2 AND held.stock = stocks.stock",
       wanted);
   table with_quotas;
   table with_sales;
@@ -42,8 +42,8 @@ void read_levels(connection& db, const table& wanted, std::vector<sku_stock>& st
     if (rows.read<bool>() && stock.warehouses.empty()) with_sales.add_row(place, stock.sku);
     warehouse_stock& local = stock.warehouses.emplace_back();
     levels& level = local.level;
-    rows.read(local.warehouse, level.on_hand, level.cart, level.ordered, level.paid, local.safety_setting,
-              local.priority, local.counted_at);
+    rows.read(local.warehouse, local.number, level.on_hand, level.cart, level.ordered, level.paid,
+              local.safety_setting, local.priority, local.counted_at);
     if (rows.read<bool>() && !has_quotas[place]) {
       has_quotas[place] = true;
       with_quotas.add_row(place, stock.sku);
@@ -52,6 +52,37 @@ void read_levels(connection& db, const table& wanted, std::vector<sku_stock>& st
   for (sku_stock& stock : stocks) std::ranges::sort(stock.warehouses, {}, &warehouse_stock::warehouse);
   read_quotas(db, with_quotas, stocks);
   read_sales_of(db, with_sales, stocks);
+}
+
+void number_new_stocks(connection& db, std::span<open_sku> skus) {
+  std::optional<std::int64_t> last;
+  for (open_sku& sku : skus) {
+    // A new warehouse raises the epoch.
+    if (!sku.is_epoch_raised()) continue;
+    for (const warehouse_stock& local : sku.stock().warehouses) {
+      if (local.number != 0) continue;
+      if (!last) last = db.value<std::int64_t>("SELECT max(stock) FROM held").value_or(0);
+      sku.change(local.warehouse).number = ++*last;
+    }
+  }
+}
+
+struct held_row {
+  std::int64_t stock = 0;
+  levels level;
+  std::optional<units> shared;
+};
+
+void write_held(connection& db, std::vector<held_row> changed) {
+  // In the table's order, each page is visited once.
+  std::ranges::sort(changed, {}, &held_row::stock);
+  table rows;
+  for (const held_row& row : changed)
+    rows.add_row(row.stock, row.level.cart, row.level.ordered, row.level.paid, row.shared);
+  db.run_for(
+      "INSERT INTO held ?* ON CONFLICT (stock) DO UPDATE SET cart = excluded.cart, "
+      "  ordered = excluded.ordered, paid = excluded.paid, shared = excluded.shared",
+      rows);
 }
 
 }  // namespace
@@ -76,25 +107,28 @@ std::vector<sku_name> read_sku_names(connection& db, const sku_name& after, std:
   return skus;
 }
 
-void write_skus(connection& db, std::span<const open_sku* const> skus) {
+void write_skus(connection& db, std::span<open_sku> skus) {
+  number_new_stocks(db, skus);
   table epochs;
+  table stocks;
   table replaced;
-  table stock_levels;
   table quotas;
-  for (const open_sku* sku : skus) {
-    const sku_stock& stock = sku->stock();
-    if (sku->is_epoch_raised()) epochs.add_row(stock.sku, stock.epoch, stock.pinned_buckets);
+  std::vector<held_row> held;
+  held.reserve(skus.size());
+  for (const open_sku& sku : skus) {
+    const sku_stock& stock = sku.stock();
+    if (sku.is_epoch_raised()) epochs.add_row(stock.sku, stock.epoch, stock.pinned_buckets);
     for (std::size_t index = 0; index < stock.warehouses.size(); ++index) {
-      if (!sku->is_changed(index)) continue;
+      if (sku.changed(index) == open_sku::extent::nothing) continue;
       const warehouse_stock& local = stock.warehouses[index];
-      const levels& level = local.level;
+      held.push_back(
+          {local.number, local.level, local.quotas.empty() ? std::nullopt : std::optional{local.shared()}});
+      if (sku.changed(index) == open_sku::extent::anything) {
+        stocks.add_row(stock.sku, local.warehouse, local.number, local.level.on_hand, local.safety_setting,
+                       local.priority, local.counted_at);
+      }
       // Only a new epoch can have fewer quotas.
-      if (sku->is_epoch_raised()) replaced.add_row(stock.sku, local.warehouse);
-      stock_levels.add_row(
-          stock.sku, local.warehouse, level.on_hand, level.cart, level.ordered, level.paid,
-          local.safety_setting, local.priority,
-          local.quotas.empty() ? std::nullopt : std::optional{local.available() - local.shared()},
-          local.counted_at);
+      if (sku.is_epoch_raised()) replaced.add_row(stock.sku, local.warehouse);
       for (const quota& each : local.quotas) {
         quotas.add_row(stock.sku, local.warehouse, each.channel, each.unsold, each.keep, each.borrow,
                        each.until);
@@ -106,11 +140,11 @@ void write_skus(connection& db, std::span<const open_sku* const> skus) {
       "excluded.buckets",
       epochs);
   db.run_for(
-      "INSERT INTO stock_levels ?* ON CONFLICT (sku, warehouse) DO UPDATE SET on_hand = excluded.on_hand, "
-      "  cart = excluded.cart, ordered = excluded.ordered, paid = excluded.paid, "
-      "  priority = excluded.priority, safety_setting = excluded.safety_setting, "
-      "  in_quotas = excluded.in_quotas, counted_at = excluded.counted_at",
-      stock_levels);
+      "INSERT INTO stocks ?* ON CONFLICT (sku, warehouse) DO UPDATE SET stock = excluded.stock, "
+      "  on_hand = excluded.on_hand, safety_setting = excluded.safety_setting, "
+      "  priority = excluded.priority, counted_at = excluded.counted_at",
+      stocks);
+  write_held(db, std::move(held));
   db.run_for("DELETE FROM quotas WHERE (sku, warehouse) IN (SELECT column1, column2 FROM (?*) AS replaced)",
              replaced);
   db.run_for(

@@ -13,8 +13,8 @@ namespace holdfast::sql {
 
 [[nodiscard]] std::vector<sku_name> read_sku_names(connection& db, const sku_name& after, std::size_t limit);
 
-/// Writes the rows that have changed, each once.
-void write_skus(connection& db, std::span<const open_sku* const> skus);
+/// Writes the rows that have changed, each once, and gives new stocks their numbers.
+void write_skus(connection& db, std::span<open_sku> skus);
 
 /// Fills in each count's `moved_since`.
 void read_physical_moves(connection& db, std::span<posting::count* const> counts);

@@ -213,6 +213,11 @@ void database::set_schema_version(int version) {
   execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, version));
 }
 
+/// A call costs no round trip, and so few rows stay in the cache.
+std::size_t database::rows_per_call() const {
+  return rows_per_statement;
+}
+
 std::int64_t database::last_inserted_row() const {
   return sqlite3_last_insert_rowid(handle_.get());
 }

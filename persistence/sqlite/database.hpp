@@ -38,6 +38,7 @@ public:
   void roll_back() noexcept override;
   int schema_version() override;
   void set_schema_version(int version) override;
+  std::size_t rows_per_call() const override;
   std::optional<instant> server_time() override { return std::nullopt; }
   std::int64_t generation() const override { return 0; }
   std::unique_ptr<sql::row_source> start(std::string_view statement,

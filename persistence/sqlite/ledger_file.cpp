@@ -36,6 +36,8 @@ void create_ledger(const fs::path& file) {
   fs::remove(draft);
   {
     database db{draft, database::access::create};
+    // Twice the usual size halves the calls to write. Any more slows a commit of one order.
+    db.execute("PRAGMA page_size = 8192");
     sql::migrate(db);
     db.execute("PRAGMA journal_mode = WAL");
   }
@@ -47,7 +49,7 @@ void check_ledger(const fs::path& file) {
   if (fs::file_size(file) <= fully_checked_bytes_max)
     return require_ok(db->value<std::string>("PRAGMA quick_check(1)"));
   for (const char* table :
-       {"ledger", "nodes", "tenures", "partitions", "skus", "stock_levels", "quotas", "sales"}) {
+       {"ledger", "nodes", "tenures", "partitions", "skus", "stocks", "held", "quotas", "sales"}) {
     require_ok(db->value<std::string>("SELECT * FROM pragma_quick_check(?)", table));
   }
   db->run("SELECT max(position) FROM journal");
@@ -59,7 +61,7 @@ std::unique_ptr<database> open_ledger(const fs::path& file, database::access mod
   // The log is kept at its size between checkpoints, since syncing a file that does not grow is cheaper.
   db->execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
-      "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 67108864");
+      "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 67108864");
   return db;
 }
 

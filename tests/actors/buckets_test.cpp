@@ -51,6 +51,33 @@ TEST_CASE("past the limit of SKUs in memory, the least recently used leave") {
   }
 }
 
+TEST_CASE("the seldom sold SKUs of a wide catalogue sell exactly, with no bucket") {
+  simulated_node shop{{.buckets = {.eager_skus = 2}}, GENERATE(range(1U, 4U))};
+  std::vector<simulated_node::ticket> sent;
+  for (int number = 0; number < 10; ++number) shop(receive(std::to_string(number), 3));
+  for (int number = 0; number < 50; ++number)
+    sent.push_back(shop.rush(std::to_string(number % 10), 1).front());
+  CHECK(shop.tally(sent) == outcomes{{"ordered", 30}, {"sold_out", 20}});
+  CHECK(shop.buckets() == 2);
+
+  for (int number = 1; number <= 50; ++number) shop(cancel{fmt::format("rush-{}", number)});
+  CHECK(std::get<reconciliation>(shop(reconcile{})).differences.empty());
+  CHECK(shop.tally(shop.rush("9", 4)) == outcomes{{"ordered", 3}, {"sold_out", 1}});
+  CHECK(shop.buckets() == 2);
+}
+
+TEST_CASE("a SKU without a bucket gets one when it is in demand, and keeps every unit") {
+  simulated_node shop{{.buckets = {.eager_skus = 0}}};
+  shop(receive("A", 300));
+  for (int second = 0; second < 3; ++second) {
+    shop.rush("A", 60);
+    shop.wait(1s);
+  }
+  CHECK(shop.buckets() == 0);
+  CHECK(shop.tally(shop.rush("A", 150)) == outcomes{{"ordered", 120}, {"sold_out", 30}});
+  CHECK(shop.buckets() == 1);
+}
+
 TEST_CASE("units are gathered for an order that is larger than any bucket") {
   simulated_node shop;
   shop(receive("A", 100));

@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "support/direct_ledger.hpp"
 #include "support/simulated_node.hpp"
 
 namespace holdfast::testing {
@@ -95,6 +96,36 @@ TEST_CASE("a brief answer has the state or the totals, and nothing that grows") 
   const auto repeat = shop.send(buy("o", "A"));
   CHECK(held(shop.await(first)).empty());
   CHECK(held(shop.await(repeat)) == "A@east:1");
+
+  const auto refused = shop.send(buy("large", "A", 50), {.is_brief = true});
+  const auto refused_in_full = shop.send(buy("large", "A", 50));
+  CHECK(outcome(shop.await(refused)) == "sold_out");
+  CHECK(std::get<problem>(shop.await(refused)).shortages.empty());
+  CHECK(std::get<problem>(shop.await(refused_in_full)).shortages.size() == 1);
+}
+
+TEST_CASE("a SKU that was sold out sells as soon as it has units again") {
+  simulated_node shop;
+  shop(receive("A", 1));
+  shop(buy("winner", "A"));
+  REQUIRE(shop.tally(shop.rush("A", 5)) == outcomes{{"sold_out", 5}});
+  REQUIRE(shop.tally(shop.rush("A", 5)) == outcomes{{"sold_out", 5}});
+  shop.planned.lost_news = GENERATE(0, 1);
+  shop(cancel{"winner"});
+  CHECK(shop.tally(shop.rush("A", 5)) == outcomes{{"ordered", 1}, {"sold_out", 4}});
+}
+
+TEST_CASE("a command that starts again under a new tenure is still bound by its key") {
+  simulated_node shop;
+  shop(receive("A", 2));
+  shop(reserve{.id = "theirs", .lines = {{"A", 1}}, .channel = "app"});
+  const manner web{.by = std::make_shared<principal>(principal{"web-key", "web"})};
+  tamper(shop.ledger_file(), "UPDATE tenures SET has_ended = 1");
+  CHECK(outcome(shop.await(shop.send(cancel{"theirs"}, web))) == "forbidden");
+
+  tamper(shop.ledger_file(), "UPDATE tenures SET has_ended = 1");
+  CHECK(outcome(shop.await(shop.send(buy("ours", "A"), web))) == "ordered");
+  CHECK(std::get<movement_page>(shop(list_movements{.reservation = "ours"})).items.at(0).key == "web-key");
 }
 
 TEST_CASE("an id is remembered once it has left memory for the index") {

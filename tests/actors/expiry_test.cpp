@@ -82,6 +82,34 @@ TEST_CASE("a hold that is due before its own commit has ended is not missed") {
   CHECK(shop.stock("A").available == 3);
 }
 
+TEST_CASE("a hold that changes while its deadline is being read is not expired as it was") {
+  simulated_node shop{{}, GENERATE(range(1U, 40U))};
+  shop(receive("A", 20));
+  for (int number = 0; number < 20; ++number) shop(hold_for(fmt::format("o{}", number), 100ms));
+  shop.planned.is_ledger_stalled = true;
+  shop.wait(90ms);
+  std::vector<simulated_node::ticket> sent;
+  for (int number = 0; number < 10; ++number) sent.push_back(shop.send(pay{fmt::format("o{}", number)}));
+  shop.wait(20ms);
+  shop.planned.is_ledger_stalled = false;
+  CHECK(shop.tally(sent) == outcomes{{"paid", 10}});
+  shop.wait(10ms);
+  CHECK(shop.stock("A").available == 10);
+  CHECK(shop.audit().empty());
+}
+
+TEST_CASE("holds too large to come with their page of deadlines end all the same") {
+  simulated_node shop;
+  reserve large{.id = "large", .ttl = 1s};
+  for (int number = 0; number < 200; ++number) {
+    large.lines.push_back({fmt::format("sku-{}", number), 1});
+    shop(receive(large.lines.back().sku, 1));
+  }
+  shop(large);
+  shop.wait(1'010ms);
+  CHECK(shop.stock("sku-199").available == 1);
+}
+
 TEST_CASE("an expiry whose commit failed is tried again") {
   simulated_node shop;
   shop(receive("A", 1));

@@ -74,7 +74,7 @@ TEST_CASE("a level that is not the sum of its movements is reported, and never e
   simulated_node shop;
   for (int number = 0; number < 1'500; ++number) shop.send(receive(fmt::format("sku-{:04}", number), 5));
   shop.settle();
-  tamper(shop.ledger_file(), "UPDATE stock_levels SET on_hand = 9 WHERE sku = 'sku-1200'");
+  tamper(shop.ledger_file(), "UPDATE stocks SET on_hand = 9 WHERE sku = 'sku-1200'");
 
   const auto result = std::get<reconciliation>(shop(reconcile{}));
   CHECK(result.checked == 1'500);

@@ -29,9 +29,9 @@ TEST_CASE_METHOD(served_cluster, "migrate moves a stopped node's whole shop to P
   old.stop();
 
   const std::filesystem::path file = data_folder::ledger_in(old.data());
-  tamper(file, "UPDATE stock_levels SET on_hand = 10");
+  tamper(file, "UPDATE stocks SET on_hand = 10");
   CHECK_THAT(migrate().output, Contains("do not balance"));
-  tamper(file, "UPDATE stock_levels SET on_hand = 9");
+  tamper(file, "UPDATE stocks SET on_hand = 9");
   const finished_run moved = migrate();
   INFO(moved.output);
   REQUIRE(moved.status == 0);

@@ -51,7 +51,8 @@ TEST_CASE("a ledger that cannot be trusted is refused, and left as it is") {
     write_file(file, intact.substr(0, intact.size() / 2));
   }
   SECTION("with a bad page") {
-    write_file(file, std::string{intact}.replace(intact.size() - 4096, 4096, 4096, 'x'));
+    constexpr std::size_t page = 8192;
+    write_file(file, std::string{intact}.replace(intact.size() - page, page, page, 'x'));
   }
 
   const std::string before = read_file(file);

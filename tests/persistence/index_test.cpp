@@ -44,7 +44,7 @@ struct long_history {
       REQUIRE(std::holds_alternative<std::monostate>(found[1]));
 
       const digest key = digest_of(id_of(number));
-      const auto is_in = [&](const auto& filter) { return filter->may_contain(key); };
+      const auto is_in = [&](const auto& filter) { return filter->may_contain(key_filter::probe{key}); };
       REQUIRE((std::ranges::count(known.tail, key) > 0 || std::ranges::any_of(known.index.filters, is_in)));
     }
   }
@@ -55,7 +55,11 @@ struct long_history {
     overdue_page page{.next_due = opening_time};
     while (page.next_due.value() <= now) {
       page = ledger.reader->overdue(partition_set{}.set(), page.next, now, 7);
-      found.insert(found.end(), page.ids.begin(), page.ids.end());
+      for (const overdue_hold& hold : page.holds) {
+        const record_key key = hold.id;
+        REQUIRE(record{hold.stored.value()} == ledger.reader->find({&key, 1}).front());
+        found.push_back(hold.id);
+      }
     }
     std::vector<reservation_id> expected;
     for (int number = 1; number < orders; ++number) {
@@ -157,9 +161,10 @@ TEST_CASE("a filter knows every key that was added, and few others") {
   std::vector<digest> keys(100'000);
   std::ranges::generate(keys, std::ref(random));
   key_filter filter = key_filter::with_room_for(keys.size());
-  for (const digest key : keys) filter.add(key);
-  CHECK(std::ranges::all_of(keys, [&](digest key) { return filter.may_contain(key); }));
-  CHECK(std::ranges::count_if(keys, [&](digest /*key*/) { return filter.may_contain(random()); }) < 200);
+  for (const digest key : keys) filter.add(key_filter::probe{key});
+  CHECK(std::ranges::all_of(keys, [&](digest key) { return filter.may_contain(key_filter::probe{key}); }));
+  CHECK(std::ranges::count_if(
+            keys, [&](digest /*key*/) { return filter.may_contain(key_filter::probe{random()}); }) < 40);
 }
 
 }  // namespace

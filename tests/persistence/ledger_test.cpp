@@ -30,9 +30,9 @@ TEST_CASE_METHOD(stocked_ledger, "a desk that has lost some partitions can neith
 TEST_CASE_METHOD(stocked_ledger, "grants beyond the rows drop out, and the rest of the batch commits") {
   ledger.commit(
       {ledger.slip_for(buy("o1", "A")), ledger.slip_for(buy("o2", "A", 2)), ledger.slip_for(buy("o3", "A"))});
-  CHECK(ledger.batch.slips[0].outcome == verdict::changed);
-  CHECK(outcome(ledger.batch.slips[1].reply.value()) == "sold_out");
-  CHECK(ledger.batch.slips[2].outcome == verdict::changed);
+  CHECK(ledger.slips[0].outcome == verdict::changed);
+  CHECK(outcome(ledger.slips[1].reply.value()) == "sold_out");
+  CHECK(ledger.slips[2].outcome == verdict::changed);
   CHECK(ordered() == 2);
 }
 
@@ -54,7 +54,7 @@ TEST_CASE_METHOD(stocked_ledger, "nothing commits without a grant of the current
     expected = verdict::overtaken;
   }
   ledger.commit({work});
-  CHECK(ledger.batch.slips[0].outcome == expected);
+  CHECK(ledger.slips[0].outcome == expected);
   CHECK(ordered() == 0);
 }
 
@@ -69,13 +69,53 @@ TEST_CASE_METHOD(stocked_ledger, "a commit tells which units went on sale") {
 
 TEST_CASE_METHOD(stocked_ledger, "a commit that fails part-way stores nothing") {
   ledger.reading->execute(
-      ledger.server
-          ? "ALTER TABLE stock_levels ADD CONSTRAINT jammed CHECK (ordered = 0)"
-          : "CREATE TRIGGER jam BEFORE INSERT ON stock_levels BEGIN SELECT raise(FAIL, 'jammed'); END");
+      ledger.server ? "ALTER TABLE held ADD CONSTRAINT jammed CHECK (ordered = 0)"
+                    : "CREATE TRIGGER jam BEFORE INSERT ON held BEGIN SELECT raise(FAIL, 'jammed'); END");
   const commit_result result = ledger.commit({ledger.slip_for(buy("o1", "A"))});
   CHECK(result.status == commit_status::refused);
   CHECK_THAT(result.failure, Catch::Contains("jammed"));
   CHECK(ledger.reader->movements({}).items.size() == 1);
+
+  ledger.reading->execute(ledger.server ? "ALTER TABLE held DROP CONSTRAINT jammed" : "DROP TRIGGER jam");
+  ledger.post(buy("o2", "A", 2));
+  CHECK(ordered() == 2);
+  CHECK(ledger.audit().empty());
+}
+
+TEST_CASE_METHOD(stocked_ledger, "a writer sees what another has changed since its last commit") {
+  slip mine = ledger.slip_for(reserve{.id = "mine", .lines = {{"A", 2}}});
+  sql::sql_ledger other{*ledger.reading, ledger.clock, {}};
+  const auto post_there = [&](slip work) {
+    ledger_batch batch{ledger.owner.epoch, ledger.clock.now(), {&work}};
+    REQUIRE(other.commit(batch).status == commit_status::durable);
+  };
+  // Only so that it notes its connection's generation. The node has no partitions.
+  static_cast<void>(other.claim(node_number::none));
+
+  SECTION("an order") {
+    post_there(ledger.slip_for(buy("theirs", "A")));
+    ledger.commit({mine});
+    CHECK(outcome(ledger.slips[0].reply.value()) == "sold_out");
+  }
+  SECTION("a load") {
+    static_cast<void>(other.renew(std::vector<sku_name>{"A"}));
+    ledger.commit({mine});
+    CHECK(ledger.slips[0].outcome == verdict::overtaken);
+  }
+  SECTION("a sale, there or here") {
+    const slip sale = ledger.slip_for(put_sale{{.name = "s", .sku = "A", .opens_at = opening_time + 1min}});
+    GENERATE(false, true) ? post_there(sale) : static_cast<void>(ledger.commit({sale}));
+    ledger.commit({mine});
+    CHECK(outcome(ledger.slips[0].reply.value()) == "sale_not_open");
+  }
+  CHECK(ledger.audit().empty());
+}
+
+TEST_CASE_METHOD(stocked_ledger, "a row that was changed by hand counts after the reconciler's next pass") {
+  ledger.reading->execute("UPDATE stocks SET on_hand = 1");
+  ledger.books.keep({opening_time}, {});
+  ledger.post(buy("o1", "A", 2));
+  CHECK(outcome(ledger.slips[0].reply.value()) == "sold_out");
 }
 
 TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
@@ -84,12 +124,11 @@ TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
   REQUIRE(ledger.audit().empty());
 
   const auto [change, fault] = GENERATE(table<std::string, std::string>({
-      {"UPDATE stock_levels SET ordered = 1", "the movements sum to on_hand 2, cart 0, ordered 2"},
-      {"DELETE FROM stock_levels", "the level is on_hand 0"},
+      {"UPDATE held SET ordered = 1", "the movements sum to on_hand 2, cart 0, ordered 2"},
+      {"DELETE FROM held", "the level is on_hand 0"},
       {"DELETE FROM journal WHERE position = 2", "lacks its entries 2 to 2"},
       {"UPDATE journal SET source = 'cart' WHERE position = 2", "that are not there"},
-      {"UPDATE journal SET quantity = 2 WHERE position = 3; UPDATE stock_levels SET ordered = 3",
-       "oversells"},
+      {"UPDATE journal SET quantity = 2 WHERE position = 3; UPDATE held SET ordered = 3", "oversells"},
   }));
   ledger.writing->execute(change);
   CHECK_THAT(ledger.audit().at(0), Catch::Contains(fault));
@@ -109,13 +148,13 @@ TEST_CASE_METHOD(stocked_ledger, "policies, sales, allowances and passes are rea
   const std::vector<quota> quotas{{"web", 1, 0, false, opening_time + 1h}};
   ledger.post(fresh({.sku = "A", .priority = -4, .quotas = quotas, .buckets = 3}));
   CHECK(ledger.stock("A").pinned_buckets == 3);
-  CHECK(ledger.stock("A").warehouses.at(0) == warehouse_stock{"main", {2}, 0, -4, quotas});
+  CHECK(ledger.stock("A").warehouses.at(0) == warehouse_stock{"main", {2}, 0, -4, quotas, std::nullopt, 1});
 
   ledger.post(receive("A", 5));
   ledger.post(put_sale{{.name = "s", .sku = "A", .closes_at = opening_time + 1h, .per_customer = 1}});
   CHECK(ledger.reader->find_sale("s") == ledger.stock("A").sales.at(0));
   for (const char* id : {"o1", "o2"}) ledger.post(reserve{.id = id, .lines = {{"A", 1}}, .customer = "u"});
-  CHECK(outcome(ledger.batch.slips[0].reply.value()) == "limit_reached");
+  CHECK(outcome(ledger.slips[0].reply.value()) == "limit_reached");
   ledger.post(delete_sale{"s"});
   CHECK_FALSE(ledger.reader->find_sale("s"));
 

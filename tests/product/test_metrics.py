@@ -193,7 +193,7 @@ class MetricsTest(unittest.TestCase):
         with ServedNode(QUIET) as node:
             node.change_stock("adjustments", "MUG", delta=5)
             with closing(sqlite3.connect(node.data / "ledger.db", PATIENCE_S)) as ledger, ledger:
-                ledger.execute("UPDATE stock_levels SET on_hand = 6")
+                ledger.execute("UPDATE stocks SET on_hand = 6")
             node.call("POST", "/v1/reconciliation")
             scrape = Scrape(node)
         self.assertEqual(scrape.total("holdfast_reconciler_passes_total"), 1)

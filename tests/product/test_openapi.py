@@ -328,7 +328,7 @@ class OpenApiTest(unittest.TestCase):
         self.serve()
         self.api.call("adjustStock", self.api.example("adjustStock"))
         with closing(sqlite3.connect(self.node.data / "ledger.db", PATIENCE_S)) as ledger, ledger:
-            ledger.execute("UPDATE stock_levels SET on_hand = on_hand + 1")
+            ledger.execute("UPDATE stocks SET on_hand = on_hand + 1")
         differences = self.api.call("reconcile")["differences"]
         self.assertIn("unbalanced_level", [each["kind"] for each in differences])
 

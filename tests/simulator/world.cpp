@@ -24,6 +24,7 @@ std::string describe(const command& request) {
 settings random_settings(timeline& time) {
   settings options;
   if (time.one_in(2)) options.buckets = {.split_rate = 4, .cool = 1s};
+  if (time.one_in(3)) options.buckets.eager_skus = time.one_in(2) ? 0 : 1;
   if (time.one_in(4)) options.buckets.idle = 300ms;
   if (time.one_in(8)) options.limits.queue = 6;
   if (time.one_in(4)) options.limits.stall = 700ms;

@@ -68,8 +68,10 @@ struct direct_ledger {
     return work;
   }
 
-  commit_result commit(std::vector<slip> slips) {
-    batch = {owner.epoch, clock.now(), std::move(slips)};
+  commit_result commit(std::vector<slip> given) {
+    slips = std::move(given);
+    ledger_batch batch{owner.epoch, clock.now()};
+    for (slip& each : slips) batch.slips.push_back(&each);
     return books.commit(batch);
   }
 
@@ -100,7 +102,7 @@ struct direct_ledger {
   std::vector<member> members;
   tenure owner;
   /// The last that was committed, with its verdicts.
-  ledger_batch batch;
+  std::vector<slip> slips;
 };
 
 /// Changes a ledger behind the node's back.

@@ -33,7 +33,8 @@ public:
   lossy_links(simulated_node& test, node_number number) : node_links(number, nullptr), test_(test) {}
 
   bool deliver(any_address to, caf::message content) override {
-    if (content.match_elements<units_taken>() && strikes(test_.planned.lost_grants)) return true;
+    const bool is_grant = content.match_elements<units_taken>() || content.match_elements<taken_bundle>();
+    if (is_grant && strikes(test_.planned.lost_grants)) return true;
     if (content.match_elements<stock_news>() && strikes(test_.planned.lost_news)) return true;
     if (content.match_elements<gather>()) ++test_.gathers;
     if (content.match_elements<deal>()) last_dealt_bucket = to;
@@ -74,7 +75,7 @@ public:
   overdue_page overdue(const partition_set& partitions, deadline_cursor after, instant now,
                        std::size_t limit) override {
     overdue_page page = sql_reader::overdue(partitions, after, now, limit);
-    if (!page.ids.empty() && strikes(test_.planned.dropped_deadlines)) page.ids.pop_back();
+    if (!page.holds.empty() && strikes(test_.planned.dropped_deadlines)) page.holds.pop_back();
     return page;
   }
 

@@ -24,8 +24,9 @@ answer paper_shop::operator()(command request) {
 
 void paper_shop::commit(slip& work) {
   books open{.now = now, .priorities = priorities, .allowances = allowances_};
-  for (const auto& [sku, stock] : skus) open.skus.try_emplace(sku, stock, priorities, now);
-  open_allowances(open, {&work, 1});
+  for (const auto& [sku, stock] : skus) open.skus.add({stock, priorities, now});
+  const std::array batch{&work};
+  open_allowances(open, batch);
 
   if (auto* take = std::get_if<posting::take>(&work.action)) {
     for (claim& part : take->claims) {
@@ -37,10 +38,10 @@ void paper_shop::commit(slip& work) {
   }
   // A count then finds the whole past among the moves of its own commit.
   open.physical = physical_;
-  post(open, {&work, 1});
+  post(open, batch);
   physical_ = open.physical;
 
-  for (const auto& [sku, changed] : open.skus) skus[sku] = changed.stock();
+  for (const open_sku& changed : open.skus.all()) skus[changed.stock().sku] = changed.stock();
   allowances_ = open.allowances;
   journal_length += open.journal.size();
   for (const journal_row& row : open.journal) {
