@@ -8,14 +8,10 @@ namespace {
 /// Past this, the node may as well get to work while the loop reads on.
 constexpr std::size_t commands_per_message_max = 256;
 
-/// Each message wakes the actors, at several times the cost of one command. So while the node has work from
-/// this door, the next message waits for this long after the last: a fraction of the commit that is under way.
-constexpr std::chrono::microseconds message_interval{200};
-
 }  // namespace
 
 handle_client::handle_client(boost::asio::io_context& loop, node_handle node, door_meters& meters)
-    : loop_(loop), node_(std::move(node)), meters_(meters), pause_(loop) {
+    : loop_(loop), node_(std::move(node)), meters_(meters) {
   sink_ = spawn_sink(node_.home_system(), [this](answer_batch& answers) {
     boost::asio::post(loop_, [this, batch = std::move(answers)] { on_answers(batch); });
   });
@@ -38,28 +34,15 @@ void handle_client::submit(command&& request, manner wishes, std::shared_ptr<rec
 
   if (outgoing_.empty()) {
     outgoing_since_ = std::chrono::steady_clock::now();
-    schedule_flush();
+    boost::asio::post(loop_, [this] { flush(); });
   }
   awaited_[tag] = {std::move(to), index, kind_of(request), outgoing_since_};
   outgoing_.push_back({tag, std::move(request), std::move(wishes)});
   if (outgoing_.size() == commands_per_message_max) flush();
 }
 
-void handle_client::schedule_flush() {
-  if (std::exchange(is_flush_due_, true)) return;
-  const auto flush_now = [this](auto... /*result*/) {
-    is_flush_due_ = false;
-    flush();
-  };
-  if (unanswered_ == 0 || outgoing_since_ >= sent_at_ + message_interval) return boost::asio::post(loop_, flush_now);
-  pause_.expires_at(sent_at_ + message_interval);
-  pause_.async_wait(flush_now);
-}
-
 void handle_client::flush() {
   if (outgoing_.empty()) return;
-  sent_at_ = std::chrono::steady_clock::now();
-  unanswered_ += outgoing_.size();
   const std::size_t likely_size = outgoing_.size();
   caf::anon_send(node_, submission{sink_, std::exchange(outgoing_, {})});
   outgoing_.reserve(likely_size);
@@ -67,7 +50,6 @@ void handle_client::flush() {
 
 void handle_client::on_answers(const answer_batch& answers) {
   const auto now = std::chrono::steady_clock::now();
-  unanswered_ -= answers.items.size();
   for (const tagged_answer& each : answers.items) {
     const awaited asked = std::move(awaited_[each.tag]);
     free_tags_.push_back(each.tag);

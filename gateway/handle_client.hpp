@@ -4,7 +4,6 @@
 #include <vector>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/steady_timer.hpp>
 
 #include "holdfast/gateway/door_meters.hpp"
 #include "holdfast/gateway/node_client.hpp"
@@ -32,7 +31,6 @@ private:
     std::chrono::steady_clock::time_point since;
   };
 
-  void schedule_flush();
   void flush();
   void on_answers(const answer_batch& answers);
 
@@ -42,10 +40,6 @@ private:
   answer_sink sink_;
   std::vector<tagged_command> outgoing_;
   std::chrono::steady_clock::time_point outgoing_since_;
-  std::chrono::steady_clock::time_point sent_at_;
-  boost::asio::steady_timer pause_;
-  bool is_flush_due_ = false;
-  std::size_t unanswered_ = 0;
   /// By tag.
   std::vector<awaited> awaited_;
   std::vector<std::uint64_t> free_tags_;

@@ -17,6 +17,12 @@ bool is_confirmation(const slip& work) {
   return std::holds_alternative<posting::confirm>(work.action);
 }
 
+/// Reads and repeats are of keys that are known, and would only fill the filters.
+bool may_have_written(const slip& work) {
+  return !is_confirmation(work) && !std::holds_alternative<posting::report>(work.action) &&
+         !std::holds_alternative<std::monostate>(work.subject);
+}
+
 /// The answer that a posted slip holds. The reservation is moved out, unless a later job needs it.
 answer answer_of(job& finished, bool created = false) {
   slip& work = finished.work;
@@ -118,7 +124,7 @@ void desk::on_posted(job& posted, position head) {
   if (was_take && refused != nullptr && refused->code == problem_code::sold_out)
     grants_.note_sold_out(posted);
   grants_.give_back(work);
-  if (head > 0 && !std::holds_alternative<std::monostate>(work.subject)) keys_.add(posted.key, head);
+  if (head > 0 && may_have_written(work)) keys_.add(posted.key, head);
   const bool created = was_take && std::holds_alternative<reserve>(posted.request);
   if (work.outcome == verdict::changed) {
     if (changed_during_sweep_) changed_during_sweep_->insert(posted.key);
