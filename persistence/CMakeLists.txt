@@ -11,7 +11,7 @@ add_library(holdfast_storage STATIC
   sql/audit.cpp sql/journal_table.cpp sql/reconciliation_tables.cpp sql/sale_tables.cpp sql/schema.cpp
   sql/sql_ledger.cpp sql/sql_reader.cpp sql/sql_roster.cpp sql/stock_cache.cpp sql/stock_tables.cpp
   sql/tenure_tables.cpp
-  sqlite/database.cpp sqlite/ledger_file.cpp)
+  sqlite/checkpointer.cpp sqlite/database.cpp sqlite/ledger_file.cpp)
 target_include_directories(holdfast_storage SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(holdfast_storage
   PUBLIC holdfast_persistence

@@ -12,8 +12,8 @@ add_executable(holdfast_tests
   domain/sale_test.cpp domain/stock_test.cpp domain/validation_test.cpp
   domain/later_steps_test.cpp
   config/load_test.cpp config/lists_test.cpp formats/secrets_test.cpp
-  persistence/data_folder_test.cpp persistence/index_test.cpp persistence/ledger_test.cpp
-  persistence/postgres_test.cpp
+  persistence/checkpointer_test.cpp persistence/data_folder_test.cpp persistence/index_test.cpp
+  persistence/ledger_test.cpp persistence/postgres_test.cpp
   actors/buckets_test.cpp actors/desk_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
   actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp

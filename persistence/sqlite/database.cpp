@@ -222,4 +222,20 @@ std::int64_t database::last_inserted_row() const {
   return sqlite3_last_insert_rowid(handle_.get());
 }
 
+void database::after_each_commit(std::function<void(int)> listener) {
+  commit_listener_ = std::move(listener);
+  const auto tell = [](void* self, sqlite3* /*opened*/, const char* /*schema*/, int log_pages) {
+    static_cast<database*>(self)->commit_listener_(log_pages);
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(handle_.get(), tell, this);
+}
+
+void database::sync() {
+  sqlite3_file* file = nullptr;
+  int status = sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_FILE_POINTER, &file);
+  if (status == SQLITE_OK) status = file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
+  if (status != SQLITE_OK) throw error{sqlite3_errstr(status), status};
+}
+
 }  // namespace holdfast::sqlite

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 
 #include "holdfast/persistence/sql/connection.hpp"
@@ -47,6 +48,12 @@ public:
 
   [[nodiscard]] std::int64_t last_inserted_row() const;
 
+  /// Replaces the automatic checkpoints. `listener` gets the log's length in pages, and must not throw.
+  void after_each_commit(std::function<void(int)> listener);
+
+  /// Syncs the database's own file. Closing a second descriptor for it would drop SQLite's locks.
+  void sync();
+
 private:
   struct closer {
     void operator()(sqlite3* opened) const;
@@ -65,6 +72,7 @@ private:
 
   std::unique_ptr<sqlite3, closer> handle_;
   std::map<std::string, prepared, std::less<>> statements_;
+  std::function<void(int)> commit_listener_;
 };
 
 }  // namespace holdfast::sqlite

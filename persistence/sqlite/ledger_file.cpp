@@ -4,6 +4,7 @@
 
 #include "holdfast/persistence/file_lock.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
+#include "holdfast/persistence/sqlite/checkpointer.hpp"
 
 namespace holdfast::sqlite {
 namespace {
@@ -61,7 +62,8 @@ std::unique_ptr<database> open_ledger(const fs::path& file, database::access mod
   // The log is kept at its size between checkpoints, since syncing a file that does not grow is cheaper.
   db->execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
-      "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 67108864");
+      "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864");
+  db->after_each_commit(std::bind_front(&checkpointer::after_commit, std::make_shared<checkpointer>(file)));
   return db;
 }
 
