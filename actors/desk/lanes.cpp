@@ -3,10 +3,12 @@
 namespace holdfast {
 namespace {
 
-/// In the weight of jobs. Two batches may be under way: one in the ledger, and one collecting its grants.
-constexpr std::int64_t batch_weight_max = 4'096;
-constexpr std::int64_t started_reservations_max = 2 * batch_weight_max;
-constexpr std::int64_t started_weight_max = 3 * batch_weight_max;
+/// In the weight of jobs. Several batches are under way, so that the doors, the buckets and the ledger each
+/// have one to work on.
+constexpr std::int64_t batch_weight_max = 2'048;
+constexpr std::int64_t started_reservations_max = 4 * batch_weight_max;
+constexpr std::int64_t kept_for_urgent = 2 * batch_weight_max;
+constexpr std::int64_t started_weight_max = started_reservations_max + kept_for_urgent;
 
 bool is_new_reservation(const command& request) {
   return std::holds_alternative<reserve>(request);
@@ -15,7 +17,7 @@ bool is_new_reservation(const command& request) {
 }  // namespace
 
 bool lanes::has_room_for(const command& request, std::int64_t queue_max) const {
-  return jobs_.weight() < queue_max + (is_new_reservation(request) ? 0 : batch_weight_max);
+  return jobs_.weight() < queue_max + (is_new_reservation(request) ? 0 : kept_for_urgent);
 }
 
 void lanes::admit(job& arrived) {
