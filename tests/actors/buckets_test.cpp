@@ -53,8 +53,9 @@ TEST_CASE("past the limit of SKUs in memory, the least recently used leave") {
 
 TEST_CASE("the seldom sold SKUs of a wide catalogue sell exactly, with no bucket") {
   simulated_node shop{{.buckets = {.eager_skus = 2}}, GENERATE(range(1U, 4U))};
-  std::vector<simulated_node::ticket> sent;
   for (int number = 0; number < 10; ++number) shop(receive(std::to_string(number), 3));
+  std::vector<simulated_node::ticket> sent;
+  sent.reserve(50);
   for (int number = 0; number < 50; ++number)
     sent.push_back(shop.rush(std::to_string(number % 10), 1).front());
   CHECK(shop.tally(sent) == outcomes{{"ordered", 30}, {"sold_out", 20}});

@@ -89,6 +89,7 @@ TEST_CASE("a hold that changes while its deadline is being read is not expired a
   shop.planned.is_ledger_stalled = true;
   shop.wait(90ms);
   std::vector<simulated_node::ticket> sent;
+  sent.reserve(10);
   for (int number = 0; number < 10; ++number) sent.push_back(shop.send(pay{fmt::format("o{}", number)}));
   shop.wait(20ms);
   shop.planned.is_ledger_stalled = false;
