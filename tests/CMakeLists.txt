@@ -18,9 +18,11 @@ add_executable(holdfast_tests
   actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/rude_clients_test.cpp
-  cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp)
+  cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp
+  cluster/broker_wire_test.cpp)
 target_include_directories(holdfast_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(holdfast_tests PRIVATE holdfast_cli holdfast_protocols holdfast_testing Catch2::Catch2 rapidcheck)
+target_link_libraries(holdfast_tests PRIVATE
+  holdfast_cli holdfast_net holdfast_protocols holdfast_testing Catch2::Catch2 rapidcheck)
 target_compile_definitions(holdfast_tests PRIVATE
   HOLDFAST_PROGRAM="$<TARGET_FILE:holdfast>"
   HOLDFAST_EXAMPLE="$<TARGET_FILE:example_embed>"

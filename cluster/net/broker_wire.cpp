@@ -33,7 +33,10 @@ public:
     return {
         [this](const errand& next) { next.run(*this); },
         [this](const caf::io::new_data_msg& arrived) { on_bytes(peer_at(arrived.handle), arrived.buf); },
-        [this](const caf::io::connection_closed_msg& ended) { hang_up(peer_at(ended.handle)); },
+        [this](const caf::io::connection_closed_msg& ended) {
+          hang_up(peer_at(ended.handle));
+          quit_if_done();
+        },
     };
   }
 
@@ -62,15 +65,16 @@ public:
   void hang_up(node_number peer) {
     const auto ended = links_.extract(peer);
     if (!ended) return;
-    // CAF would keep the socket until its last write had gone, which for a frozen peer is never.
+    // CAF then sees the end of the stream, and closes the socket. Its own `close` waits for the last write,
+    // which for a frozen peer is never, and leaks a socket that was added in the same turn of its loop.
     if (valid(ended.mapped().handle)) ::shutdown(ended.mapped().socket, SHUT_RDWR);
-    close(ended.mapped().handle);
     events->on_unlinked(peer);
   }
 
   void stop() {
     while (!links_.empty()) hang_up(links_.begin()->first);
-    quit();
+    is_stopping_ = true;
+    quit_if_done();
   }
 
   wire::listener* events = nullptr;
@@ -94,6 +98,10 @@ private:
     return found != links_.end() ? found->first : node_number::none;
   }
 
+  void quit_if_done() {
+    if (is_stopping_ && connections().empty()) quit();
+  }
+
   void on_bytes(node_number peer, const std::vector<char>& bytes) {
     if (peer == node_number::none) return;
     std::string& unread = links_.at(peer).unread;
@@ -109,6 +117,7 @@ private:
   }
 
   std::map<node_number, peer_link> links_;
+  bool is_stopping_ = false;
 };
 
 /// An actor system of its own, so that an embedder's need not load the I/O module.
