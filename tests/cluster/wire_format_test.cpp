@@ -14,7 +14,12 @@ namespace {
 
 /// Gives every field of a message a seeded value, however deep it lies.
 struct filler {
-  void fill(std::string& text) { text = std::string(random() % 4, '\0') + std::to_string(random() % 100); }
+  void fill(std::string& text) {
+    // One draw a statement: compilers differ on the order of operands.
+    text = std::to_string(random() % 100);
+    text.insert(0, random() % 4, '\0');
+  }
+
   void fill(millis& duration) { duration = millis{random() % 100'000}; }
   void fill(instant& moment) { moment = random() % 2 == 0 ? instant::max() : opening_time; }
   void fill(bool& flag) { flag = random() % 2 == 0; }
