@@ -53,6 +53,7 @@ private:
 /// Every connection keeps a wave of buyers in flight. Returns how often each answer came.
 std::map<std::string, std::int64_t> rush(const endpoint& door, const demo_options& options) {
   std::vector<resp_client> links;
+  links.reserve(static_cast<std::size_t>(options.connections));
   for (std::int64_t count = 0; count < options.connections; ++count) links.emplace_back(door);
 
   std::int64_t sent = 0;

@@ -29,7 +29,7 @@ public:
         std::this_thread::sleep_for(retry_delay);
       }
 
-      const std::lock_guard lock{all_.mutex_};
+      const std::scoped_lock lock{all_.mutex_};
       outcome& sum = all_.outcome_;
       *has_won ? void(sum.winners.insert(id)) : void(++sum.refused);
       sum.retries += retries;
@@ -74,7 +74,7 @@ patient_buyers::patient_buyers(sale_plan plan) : plan_(std::move(plan)) {
       try {
         caller{*this, number}.run(stop);
       } catch (const std::exception&) {
-        const std::lock_guard lock{mutex_};
+        const std::scoped_lock lock{mutex_};
         failure_ = std::current_exception();
         close_doors();
       }

@@ -12,7 +12,7 @@ thread_worker::thread_worker(const char* name) : thread_([this] { run(); }) {
 
 void thread_worker::post(std::function<void()> task) {
   {
-    const std::lock_guard lock{mutex_};
+    const std::scoped_lock lock{mutex_};
     if (is_stopping_) return;
     tasks_.push_back(std::move(task));
   }

@@ -12,6 +12,9 @@ function(holdfast_compile_options target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-stringop-overread -Wno-restrict>)
   # In a unity build GCC takes every source file for a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # Clang raises these for GCC 12's std::stable_sort and Catch2's __COUNTER__. Not every version knows both.
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations -Wno-c2y-extensions -Wno-unknown-warning-option>)
   if(HOLDFAST_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)

@@ -72,7 +72,7 @@ struct assignment {
 
   complaint operator()(double* target) const {
     const auto number = as_number(value);
-    if (!number || !(*number == 0 || is_in_range(*number))) {
+    if (!number || (*number != 0 && !is_in_range(*number))) {
       return fmt::format("must be 0, or a number from {} to {:.0f}", field.least, field.most);
     }
     *target = *number;

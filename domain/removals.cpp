@@ -35,6 +35,7 @@ public:
 
   void apply(std::span<const claim> claims) {
     std::vector<units> held_before;
+    held_before.reserve(hold_.charges.size());
     for (const sale_charge& charge : hold_.charges) held_before.push_back(hold_.held_of(charge.sku));
     for (std::size_t at = 0; at < hold_.lines.size(); ++at) {
       if (cut_.quantities[at] > 0) remove(hold_.lines[at], cut_.quantities[at]);

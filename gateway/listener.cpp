@@ -25,7 +25,9 @@ listener::listener(boost::asio::io_context& loop, door& entrance, std::string_vi
   };
   try {
     const tcp::endpoint local =
-        *tcp::resolver{loop}.resolve(where.host, std::to_string(where.port), {}).begin();
+        *tcp::resolver{loop}
+             .resolve(where.host, std::to_string(where.port), tcp::resolver::numeric_service)
+             .begin();
     is_public_ = !local.address().is_loopback();
     if (is_public_ && entrance.access.keys.is_empty())
       refuse("without access keys, a node listens on loopback only; make one with `holdfast key`");
@@ -45,6 +47,7 @@ void listener::stop() {
   acceptor_.close();
   timer_.cancel();
   std::vector<std::shared_ptr<connection>> all;
+  all.reserve(entrance_.connections.size());
   for (connection* each : entrance_.connections) all.push_back(each->shared_from_this());
   for (const auto& each : all) each->wind_down();
 }

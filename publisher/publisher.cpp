@@ -17,6 +17,7 @@ namespace {
 
 std::vector<subscriber> subscribers_of(const settings& options, const ledger_access& ledger) {
   std::vector<subscriber> all;
+  all.reserve(options.webhooks.size());
   for (const webhook_settings& hook : options.webhooks) {
     all.push_back({"webhook:" + hook.name, "webhook", 0, [hook](sql::connection& db, position reached) {
                      return open_webhook(hook, db, reached);

@@ -14,18 +14,24 @@ test_packages=(
   chromium chromium-driver curl python3 jq python3-jsonschema python3-redis python3-selenium python3-yaml
   redis-server redis-tools
 )
-lint_packages=(clang-format clang-tidy eslint git node-typescript python3-flake8 python3-mypy python3-typeshed shellcheck)
+sanitize_packages=(clang-22 libclang-rt-22-dev llvm-22)
+# Older versions of clang-tidy spend most of their time matching inside system headers.
+lint_packages=(
+  clang-22 clang-format clang-tidy-22 shellcheck
+  eslint git node-typescript python3-flake8 python3-mypy python3-typeshed
+)
 package_packages=(dpkg-dev file git)
 fuzz_packages=(clang libclang-rt-dev)
 bench_packages=(postgresql python3 python3-matplotlib python3-redis redis-server redis-tools)
 
-# need TASK...: installs what the tasks (build, test, lint, bench, package, fuzz) lack.
+# need TASK...: installs what the tasks (build, test, sanitize, lint, bench, package, fuzz) lack.
 need() {
   local task package missing=() as_root=()
   for task; do
     case $task in
       build) set -- "${build_packages[@]}" ;;
       test) set -- "${test_packages[@]}" ;;
+      sanitize) set -- "${sanitize_packages[@]}" ;;
       lint) set -- "${lint_packages[@]}" ;;
       bench) set -- "${bench_packages[@]}" ;;
       package) set -- "${package_packages[@]}" ;;

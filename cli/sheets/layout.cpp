@@ -140,7 +140,7 @@ std::vector<csv_row> first_rows(std::string_view start, csv_dialect dialect) {
   try {
     reader.feed(start);
     reader.finish();
-  } catch (const std::runtime_error&) {
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
     // The separator may be the wrong one. If not, reading the whole file meets the same fault.
   }
   return rows;

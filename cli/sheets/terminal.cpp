@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <iterator>
+#include <utility>
 
 #include <boost/locale/utf.hpp>
 #include <unistd.h>
@@ -23,7 +24,7 @@ std::string printable_start(std::string_view text, std::size_t bytes_max) {
   namespace utf = boost::locale::utf;
   std::string safe;
   for (const char* at = text.begin(); at != text.end();) {
-    if (static_cast<std::size_t>(at - text.begin()) >= bytes_max) return safe + "...";
+    if (std::cmp_greater_equal(at - text.begin(), bytes_max)) return safe + "...";
     const char* start = at;
     const utf::code_point letter = utf::utf_traits<char>::decode(at, text.end());
     if (letter == utf::illegal || letter == utf::incomplete) {

@@ -43,7 +43,9 @@ public:
     };
     try {
       const tcp::endpoint local =
-          *tcp::resolver{loop_}.resolve(where.host, std::to_string(where.port), {}).begin();
+          *tcp::resolver{loop_}
+               .resolve(where.host, std::to_string(where.port), tcp::resolver::numeric_service)
+               .begin();
       if (!tls_ && !local.address().is_loopback()) {
         refuse("beyond loopback, links need mutual TLS; set peers.ca, peers.certificate and peers.key");
       }

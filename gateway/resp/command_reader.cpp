@@ -1,6 +1,7 @@
 #include "holdfast/gateway/resp/command_reader.hpp"
 
 #include <new>
+#include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
 // sds.h declares no linkage of its own.
@@ -164,7 +165,7 @@ void* command_reader::on_string(const redisReadTask* task, char* text, std::size
 void* command_reader::on_array(const redisReadTask* task, int size) {
   if (task->parent != nullptr) return on_other(task);
   command_reader& self = owner_of(task);
-  if (static_cast<std::size_t>(size) <= words_max) return &self;
+  if (size >= 0 && std::cmp_less_equal(size, words_max)) return &self;
   self.fault_ = refusal(problem_code::too_large, "a command has at most {} lines", lines_per_request_max);
   return nullptr;
 }

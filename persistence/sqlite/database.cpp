@@ -233,7 +233,8 @@ void database::after_each_commit(std::function<void(int)> listener) {
 
 void database::sync() {
   sqlite3_file* file = nullptr;
-  int status = sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_FILE_POINTER, &file);
+  int status =
+      sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
   if (status == SQLITE_OK) status = file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
   if (status != SQLITE_OK) throw error{sqlite3_errstr(status), status};
 }

@@ -82,6 +82,7 @@ private:
     std::vector<mirrored_sku> in_ledger = hashes.read_ledger(skus);
     std::vector<hash_fields> in_redis = hashes.read_redis(skus);
     std::vector<sighting> seen;
+    seen.reserve(skus.size());
     for (std::size_t at = 0; at < skus.size(); ++at)
       seen.push_back({std::move(in_ledger[at].fields), std::move(in_redis[at])});
     return seen;

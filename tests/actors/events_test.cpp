@@ -54,6 +54,7 @@ TEST_CASE_METHOD(simulated_node, "an expiry is nobody's doing, even if a request
   await(send(pay{"o"}, by_shop));
   std::vector<std::optional<key_name>> keys;
   const auto page = std::get<movement_page>((*this)(list_movements{.reservation = "o"}));
+  keys.reserve(page.items.size());
   for (const movement& row : page.items) keys.push_back(row.key);
   CHECK(keys == std::vector<std::optional<key_name>>{"shop", std::nullopt, "shop"});
 }

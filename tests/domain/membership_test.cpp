@@ -31,6 +31,7 @@ struct planned_cluster {
 
   [[nodiscard]] std::vector<std::int64_t> shares() const {
     std::vector<std::int64_t> counts;
+    counts.reserve(view.members.size());
     for (const member& each : view.members) counts.push_back(view.partitions_of(each.number));
     return counts;
   }

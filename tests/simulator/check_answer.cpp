@@ -168,7 +168,7 @@ private:
                 const reservation* hold = as_of(entry.first, at);
                 if (hold == nullptr || !is_wanted(*hold)) continue;
                 if (std::ranges::count(page.items, *hold) != 1) return false;
-                ++wanted;
+                wanted += 1;
               }
               return wanted == page.items.size();
             }),

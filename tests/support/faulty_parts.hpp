@@ -13,7 +13,9 @@ namespace holdfast::testing {
 // The real parts of a node, each with a way to go wrong as a `simulated_node` has planned.
 
 inline bool strikes(int& remaining) {
-  return remaining > 0 && remaining-- > 0;
+  if (remaining <= 0) return false;
+  --remaining;
+  return true;
 }
 
 struct manual_worker final : worker {

@@ -55,6 +55,7 @@ void served_cluster::start_sale() {
                  fmt::format(R"({{"id":"po","sku":"hot","delta":{}}})", hot_stock)) == 200);
   REQUIRE(insist(nodes.front(), "/v1/stock/policies", R"({"id":"pin","sku":"hot","buckets":6})") == 200);
   std::vector<std::string> urls;
+  urls.reserve(nodes.size());
   for (const served_node& each : nodes) urls.push_back(each.url());
   buyers_.emplace(cli::patient_buyers::sale_plan{urls, "hot", hot_stock});
   await_more_sales();
