@@ -21,7 +21,7 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
-foreach(folder domain formats config messages persistence actors publisher cluster gateway include testing)
+foreach(folder base domain formats config persistence messages actors publisher cluster gateway include testing)
   add_subdirectory(${folder})
 endforeach()
 

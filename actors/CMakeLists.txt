@@ -1,10 +1,10 @@
 holdfast_layer(actors
   SOURCES indexer.cpp membership.cpp meters.cpp reconciler.cpp supervisor.cpp
-          reception/forwarder.cpp reception/queries.cpp reception/reception.cpp reception/status.cpp
-          reception/surveys.cpp reception/waiting.cpp
-          desk/barriers.cpp desk/commits.cpp desk/desk.cpp desk/expiries.cpp desk/expiry_schedule.cpp
-          desk/grant_collector.cpp desk/job_table.cpp desk/known_keys.cpp desk/lanes.cpp desk/tenure.cpp desk/timers.cpp
-          stock/bucket.cpp stock/bucket_set.cpp stock/census.cpp stock/dealer.cpp stock/quota_manager.cpp
+          router/admission.cpp router/forwarder.cpp router/queries.cpp router/router.cpp router/status.cpp
+          router/surveys.cpp router/waiting.cpp
+          coordinator/barriers.cpp coordinator/commits.cpp coordinator/coordinator.cpp coordinator/expiries.cpp coordinator/expiry_schedule.cpp
+          coordinator/grant_collector.cpp coordinator/job_table.cpp coordinator/known_keys.cpp coordinator/job_scheduler.cpp coordinator/tenure.cpp coordinator/timers.cpp
+          stock/bucket.cpp stock/bucket_set.cpp stock/snapshot.cpp stock/allocator.cpp stock/quota_manager.cpp
   USES holdfast_config holdfast_messages holdfast_persistence spdlog::spdlog
   PRIVATE prometheus-cpp::core)
 set_target_properties(holdfast_actors PROPERTIES UNITY_BUILD_BATCH_SIZE 9)

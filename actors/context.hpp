@@ -17,16 +17,16 @@ namespace holdfast {
 
 /// Figures that one actor sets and others read. No sale depends on them.
 struct gauges {
-  std::atomic<bool> is_desk_ready{false};
+  std::atomic<bool> is_coordinator_ready{false};
   std::atomic<bool> is_index_warm{false};
-  std::atomic<bool> is_desk_failing{false};
+  std::atomic<bool> is_coordinator_failing{false};
   std::atomic<bool> is_index_failing{false};
   /// Whether the ledger has taken the node's last beat, and did so lately.
   std::atomic<bool> is_beating{false};
   std::atomic<std::int64_t> buckets{0};
-  /// The weight of the desk's jobs.
+  /// The weight of the coordinator's jobs.
   std::atomic<std::int64_t> queued{0};
-  /// While the desk has expiries to catch up with, how far it has come.
+  /// While the coordinator has expiries to catch up with, how far it has come.
   std::atomic<instant> expiry_backlog{instant{}};
   /// No hold that is still open was due before this.
   std::atomic<instant> earliest_due{instant::max()};
@@ -36,7 +36,7 @@ struct gauges {
 
 /// One side of the ledger, and the worker on which alone it may be used.
 template <class Side>
-struct ledger_lane {
+struct ledger_side {
   Side& side;
   std::shared_ptr<worker> thread;
 };
@@ -49,10 +49,10 @@ struct context {
   member self;
   std::shared_ptr<const wall_clock> clock;
   std::shared_ptr<links> peers;
-  ledger_lane<ledger> writing;
-  ledger_lane<ledger_reader> reading;
-  ledger_lane<roster> beating;
-  std::optional<ledger_lane<stock_mirror>> mirroring;
+  ledger_side<ledger> writing;
+  ledger_side<ledger_reader> reading;
+  ledger_side<roster> beating;
+  std::optional<ledger_side<stock_mirror>> mirroring;
   std::shared_ptr<gauges> figures = std::make_shared<gauges>();
 };
 

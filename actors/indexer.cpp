@@ -7,7 +7,7 @@ namespace {
 constexpr std::chrono::seconds retry_delay{1};
 
 /// Keeps the index following the journal, a slice at a time so that look-ups get their turn, and tells the
-/// desk which keys it may forget.
+/// coordinator which keys it may forget.
 class indexer : public node_actor<indexer_actor> {
 public:
   using node_actor::node_actor;
@@ -41,7 +41,7 @@ private:
       return;
     }
     if (figures().is_index_failing.exchange(false)) spdlog::info("the index is being written again");
-    peers().send(desk_on(peers().here()), keys_indexed{state->watermark, std::move(state->filters)});
+    peers().send(coordinator_on(peers().here()), keys_indexed{state->watermark, std::move(state->filters)});
     if (!figures().is_index_warm.exchange(true)) peers().send(membership_on(peers().here()), beat_now{});
     is_working_ = false;
     if (state->has_backlog || has_news_) advance();

@@ -59,7 +59,7 @@ private:
       spdlog::error("the ledger has stopped answering");
     }
     const bool is_troubled =
-        figures().is_beating && (figures().is_desk_failing || figures().is_index_failing);
+        figures().is_beating && (figures().is_coordinator_failing || figures().is_index_failing);
     troubled_ticks_ = is_troubled ? troubled_ticks_ + 1 : 0;
     beat();
     // Other nodes write to the journal too.
@@ -109,7 +109,7 @@ private:
     const node_number here = peers().here();
     if (has_plan_changed && is_takeover(view_, seen, here)) figures().measured.note_takeover();
     view_ = std::move(seen);
-    peers().send(reception_on(here), cluster_seen{view_});
+    peers().send(router_on(here), cluster_seen{view_});
     // The younger node dials, so that two never dial each other.
     for (const member& each : view_.members) {
       if (each.number == here || !view_.is_alive(each, options().peers.lease())) continue;
@@ -120,7 +120,7 @@ private:
 
     peers().follow(view_);
     peers().send(quota_manager_on(here), plan_changed{});
-    peers().send(desk_on(here), plan_changed{});
+    peers().send(coordinator_on(here), plan_changed{});
     ping_peers();
     if (options().is_alone()) return;
     spdlog::info("plan {}: this node has {} of {} partitions, shared among {}", view_.plan,

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "holdfast/domain/reconciliation.hpp"
+#include "holdfast/domain/stock/reconciliation.hpp"
 
 namespace prometheus {
 class Registry;

@@ -10,7 +10,7 @@
 
 #include "holdfast/actors/context.hpp"
 #include "holdfast/actors/steady_time.hpp"
-#include "holdfast/domain/ensure.hpp"
+#include "holdfast/base/ensure.hpp"
 
 namespace holdfast {
 
@@ -73,9 +73,9 @@ protected:
 
 private:
   template <class Side, class Call, class Then>
-  void offload(const ledger_lane<Side>& lane, Call call, Then then) {
+  void offload(const ledger_side<Side>& where, Call call, Then then) {
     using result_type = fallible<std::invoke_result_t<Call&, Side&>>;
-    lane.thread->post([self = Interface{this}, &side = lane.side, call = std::move(call), then]() mutable {
+    where.thread->post([self = Interface{this}, &side = where.side, call = std::move(call), then]() mutable {
       auto result = std::make_shared<result_type>();
       try {
         *result = call(side);

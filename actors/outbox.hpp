@@ -8,7 +8,7 @@
 
 namespace holdfast {
 
-/// Where answers go: to a sink in this process, or to the reception of another node. With neither, nobody is
+/// Where answers go: to a sink in this process, or to the router of another node. With neither, nobody is
 /// waiting for them.
 struct return_address {
   answer_sink sink;
@@ -48,7 +48,7 @@ public:
       if (to.sink) {
         caf::anon_send(to.sink, std::move(batch));
       } else {
-        peers_.send(reception_on(to.node), relayed{std::move(batch.items)});
+        peers_.send(router_on(to.node), relayed{std::move(batch.items)});
       }
     }
     batches_.clear();

@@ -14,7 +14,7 @@ constexpr std::size_t overdue_holds_per_pass_max = 5'000;
 
 constexpr std::chrono::seconds overdue_grace{1};
 
-/// Compares the actors with the ledger, and the ledger with itself. A pass takes a census of the SKUs in
+/// Compares the actors with the ledger, and the ledger with itself. A pass takes a snapshot of the SKUs in
 /// each node's memory, checks the levels, checks the mirror in Redis, sweeps the deadlines, and keeps what it
 /// found. It repairs actors, never the ledger's figures.
 class reconciler : public node_actor<reconciler_actor> {
@@ -27,7 +27,7 @@ public:
     schedule_pass();
     return {
         [this](const admitted& request) { on_request(request.work); },
-        [this](const census_page& page) { on_census_page(page); },
+        [this](const snapshot_page& page) { on_snapshot_page(page); },
         [this](const answer_batch& answers) { on_expired(answers); },
         [](const continuation& next) { next.resume(); },
     };
@@ -44,10 +44,10 @@ private:
   struct pass {
     std::vector<caller> callers;
     reconciliation result;
-    /// The nodes whose census has not finished. The last of them is being counted.
+    /// The nodes whose snapshot has not finished. The last of them is being counted.
     std::vector<node_number> uncounted;
     steady_time last_page_at;
-    /// Deadlines after this are still the desks' business.
+    /// Deadlines after this are still the coordinators' business.
     instant sweep_until;
     /// Stops short of an overdue hold, so that the next pass looks at it again.
     deadline_cursor checked_until;
@@ -85,40 +85,40 @@ private:
                  .sweep_until = time_of_day() - overdue_grace};
     ++pass_number_;
     count_next_node();
-    watch_census();
+    watch_snapshot();
   }
 
   void count_next_node() {
     if (pass_->uncounted.empty()) return check_levels({});
-    peers().send(quota_manager_on(pass_->uncounted.back()), take_census{peers().here(), pass_number_});
+    peers().send(quota_manager_on(pass_->uncounted.back()), take_snapshot{peers().here(), pass_number_});
   }
 
-  void watch_census() {
+  void watch_snapshot() {
     after(options().limits.stall, [this, number = pass_number_] {
       if (number != pass_number_ || !pass_ || pass_->uncounted.empty()) return;
-      if (steady_now() - pass_->last_page_at < options().limits.stall) return watch_census();
-      abandon("the census of the buckets did not finish");
+      if (steady_now() - pass_->last_page_at < options().limits.stall) return watch_snapshot();
+      abandon("the snapshot of the buckets did not finish");
     });
   }
 
-  void on_census_page(const census_page& page) {
+  void on_snapshot_page(const snapshot_page& page) {
     if (!pass_ || page.pass != pass_number_) return;
-    if (page.next == census_page::sequel::failed)
-      return abandon("the desks did not all stand still for the census");
+    if (page.next == snapshot_page::sequel::failed)
+      return abandon("the coordinators did not all stand still for the snapshot");
     pass_->last_page_at = steady_now();
     pass_->sweep_until = std::min(pass_->sweep_until, page.expiry_backlog - millis{1});
     pass_->result.checked += std::ssize(page.items);
-    for (const sku_census& census : page.items) {
-      std::vector<holdfast::difference> found = compare(census);
-      const sku_name& sku = census.in_ledger.sku;
+    for (const sku_snapshot& snapshot : page.items) {
+      std::vector<holdfast::difference> found = compare(snapshot);
+      const sku_name& sku = snapshot.in_ledger.sku;
       const bool is_repaired = !found.empty() && !options().reconciler.alert_only &&
-                               peers().send(peers().manager_of(sku), stock_news{.doubts = {{sku}}});
+                               peers().send(peers().manager_of(sku), stock_news{.invalidations = {{sku}}});
       for (holdfast::difference& each : found) {
         each.repaired = is_repaired;
         pass_->result.differences.push_back(std::move(each));
       }
     }
-    if (page.next == census_page::sequel::more) return;
+    if (page.next == snapshot_page::sequel::more) return;
     pass_->uncounted.pop_back();
     count_next_node();
   }
@@ -180,7 +180,7 @@ private:
         }));
   }
 
-  /// A desk expires an overdue hold before it does anything else with it, so reading it is the repair.
+  /// A coordinator expires an overdue hold before it does anything else with it, so reading it is the repair.
   void expire_overdue() {
     const std::vector<holdfast::difference>& found = pass_->result.differences;
     submission reads{answer_sink{reconciler_actor{this}}};
@@ -189,7 +189,7 @@ private:
       reads.items.push_back({at, read_reservation{found[at].reservation.value()}, {true, true}});
     }
     pass_->expiries_awaited = reads.items.size();
-    if (reads.items.empty() || !peers().send(reception_on(peers().here()), std::move(reads))) keep_result();
+    if (reads.items.empty() || !peers().send(router_on(peers().here()), std::move(reads))) keep_result();
   }
 
   void on_expired(const answer_batch& answers) {
@@ -205,8 +205,8 @@ private:
     figures().measured.note_pass(pass_->result);
     log_differences();
     write(
-        [result = pass_->result, until = pass_->checked_until](ledger& books) {
-          books.keep(result, until);
+        [result = pass_->result, until = pass_->checked_until](ledger& writer) {
+          writer.keep(result, until);
           return result;
         },
         [this](fallible<reconciliation> kept) {

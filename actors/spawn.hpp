@@ -9,8 +9,8 @@ namespace holdfast {
 
 // Each of these starts one actor. They keep the actors' classes out of each other's sight.
 
-[[nodiscard]] reception_actor spawn_reception(caf::actor_system& system, context_ptr shared);
-[[nodiscard]] desk_actor spawn_desk(caf::actor_system& system, context_ptr shared);
+[[nodiscard]] router_actor spawn_router(caf::actor_system& system, context_ptr shared);
+[[nodiscard]] coordinator_actor spawn_coordinator(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] quota_manager_actor spawn_quota_manager(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] reconciler_actor spawn_reconciler(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] indexer_actor spawn_indexer(caf::actor_system& system, context_ptr shared);

@@ -12,8 +12,8 @@ caf::strong_actor_ptr start(caf::actor_system& system, const context_ptr& shared
   const auto spawned = [&](auto spawn) {
     return caf::actor_cast<caf::strong_actor_ptr>(spawn(system, shared));
   };
-  caf::strong_actor_ptr child = part == reception_role       ? spawned(spawn_reception)
-                                : part == desk_role          ? spawned(spawn_desk)
+  caf::strong_actor_ptr child = part == router_role          ? spawned(spawn_router)
+                                : part == coordinator_role   ? spawned(spawn_coordinator)
                                 : part == quota_manager_role ? spawned(spawn_quota_manager)
                                 : part == reconciler_role    ? spawned(spawn_reconciler)
                                 : part == membership_role    ? spawned(spawn_membership)
@@ -22,7 +22,7 @@ caf::strong_actor_ptr start(caf::actor_system& system, const context_ptr& shared
   return child;
 }
 
-/// Replaces the actors that hold nothing but soft state. The reception, the desk and the membership owe
+/// Replaces the actors that hold nothing but soft state. The router, the coordinator and the membership owe
 /// callers their answers, so the loss of one ends the process: its callers then know to retry.
 class supervisor : public node_actor<supervisor_actor> {
 public:
@@ -42,7 +42,7 @@ private:
     if (peers().is_closed()) return;
     for (auto& [part, child] : children_) {
       if (child != down.source) continue;
-      ensure(part != reception_role && part != desk_role && part != membership_role,
+      ensure(part != router_role && part != coordinator_role && part != membership_role,
              "only soft state is lost");
       child = start(system(), shared_context(), part);
       monitor(child);
@@ -59,10 +59,10 @@ node_handle start_actors(caf::actor_system& system, const context_ptr& shared) {
   std::map<role, caf::strong_actor_ptr> children;
   // In this order, an actor's peers are there by the time it speaks to them.
   for (const role part :
-       {indexer_role, quota_manager_role, desk_role, reconciler_role, reception_role, membership_role}) {
+       {indexer_role, quota_manager_role, coordinator_role, reconciler_role, router_role, membership_role}) {
     children[part] = start(system, shared, part);
   }
-  auto handle = caf::actor_cast<node_handle>(children.at(reception_role));
+  auto handle = caf::actor_cast<node_handle>(children.at(router_role));
   shared->peers->bind(
       {shared->peers->here(), supervisor_role},
       caf::actor_cast<caf::strong_actor_ptr>(system.spawn<supervisor>(shared, std::move(children))));

@@ -2,7 +2,7 @@
 //
 //     bench_overload [SECONDS_PER_RUN]
 //
-// It uses the handle because neither door lets a client outrun the node: each reads no faster than it
+// It uses the handle because neither listener lets a client outrun the node: each reads no faster than it
 // answers.
 
 #include <algorithm>
@@ -14,10 +14,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/cli/temporary_folder.hpp"
 #include "holdfast/cluster/node.hpp"
 #include "holdfast/config/load.hpp"
-#include "holdfast/domain/numbers.hpp"
 
 namespace holdfast {
 namespace {

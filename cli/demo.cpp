@@ -51,10 +51,10 @@ private:
 };
 
 /// Every connection keeps a wave of buyers in flight. Returns how often each answer came.
-std::map<std::string, std::int64_t> rush(const endpoint& door, const demo_options& options) {
+std::map<std::string, std::int64_t> rush(const endpoint& listener, const demo_options& options) {
   std::vector<resp_client> links;
   links.reserve(static_cast<std::size_t>(options.connections));
-  for (std::int64_t count = 0; count < options.connections; ++count) links.emplace_back(door);
+  for (std::int64_t count = 0; count < options.connections; ++count) links.emplace_back(listener);
 
   std::int64_t sent = 0;
   std::deque<std::pair<resp_client*, std::int64_t>> waves;
@@ -81,14 +81,14 @@ std::map<std::string, std::int64_t> rush(const endpoint& door, const demo_option
   return answers;
 }
 
-void run_flash_sale(http_client& shop, const endpoint& door, const demo_options& options) {
-  fmt::print("\nA flash sale: {} buyers, {} units, {} connections to the Redis-protocol door.\n",
+void run_flash_sale(http_client& shop, const endpoint& listener, const demo_options& options) {
+  fmt::print("\nA flash sale: {} buyers, {} units, {} connections to the Redis-protocol listener.\n",
              grouped(options.buyers), grouped(options.units), options.connections);
   shop.require("POST", "/v1/stock/adjustments",
                fmt::format(R"({{"id":"PO-1","sku":"SNEAKER","delta":{}}})", options.units));
 
   const auto began = std::chrono::steady_clock::now();
-  std::map<std::string, std::int64_t> answers = rush(door, options);
+  std::map<std::string, std::int64_t> answers = rush(listener, options);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
 
   const std::int64_t sold = answers["ordered"];

@@ -11,14 +11,14 @@ namespace holdfast::cli {
 
 struct client_login {
   std::string key;
-  /// A PEM file of the CA that signed the door's certificate, if the system does not know it.
+  /// A PEM file of the CA that signed the listener's certificate, if the system does not know it.
   std::string ca;
 
   /// `HOLDFAST_KEY` and `HOLDFAST_CA`. A flag would show the key to every user of the machine.
   [[nodiscard]] static client_login from_environment();
 };
 
-/// A blocking client of a node's HTTP door, on one connection.
+/// A blocking client of a node's HTTP listener, on one connection.
 class http_client {
 public:
   struct reply {

@@ -4,7 +4,7 @@
 #include <boost/json/value.hpp>
 
 #include "holdfast/cli/subcommands.hpp"
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 
 namespace holdfast::cli {
 namespace {

@@ -71,8 +71,9 @@ CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
   const settings defaults;
   CLI::App* serve = program.add_subcommand("serve", "Run a node until SIGTERM or SIGINT");
   add_ledger_flags(*serve, sources);
-  add_setting_flag(*serve, sources, "http", "HOST:PORT", "The HTTP door", to_text(defaults.http));
-  add_setting_flag(*serve, sources, "resp", "HOST:PORT", "The Redis-protocol door", to_text(defaults.resp));
+  add_setting_flag(*serve, sources, "http", "HOST:PORT", "The HTTP listener", to_text(defaults.http));
+  add_setting_flag(*serve, sources, "resp", "HOST:PORT", "The Redis-protocol listener",
+                   to_text(defaults.resp));
   add_setting_flag(*serve, sources, "node", "NAME", "The node's name", "its cluster address, else holdfast");
   add_setting_flag(*serve, sources, "cluster", "HOST:PORT", "Where to listen for other nodes", "nowhere");
   add_setting_flag(*serve, sources, "redis", "URL", "A Redis to mirror stock and stream events to", "none");
@@ -86,7 +87,9 @@ CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
 
 void add_node_flag(CLI::App& subcommand, std::string& url) {
   url = "http://" + to_text(settings{}.http);
-  subcommand.add_option("--url", url, "The node's HTTP door")->envname("HOLDFAST_URL")->capture_default_str();
+  subcommand.add_option("--url", url, "The node's HTTP listener")
+      ->envname("HOLDFAST_URL")
+      ->capture_default_str();
   subcommand.footer("The access key, if the node needs one, is taken from HOLDFAST_KEY.");
 }
 

@@ -22,13 +22,13 @@ node_process::node_process(const std::string& program, std::vector<std::string> 
         const bool was_running = is_running();
         const std::string log = output();
         if (!was_running) throw std::runtime_error{"the node did not start: " + log};
-        std::smatch doors;
-        if (!std::regex_search(log, doors, announcement)) return false;
-        http = parse_endpoint(doors.str(1)).value();
-        resp = parse_endpoint(doors.str(2)).value();
+        std::smatch listeners;
+        if (!std::regex_search(log, listeners, announcement)) return false;
+        http = parse_endpoint(listeners.str(1)).value();
+        resp = parse_endpoint(listeners.str(2)).value();
         return true;
       },
-      "the node opens its doors");
+      "the node opens its listeners");
 }
 
 }  // namespace holdfast::cli

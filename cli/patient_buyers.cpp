@@ -13,7 +13,7 @@ namespace holdfast::cli {
 class patient_buyers::caller {
 public:
   caller(patient_buyers& all, std::size_t first_node) : all_(all), turn_(first_node) {
-    for (const std::string& url : all.plan_.nodes) doors_.emplace_back(url, attempt_timeout);
+    for (const std::string& url : all.plan_.nodes) listeners_.emplace_back(url, attempt_timeout);
   }
 
   void run(const std::stop_token& stop) {
@@ -51,7 +51,7 @@ private:
                              {"lines", json::array{json::object{{"sku", all_.plan_.sku}, {"quantity", 1}}}}};
     http_client::reply reply;
     try {
-      reply = doors_[turn_ % doors_.size()].call("POST", "/v1/reservations", json::serialize(order));
+      reply = listeners_[turn_ % listeners_.size()].call("POST", "/v1/reservations", json::serialize(order));
     } catch (const std::runtime_error&) {
       return std::nullopt;
     }
@@ -62,7 +62,7 @@ private:
   }
 
   patient_buyers& all_;
-  std::vector<http_client> doors_;
+  std::vector<http_client> listeners_;
   std::size_t turn_;
 };
 
@@ -76,7 +76,7 @@ patient_buyers::patient_buyers(sale_plan plan) : plan_(std::move(plan)) {
       } catch (const std::exception&) {
         const std::scoped_lock lock{mutex_};
         failure_ = std::current_exception();
-        close_doors();
+        close_listeners();
       }
       --callers_left_;
     });

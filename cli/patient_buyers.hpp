@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "holdfast/domain/time.hpp"
+#include "holdfast/base/time.hpp"
 
 namespace holdfast::cli {
 
@@ -18,7 +18,7 @@ namespace holdfast::cli {
 class patient_buyers {
 public:
   struct sale_plan {
-    /// The nodes' HTTP doors, as URLs.
+    /// The nodes' HTTP listeners, as URLs.
     std::vector<std::string> nodes;
     /// Also the start of every order's id.
     std::string sku;
@@ -40,7 +40,7 @@ public:
   [[nodiscard]] bool has_finished() const { return callers_left_ == 0; }
 
   /// No further buyer starts.
-  void close_doors() { next_buyer_ = plan_.buyers; }
+  void close_listeners() { next_buyer_ = plan_.buyers; }
 
   /// Waits for the last. Throws if one got an answer that no retry can mend, or none for a minute.
   [[nodiscard]] outcome finish();

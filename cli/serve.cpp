@@ -14,7 +14,7 @@
 namespace holdfast::cli {
 namespace {
 
-/// For the ledger, the index and their logs, and for telling clients that the doors are full.
+/// For the ledger, the index and their logs, and for telling clients that the listeners are full.
 constexpr rlim_t spare_descriptors = 640;
 
 /// Clients must not be able to use up the descriptors that the ledger needs.
@@ -27,8 +27,8 @@ std::int64_t affordable_connections(std::int64_t wanted) {
   const rlim_t for_clients = files.rlim_cur - std::min(spare_descriptors, files.rlim_cur / 2);
   const auto affordable = static_cast<std::int64_t>(for_clients / 2);
   if (affordable >= wanted) return wanted;
-  spdlog::warn("the limit of {} open files allows {} connections a door, not {}", files.rlim_cur, affordable,
-               wanted);
+  spdlog::warn("the limit of {} open files allows {} connections a listener, not {}", files.rlim_cur,
+               affordable, wanted);
   return affordable;
 }
 

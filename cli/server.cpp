@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "holdfast/cluster/node.hpp"
-#include "holdfast/gateway/doors.hpp"
+#include "holdfast/gateway/listeners.hpp"
 
 namespace holdfast::cli {
 
@@ -12,7 +12,7 @@ struct server::parts {
 
   actor_config config;
   caf::actor_system system{config};
-  doors entrances;
+  listeners entrances;
   node engine;
 };
 
@@ -28,9 +28,9 @@ server::~server() {
 
 void server::reload(const settings& options) {
   // All that can fail comes before the first change.
-  const std::function<void()> reload_doors = parts_->entrances.prepare_reload(options);
+  const std::function<void()> reload_listeners = parts_->entrances.prepare_reload(options);
   parts_->engine.renew_certificates(options.peers);
-  reload_doors();
+  reload_listeners();
 }
 
 endpoint server::http() const {

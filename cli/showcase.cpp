@@ -27,7 +27,7 @@ constexpr std::array showcase_channels{"app", "marketplace", "web"};
 /// their holds expire.
 class busy_shop {
 public:
-  busy_shop(http_client& shop, const endpoint& resp_door) : shop_(shop), door_(resp_door) {}
+  busy_shop(http_client& shop, const endpoint& resp_listener) : shop_(shop), listener_(resp_listener) {}
 
   void run_one_tick() {
     if (now_ % ticks_per_delivery == 0) deliver();
@@ -36,7 +36,7 @@ public:
     while (!later_.empty() && later_.begin()->first <= now_) send(later_.extract(later_.begin()).mapped());
 
     for (const std::string& id : std::exchange(sent_, {})) {
-      const std::string state = door_.receive();
+      const std::string state = listener_.receive();
       if (state == "ordered" && random_() % 4 > 0) later_.emplace(now_ + ticks_to_pay, words{"HF.PAY", id});
       if (state == "paid") later_.emplace(now_ + ticks_to_ship, words{"HF.SHIP", id});
     }
@@ -70,12 +70,12 @@ private:
   }
 
   void send(const words& request) {
-    door_.send(request);
+    listener_.send(request);
     sent_.push_back(request.at(1));
   }
 
   http_client& shop_;
-  resp_client door_;
+  resp_client listener_;
   std::minstd_rand random_;
   std::int64_t now_ = 0;
   std::int64_t last_order_ = 10'000;
@@ -86,8 +86,8 @@ private:
 
 }  // namespace
 
-void run_showcase(http_client& shop, const endpoint& resp_door) {
-  for (busy_shop busy{shop, resp_door}; !interruption::has_come(); std::this_thread::sleep_for(tick))
+void run_showcase(http_client& shop, const endpoint& resp_listener) {
+  for (busy_shop busy{shop, resp_listener}; !interruption::has_come(); std::this_thread::sleep_for(tick))
     busy.run_one_tick();
 }
 

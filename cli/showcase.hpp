@@ -6,6 +6,6 @@
 namespace holdfast::cli {
 
 /// Keeps a small shop busy, so that there is something to watch. Returns at Ctrl-C.
-void run_showcase(http_client& shop, const endpoint& resp_door);
+void run_showcase(http_client& shop, const endpoint& resp_listener);
 
 }  // namespace holdfast::cli

@@ -8,6 +8,6 @@ add_library(holdfast_net STATIC
   net/broker_wire.cpp net/call.cpp net/greeting.cpp net/switchboard.cpp net/tls.cpp)
 target_include_directories(holdfast_net PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
 target_link_libraries(holdfast_net
-  PUBLIC holdfast_config
+  PUBLIC holdfast_config holdfast_persistence
   PRIVATE ${CAF_IO_LIBRARY} ${CAF_CORE_LIBRARY} OpenSSL::SSL spdlog::spdlog)
 holdfast_compile_options(holdfast_net)

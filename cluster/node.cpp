@@ -42,7 +42,7 @@ member describe(const settings& options, const net::broker_wire* network) {
 
 actor_config::actor_config() {
   // The default policy spins while it is idle. Half of the cores are left to the ledger's threads and the
-  // doors.
+  // listeners.
   set("scheduler.policy", caf::atom("sharing"));
   set("scheduler.max-threads", std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U));
   // An actor with a long mailbox must let the others have their turn.
@@ -84,7 +84,7 @@ struct node::parts {
   std::shared_ptr<thread_worker> reading = std::make_shared<thread_worker>("holdfast-index");
   std::shared_ptr<thread_worker> beating = std::make_shared<thread_worker>("holdfast-roster");
   std::shared_ptr<gauges> figures = std::make_shared<gauges>();
-  std::optional<publisher> outlets;
+  std::optional<publisher> subscribers;
   std::shared_ptr<thread_worker> mirroring = std::make_shared<thread_worker>("holdfast-mirror");
   std::shared_ptr<node_links> peers;
   node_handle handle;
@@ -95,10 +95,10 @@ node::node(caf::actor_system& system, settings options) : parts_(std::make_uniqu
   std::string identity = sql::identity_of(*all.stored.beating);
   all.self.number = all.nodes.join(all.self.name, all.self.address, options.is_alone());
   all.peers = std::make_shared<node_links>(all.self.number, all.network.get());
-  all.outlets.emplace(options,
-                      ledger_access{all.self.number, all.clock, options.priorities, all.stored.connect_reader,
-                                    std::bind_front(&parts::write, &all)},
-                      all.figures->measured.registry());
+  all.subscribers.emplace(options,
+                          ledger_access{all.self.number, all.clock, options.priorities,
+                                        all.stored.connect_reader, std::bind_front(&parts::write, &all)},
+                          all.figures->measured.registry());
   auto shared = std::make_shared<context>(context{std::move(options),
                                                   all.self,
                                                   all.clock,
@@ -108,18 +108,18 @@ node::node(caf::actor_system& system, settings options) : parts_(std::make_uniqu
                                                   {all.nodes, all.beating},
                                                   {},
                                                   all.figures});
-  if (stock_mirror* mirror = all.outlets->mirror())
-    shared->mirroring.emplace(ledger_lane<stock_mirror>{*mirror, all.mirroring});
+  if (stock_mirror* mirror = all.subscribers->mirror())
+    shared->mirroring.emplace(ledger_side<stock_mirror>{*mirror, all.mirroring});
   all.handle = start_actors(system, shared);
   if (all.network) all.network->start(all.self.number, std::move(identity), *all.peers);
 }
 
 node::~node() {
   // First, so that whoever takes the subscribers over finds their places.
-  parts_->outlets->stop();
+  parts_->subscribers->stop();
   auto drained = std::make_shared<std::promise<void>>();
   const std::future<void> done = drained->get_future();
-  parts_->peers->send(reception_on(parts_->peers->here()),
+  parts_->peers->send(router_on(parts_->peers->here()),
                       drain{[drained = std::move(drained)] { drained->set_value(); }});
   done.wait();
   parts_->peers->close();

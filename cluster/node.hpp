@@ -12,8 +12,8 @@ struct actor_config : caf::actor_system_config {
   actor_config();
 };
 
-/// A Holdfast node inside your program. It opens no port but `cluster`: the doors are clients of its handle,
-/// as you are.
+/// A Holdfast node inside your program. It opens no port but `cluster`: the listeners are clients of its
+/// handle, as you are.
 ///
 /// Both the constructor and the destructor block, so keep them off the scheduler's threads. `system` must
 /// outlive it.

@@ -82,7 +82,7 @@ void node_links::on_unlinked(node_number peer) {
     const std::unique_lock lock{mutex_};
     linked_.erase(peer);
   }
-  send(reception_on(here_), peer_lost{peer});
+  send(router_on(here_), peer_lost{peer});
   send(quota_manager_on(here_), peer_lost{peer});
   send(membership_on(here_), peer_lost{peer});
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/membership.hpp"
 
 namespace holdfast {
 

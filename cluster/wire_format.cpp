@@ -5,8 +5,8 @@
 #include <protozero/buffer_string.hpp>
 #include <protozero/varint.hpp>
 
+#include "holdfast/base/ensure.hpp"
 #include "holdfast/cluster/wire_messages.hpp"
-#include "holdfast/domain/ensure.hpp"
 
 namespace holdfast {
 namespace {

@@ -10,7 +10,7 @@ namespace holdfast {
 using wire_messages =
     boost::mp11::mp_list<forwarded, relayed, take_units, units_taken, bucket_list, stock_news, demand_report,
                          deal, restock, gather, gathered, call_for_units, bucket_lost, open_bucket,
-                         bucket_opened, close_bucket, take_census, count_grants, at_barrier, grants_counted,
-                         census_page, ping, ask_activity, activity_told, take_bundle, taken_bundle>;
+                         bucket_opened, close_bucket, take_snapshot, count_grants, at_barrier, grants_counted,
+                         snapshot_page, ping, ask_activity, activity_told, take_bundle, taken_bundle>;
 
 }  // namespace holdfast

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
 
 namespace holdfast {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "holdfast/base/numbers.hpp"
+#include "holdfast/base/overloaded.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 #include "holdfast/domain/limits.hpp"
-#include "holdfast/domain/numbers.hpp"
-#include "holdfast/domain/overloaded.hpp"
-#include "holdfast/domain/validation.hpp"
 
 namespace holdfast {
 namespace {

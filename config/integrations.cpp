@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/url/parse.hpp>
 
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
 
 namespace holdfast {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "holdfast/base/enum_names.hpp"
+#include "holdfast/base/time.hpp"
 #include "holdfast/config/endpoint.hpp"
-#include "holdfast/domain/enum_names.hpp"
 #include "holdfast/domain/names.hpp"
-#include "holdfast/domain/time.hpp"
 #include "holdfast/formats/secrets.hpp"
 
 namespace holdfast {

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/url/parse.hpp>
 
-#include "holdfast/domain/events.hpp"
+#include "holdfast/domain/journal/events.hpp"
 
 namespace holdfast {
 namespace {

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "holdfast/config/lists.hpp"
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 
 namespace holdfast {
 namespace {

@@ -7,11 +7,11 @@
 #include <optional>
 #include <string>
 
+#include "holdfast/base/rate_limit.hpp"
 #include "holdfast/config/endpoint.hpp"
 #include "holdfast/config/integrations.hpp"
-#include "holdfast/domain/hold_defaults.hpp"
-#include "holdfast/domain/rate_limit.hpp"
-#include "holdfast/domain/stock.hpp"
+#include "holdfast/domain/reservations/hold_defaults.hpp"
+#include "holdfast/domain/stock/stock.hpp"
 
 namespace holdfast {
 
@@ -19,7 +19,7 @@ struct limit_settings {
   /// A request that has not started by then is answered `busy`.
   millis wait{500};
   /// A request whose commit has taken this long is answered `unknown_outcome`. A pipelined request, which its
-  /// door slows down rather than refuses, may also wait this long to start.
+  /// listener slows down rather than refuses, may also wait this long to start.
   millis stall{3'000};
   /// Requests that are waiting or under way. A large one counts as several.
   std::int64_t queue = 20'000;
@@ -29,7 +29,7 @@ struct limit_settings {
   rate per_channel;
   rate per_node;
 
-  /// For each door.
+  /// For each listener.
   std::int64_t connections = 10'000;
   /// How long a client may take to send a request that it has begun, or to read an answer.
   millis transfer{10'000};
@@ -107,10 +107,10 @@ struct settings {
   bucket_settings buckets;
   reconciler_settings reconciler;
 
-  /// With none, anyone may do anything, and the doors stay on loopback.
+  /// With none, anyone may do anything, and the listeners stay on loopback.
   std::vector<access_key> keys;
   std::vector<callback_settings> callbacks;
-  /// With it, both doors speak only TLS.
+  /// With it, both listeners speak only TLS.
   tls_identity tls;
 
   std::vector<webhook_settings> webhooks;

@@ -1,11 +1,13 @@
 holdfast_layer(domain
-  SOURCES admission.cpp allocation.cpp bookkeeping.cpp books.cpp confinement.cpp digest.cpp ensure.cpp events.cpp
-          keys.cpp lifecycle.cpp
-          membership.cpp numbers.cpp problem.cpp rate_limit.cpp reconciliation.cpp report.cpp reservation.cpp
-          open_sku.cpp partial_steps.cpp removals.cpp sale.cpp share.cpp stock.cpp stock_calls.cpp supply.cpp taking.cpp time.cpp
-          validation.cpp
-  USES Boost::headers fmt::fmt tl::expected
-  PRIVATE date::date)
+  SOURCES problem.cpp
+          commands/channel_scope.cpp commands/validation.cpp
+          journal/digest.cpp journal/events.cpp journal/keys.cpp journal/posting.cpp journal/working_set.cpp
+          reservations/lifecycle.cpp reservations/partial_steps.cpp reservations/removals.cpp
+          reservations/reservation.cpp reservations/taking.cpp
+          sales/sale.cpp
+          stock/allocation.cpp stock/open_sku.cpp stock/reconciliation.cpp stock/report.cpp stock/share.cpp
+          stock/stock.cpp stock/stock_calls.cpp stock/supply.cpp
+  USES holdfast_base)
 target_include_directories(holdfast_domain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 # An order hashes several short names, for each of which a call into the library costs more than the hash.
 target_compile_definitions(holdfast_domain PRIVATE XXH_INLINE_ALL)

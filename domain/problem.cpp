@@ -1,6 +1,6 @@
 #include "holdfast/domain/problem.hpp"
 
-#include "holdfast/domain/ensure.hpp"
+#include "holdfast/base/ensure.hpp"
 
 namespace holdfast {
 namespace {

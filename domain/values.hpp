@@ -5,7 +5,7 @@
 #include <limits>
 #include <optional>
 
-#include "holdfast/domain/time.hpp"
+#include "holdfast/base/time.hpp"
 
 namespace holdfast {
 

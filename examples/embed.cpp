@@ -1,4 +1,4 @@
-// Embeds a node, sells through its actor handle, and opens both doors on the same handle.
+// Embeds a node, sells through its actor handle, and opens both listeners on the same handle.
 //
 //     example_embed DATA_FOLDER [--serve]
 //
@@ -27,13 +27,13 @@ void run(const holdfast::settings& options, bool keeps_serving) {
   show("mugs", ask(self, shop, holdfast::read_stock{"MUG"}));
 
   // Declared after the node, so that they close before it stops.
-  holdfast::doors doors{options};
-  doors.open(shop);
+  holdfast::listeners listeners{options};
+  listeners.open(shop);
   if (!keeps_serving) return;
   fmt::print(
       "Try these, then press Enter:\n  curl http://{}/v1/reservations/SO-1\n  redis-cli -p {} HF.SELLABLE "
       "MUG\n",
-      to_text(doors.http()), doors.resp().port);
+      to_text(listeners.http()), listeners.resp().port);
   std::fflush(stdout);
   std::getchar();
 }

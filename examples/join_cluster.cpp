@@ -36,7 +36,7 @@ void run(const holdfast::settings& options) {
   for (const holdfast::member_status& each : status.nodes)
     fmt::print("{} has {} partitions\n", each.name, each.partitions);
 
-  // Each id goes to the desk that owns it, here or on another node.
+  // Each id goes to the coordinator that owns it, here or on another node.
   show("receive 3 lamps",
        insist(self, node.handle(), holdfast::adjust{.id = "PO-1", .sku = "LAMP", .delta = 3}));
   for (const char* id : {"SO-11", "SO-12", "SO-13", "SO-14"}) {

@@ -83,7 +83,7 @@ struct json_form {
             {"quantity", row.quantity},
             {"reservation", of(row.reservation)},
             {"change", of(row.change)},
-            {"cause", of(motive_names.text_of(row.why))},
+            {"cause", of(cause_names.text_of(row.why))},
             {"reason", of(row.reason)},
             {"key", of(row.key)}};
   }
@@ -242,7 +242,7 @@ struct json_form {
 
   static json::object of(const event& change) {
     json::object data = std::visit([](const auto& subject) { return of(subject); }, change.subject);
-    if (change.why == motive::count) data.emplace("delta", change.delta);
+    if (change.why == cause::count) data.emplace("delta", change.delta);
     json::object fields(10);
     fields.emplace("specversion", "1.0");
     fields.emplace("id", of(change.mark));
@@ -251,7 +251,7 @@ struct json_form {
     fields.emplace("subject", of(subject_of(change)));
     fields.emplace("time", of(change.at));
     fields.emplace("datacontenttype", "application/json");
-    fields.emplace("cause", of(motive_names.text_of(change.why)));
+    fields.emplace("cause", of(cause_names.text_of(change.why)));
     if (change.key) fields.emplace("keyname", of(change.key));
     fields.emplace("data", std::move(data));
     return fields;

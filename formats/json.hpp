@@ -4,7 +4,7 @@
 
 #include <boost/json/object.hpp>
 
-#include "holdfast/domain/answers.hpp"
+#include "holdfast/domain/commands/answers.hpp"
 
 namespace holdfast {
 

@@ -1,5 +1,5 @@
 holdfast_layer(gateway
-  SOURCES connection.cpp door_meters.cpp doors.cpp handle_client.cpp listener.cpp tls_stream.cpp
+  SOURCES acceptor.cpp connection.cpp handle_client.cpp listener_meters.cpp listeners.cpp tls_stream.cpp
           http/http_connection.cpp resp/resp_connection.cpp
   USES holdfast_config holdfast_messages
   PRIVATE holdfast_protocols OpenSSL::SSL prometheus-cpp::core spdlog::spdlog)

@@ -9,7 +9,7 @@
 
 namespace holdfast {
 
-/// Ends the decoding of a request from any depth. The door answers with `refused`.
+/// Ends the decoding of a request from any depth. The listener answers with `refused`.
 struct bad_request : std::exception {
   explicit bad_request(problem cause) : refused(std::move(cause)) {}
   [[nodiscard]] const char* what() const noexcept override { return refused.detail.c_str(); }

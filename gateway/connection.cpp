@@ -5,22 +5,22 @@
 namespace holdfast {
 namespace {
 
-constexpr std::size_t door_buffer_bytes_max = std::size_t{128} << 20;
+constexpr std::size_t listener_buffer_bytes_max = std::size_t{128} << 20;
 
-/// Ordinary requests are served even while large ones have used up the door's memory.
+/// Ordinary requests are served even while large ones have used up the listener's memory.
 constexpr std::size_t always_affordable_bytes = std::size_t{32} << 10;
 
 constexpr millis linger{2'000};
 
 }  // namespace
 
-connection::connection(door& entrance, tcp::socket socket) : entrance_(entrance), socket_(std::move(socket)) {
-  entrance_.connections.insert(this);
+connection::connection(listener& owner, tcp::socket socket) : owner_(owner), socket_(std::move(socket)) {
+  owner_.connections.insert(this);
 }
 
 connection::~connection() {
-  entrance_.buffered_bytes -= buffered_bytes_;
-  entrance_.connections.erase(this);
+  owner_.buffered_bytes -= buffered_bytes_;
+  owner_.connections.erase(this);
 }
 
 void connection::open(std::optional<problem> refused) {
@@ -30,10 +30,10 @@ void connection::open(std::optional<problem> refused) {
     if (failure) return close();
     refused ? turn_away(*refused) : start();
   };
-  if (!entrance_.access.tls) return begin({}, 0);
+  if (!owner_.access.tls) return begin({}, 0);
   is_shaking_hands_ = true;
-  expire_after(entrance_.limits.transfer);
-  tls_.emplace(socket_, entrance_.access.tls).shake_hands(begin);
+  expire_after(owner_.limits.transfer);
+  tls_.emplace(socket_, owner_.access.tls).shake_hands(begin);
 }
 
 void connection::wind_down() {
@@ -51,13 +51,13 @@ void connection::close_if_overdue(clock::time_point now) {
 
 bool connection::buffer(std::size_t bytes) {
   const std::size_t before = std::exchange(buffered_bytes_, bytes);
-  entrance_.buffered_bytes += bytes - before;
+  owner_.buffered_bytes += bytes - before;
   return bytes <= std::max(before, always_affordable_bytes) ||
-         entrance_.buffered_bytes <= door_buffer_bytes_max;
+         owner_.buffered_bytes <= listener_buffer_bytes_max;
 }
 
 void connection::close_gently() {
-  if (entrance_.is_stopping && !has_input()) return close();
+  if (owner_.is_stopping && !has_input()) return close();
   boost::system::error_code ignored;
   socket_.cancel(ignored);
   expire_after(linger);

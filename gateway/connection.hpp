@@ -6,7 +6,7 @@
 
 #include <boost/asio/ip/tcp.hpp>
 
-#include "holdfast/gateway/door.hpp"
+#include "holdfast/gateway/listener.hpp"
 #include "holdfast/gateway/tls_stream.hpp"
 
 namespace holdfast {
@@ -19,7 +19,7 @@ class connection : public recipient, public std::enable_shared_from_this<connect
 public:
   using clock = std::chrono::steady_clock;
 
-  connection(door& entrance, tcp::socket socket);
+  connection(listener& owner, tcp::socket socket);
   connection(const connection&) = delete;
   connection& operator=(const connection&) = delete;
   ~connection() override;
@@ -27,10 +27,10 @@ public:
   /// Starts serving, after TLS's handshake if there is one. With a refusal, it tells the client that instead.
   void open(std::optional<problem> refused = {});
 
-  /// The door is stopping: answer what has been received, then close.
+  /// The listener is stopping: answer what has been received, then close.
   void wind_down();
 
-  /// One timer for the whole door calls this, which spares each read and write a timer of its own.
+  /// One timer for the whole listener calls this, which spares each read and write a timer of its own.
   void close_if_overdue(clock::time_point now);
 
 protected:
@@ -38,7 +38,7 @@ protected:
   virtual void turn_away(const problem& cause) = 0;
   virtual void stop() = 0;
 
-  [[nodiscard]] door& entrance() const { return entrance_; }
+  [[nodiscard]] listener& owner() const { return owner_; }
   [[nodiscard]] bool has_input() const;
 
   template <class Handler>
@@ -55,7 +55,7 @@ protected:
   void expire_at(clock::time_point deadline) { deadline_ = deadline; }
   void never_expire() { deadline_ = clock::time_point::max(); }
 
-  /// Declares how much is buffered for this client. Returns false if the door cannot afford it.
+  /// Declares how much is buffered for this client. Returns false if the listener cannot afford it.
   [[nodiscard]] bool buffer(std::size_t bytes);
 
   /// Closes once the client has stopped sending. Closing on unread input would reset the connection, and
@@ -75,7 +75,7 @@ private:
   void stop_sending(const boost::system::error_code& failure, std::size_t bytes);
   void discard_input(const boost::system::error_code& failure, std::size_t bytes);
 
-  door& entrance_;
+  listener& owner_;
   tcp::socket socket_;
   std::optional<tls_stream> tls_;
   bool is_shaking_hands_ = false;
@@ -83,8 +83,8 @@ private:
   std::size_t buffered_bytes_ = 0;
 };
 
-[[nodiscard]] std::shared_ptr<connection> make_http_connection(door& entrance, tcp::socket socket);
-[[nodiscard]] std::shared_ptr<connection> make_resp_connection(door& entrance, tcp::socket socket);
+[[nodiscard]] std::shared_ptr<connection> make_http_connection(listener& owner, tcp::socket socket);
+[[nodiscard]] std::shared_ptr<connection> make_resp_connection(listener& owner, tcp::socket socket);
 
 /// The answer when `connection::buffer` says no.
 [[nodiscard]] problem out_of_buffer_space();

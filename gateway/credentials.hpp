@@ -7,13 +7,14 @@ namespace holdfast {
 
 class tls_context;
 
-/// All by which the doors know their callers, and callers know the doors. A reload replaces it as a whole.
+/// All by which the listeners know their callers, and callers know the listeners. A reload replaces it as a
+/// whole.
 struct credentials {
   keyring keys;
   std::vector<callback_settings> callbacks;
   /// Null without TLS.
   std::shared_ptr<tls_context> tls;
-  /// The HTTP door's host, as the settings spell it.
+  /// The HTTP listener's host, as the settings spell it.
   std::string host;
 };
 

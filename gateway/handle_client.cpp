@@ -10,7 +10,7 @@ constexpr std::size_t commands_per_message_max = 256;
 
 }  // namespace
 
-handle_client::handle_client(boost::asio::io_context& loop, node_handle node, door_meters& meters)
+handle_client::handle_client(boost::asio::io_context& loop, node_handle node, listener_meters& meters)
     : loop_(loop), node_(std::move(node)), meters_(meters) {
   sink_ = spawn_sink(node_.home_system(), [this](answer_batch& answers) {
     boost::asio::post(loop_, [this, batch = std::move(answers)] { on_answers(batch); });
@@ -23,7 +23,7 @@ handle_client::~handle_client() {
   waiter->wait_for(sink_);
 }
 
-void handle_client::submit(command&& request, manner wishes, std::shared_ptr<recipient> to,
+void handle_client::submit(command&& request, request_options wishes, std::shared_ptr<recipient> to,
                            std::size_t index) {
   if (free_tags_.empty()) {
     free_tags_.push_back(awaited_.size());

@@ -5,7 +5,7 @@
 
 #include <boost/asio/io_context.hpp>
 
-#include "holdfast/gateway/door_meters.hpp"
+#include "holdfast/gateway/listener_meters.hpp"
 #include "holdfast/gateway/node_client.hpp"
 #include "holdfast/messages/client.hpp"
 
@@ -14,14 +14,15 @@ namespace holdfast {
 /// Carries commands from an event loop to a node's handle, and the answers back.
 class handle_client final : public node_client {
 public:
-  handle_client(boost::asio::io_context& loop, node_handle node, door_meters& meters);
+  handle_client(boost::asio::io_context& loop, node_handle node, listener_meters& meters);
   handle_client(const handle_client&) = delete;
   handle_client& operator=(const handle_client&) = delete;
 
   /// Waits until no answer can be on its way to the loop.
   ~handle_client() override;
 
-  void submit(command&& request, manner wishes, std::shared_ptr<recipient> to, std::size_t index) override;
+  void submit(command&& request, request_options wishes, std::shared_ptr<recipient> to,
+              std::size_t index) override;
 
 private:
   struct awaited {
@@ -36,7 +37,7 @@ private:
 
   boost::asio::io_context& loop_;
   node_handle node_;
-  door_meters& meters_;
+  listener_meters& meters_;
   answer_sink sink_;
   std::vector<tagged_command> outgoing_;
   std::chrono::steady_clock::time_point outgoing_since_;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "holdfast/config/integrations.hpp"
-#include "holdfast/domain/commands.hpp"
+#include "holdfast/domain/commands/commands.hpp"
 
 namespace holdfast {
 
@@ -26,7 +26,7 @@ struct key_holder {
   principal_ptr who;
 };
 
-/// The keys that open the doors. With none, every caller is an admin.
+/// The keys that open the listeners. With none, every caller is an admin.
 class keyring {
 public:
   explicit keyring(const std::vector<access_key>& keys);

@@ -1,45 +1,34 @@
 #pragma once
 
-#include <memory>
-#include <string_view>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <unordered_set>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/steady_timer.hpp>
-
-#include "holdfast/gateway/connection.hpp"
+#include "holdfast/gateway/credentials.hpp"
+#include "holdfast/gateway/listener_meters.hpp"
+#include "holdfast/gateway/node_client.hpp"
 
 namespace holdfast {
 
-/// Accepts a door's connections, and ends those that are overdue.
-class listener {
-public:
-  using factory = std::shared_ptr<connection> (*)(door&, tcp::socket);
+class connection;
 
-  /// Binds at once. Throws `std::runtime_error` naming the cause.
-  listener(boost::asio::io_context& loop, door& entrance, std::string_view protocol, const endpoint& where,
-           factory make_connection);
+/// What the connections of one listener share.
+struct listener {
+  limit_settings limits;
+  const credentials& access;
+  listener_meters meters;
+  node_client* node = nullptr;
+  std::unordered_set<connection*> connections;
 
-  [[nodiscard]] endpoint bound_to() const { return bound_to_; }
-  [[nodiscard]] bool is_public() const { return is_public_; }
+  /// Requests that are being read, and answers that are not yet written.
+  std::size_t buffered_bytes = 0;
 
-  void start();
+  /// The weight of the commands that the node has yet to answer, and the connections that wait for less.
+  std::int64_t pipelined_weight = 0;
+  std::deque<std::function<void()>> waiting_for_room;
 
-  /// Accepts no more, and lets the connections finish. After that it leaves the loop nothing to do.
-  void stop();
-
-private:
-  void accept();
-  void on_accepted(const boost::system::error_code& failure, tcp::socket socket);
-  void tick();
-
-  door& entrance_;
-  factory make_connection_;
-  tcp::acceptor acceptor_;
-  boost::asio::steady_timer timer_;
-  endpoint bound_to_;
-  bool is_public_ = false;
-  bool is_accepting_ = false;
-  bool is_failing_ = false;
+  bool is_stopping = false;
 };
 
 }  // namespace holdfast

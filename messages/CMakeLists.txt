@@ -1,3 +1,3 @@
 holdfast_layer(messages
   SOURCES client.cpp links.cpp
-  USES holdfast_domain ${CAF_CORE_LIBRARY} Threads::Threads)
+  USES holdfast_persistence ${CAF_CORE_LIBRARY} Threads::Threads)

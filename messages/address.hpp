@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/membership.hpp"
 
 namespace holdfast {
 
@@ -22,11 +22,11 @@ struct address : any_address {};
 /// The actors of which each node has one. Buckets are numbered from `first_bucket` on. The numbers travel
 /// between nodes.
 enum role : std::uint64_t {
-  desk_role = 1,
+  coordinator_role = 1,
   quota_manager_role,
   reconciler_role,
   indexer_role,
-  reception_role,
+  router_role,
   membership_role,
   supervisor_role,
   first_bucket = 64,

@@ -6,8 +6,8 @@
 
 #include <caf/all.hpp>
 
-#include "holdfast/domain/answers.hpp"
-#include "holdfast/domain/commands.hpp"
+#include "holdfast/domain/commands/answers.hpp"
+#include "holdfast/domain/commands/commands.hpp"
 
 namespace holdfast {
 
@@ -19,7 +19,7 @@ struct tagged_command {
   /// The caller's own, returned with the answer.
   std::uint64_t tag = 0;
   command request;
-  manner wishes;
+  request_options wishes;
 };
 
 struct tagged_answer {
@@ -45,7 +45,7 @@ struct submission {
   std::vector<tagged_command> items;
 };
 
-/// The one way into a node, for embedders and for both doors. Send a `command` with `request`, or a
+/// The one way into a node, for embedders and for both listeners. Send a `command` with `request`, or a
 /// `submission`.
 using node_handle = caf::typed_actor<caf::replies_to<command>::with<answer>, caf::reacts_to<submission>>;
 

@@ -1,6 +1,6 @@
 #include "holdfast/messages/links.hpp"
 
-#include "holdfast/domain/digest.hpp"
+#include "holdfast/domain/journal/digest.hpp"
 
 namespace holdfast {
 

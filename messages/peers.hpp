@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "holdfast/domain/allocation.hpp"
-#include "holdfast/domain/notices.hpp"
+#include "holdfast/domain/stock/allocation.hpp"
+#include "holdfast/domain/stock/notices.hpp"
 #include "holdfast/messages/address.hpp"
 #include "holdfast/messages/client.hpp"
 
@@ -18,11 +18,11 @@ class key_filter;
 // node: every exchange has a time-out, and the ledger checks the result. What crosses nodes is listed in
 // `cluster/wire_messages.hpp`.
 
-// Between a reception and the desks of other nodes.
+// Between a router and the coordinators of other nodes.
 
 struct forwarded {
   node_number from{};
-  /// The plan by which the commands are that desk's.
+  /// The plan by which the commands are that coordinator's.
   std::int64_t plan = 0;
   std::vector<tagged_command> items;
 };
@@ -31,7 +31,7 @@ struct relayed {
   std::vector<tagged_answer> items;
 };
 
-// Between desks, buckets and quota managers.
+// Between coordinators, buckets and quota managers.
 
 /// Finds its way back to one claim of one attempt of one job.
 struct take_ticket {
@@ -45,10 +45,10 @@ struct take_request {
   demand wanted;
 };
 
-/// A desk asks for units of one SKU.
+/// A coordinator asks for units of one SKU.
 struct take_units {
   sku_name sku;
-  node_number desk{};
+  node_number coordinator{};
   std::vector<take_request> requests;
 };
 
@@ -64,7 +64,7 @@ struct units_taken {
   std::vector<take_reply> replies;
 };
 
-/// A desk asks a quota manager for all the SKUs of which it knows no bucket.
+/// A coordinator asks a quota manager for all the SKUs of which it knows no bucket.
 struct take_bundle {
   std::vector<take_units> items;
 };
@@ -73,7 +73,7 @@ struct taken_bundle {
   std::vector<units_taken> items;
 };
 
-/// Tells a desk which buckets to ask. With none, it asks the quota manager.
+/// Tells a coordinator which buckets to ask. With none, it asks the quota manager.
 struct bucket_list {
   sku_name sku;
   std::vector<any_address> buckets;
@@ -81,11 +81,11 @@ struct bucket_list {
 
 struct stock_news {
   std::vector<credit> credits;
-  std::vector<doubt> doubts;
+  std::vector<invalidation> invalidations;
   node_number from{};
 };
 
-/// What a desk has been asked for since its last report.
+/// What a coordinator has been asked for since its last report.
 struct demand_report {
   struct item {
     sku_name sku;
@@ -151,14 +151,14 @@ struct close_bucket {
   any_address bucket;
 };
 
-// The reconciler's census.
+// The reconciler's snapshot.
 
-struct take_census {
+struct take_snapshot {
   node_number reconciler{};
   std::uint64_t pass = 0;
 };
 
-/// Names one page of one quota manager's census.
+/// Names one page of one quota manager's snapshot.
 struct barrier_id {
   node_number manager{};
   std::uint64_t serial = 0;
@@ -166,22 +166,23 @@ struct barrier_id {
   friend auto operator<=>(const barrier_id&, const barrier_id&) = default;
 };
 
-/// Asks a desk to stop committing until all of `desks` have, then to read the SKUs and to add up the grants
-/// that it holds.
+/// Asks a coordinator to stop committing until all of `coordinators` have, then to read the SKUs and to add
+/// up the grants that it holds.
 struct count_grants {
   struct item {
     sku_name sku;
     holdfast::epoch epoch = epoch::none;
   };
   barrier_id barrier;
-  std::vector<node_number> desks;
+  std::vector<node_number> coordinators;
   std::vector<item> items;
 };
 
-/// From desk to desk. It travels behind every grant that the sender's node has made of those SKUs.
+/// From coordinator to coordinator. It travels behind every grant that the sender's node has made of those
+/// SKUs.
 struct at_barrier {
   barrier_id barrier;
-  node_number desk{};
+  node_number coordinator{};
 };
 
 struct grants_counted {
@@ -190,26 +191,26 @@ struct grants_counted {
     portions outstanding;
   };
   std::uint64_t serial = 0;
-  node_number desk{};
-  /// The end of the journal when the SKUs were read. Absent if the desk could not count.
+  node_number coordinator{};
+  /// The end of the journal when the SKUs were read. Absent if the coordinator could not count.
   std::optional<position> head;
   std::vector<item> items;
 };
 
-struct census_page {
+struct snapshot_page {
   enum class sequel : std::uint8_t { more, finished, failed };
 
   std::uint64_t pass = 0;
   sequel next = sequel::more;
-  std::vector<sku_census> items;
-  /// While that node's desk has expiries to catch up with, how far it has come.
+  std::vector<sku_snapshot> items;
+  /// While that node's coordinator has expiries to catch up with, how far it has come.
   instant expiry_backlog;
 };
 
-// From a reception to every desk and to the SKU's quota manager, and back.
+// From a router to every coordinator and to the SKU's quota manager, and back.
 
 struct ask_activity {
-  node_number reception{};
+  node_number router{};
   std::uint64_t serial = 0;
   sku_name sku;
 };
@@ -232,7 +233,7 @@ struct ping {
 
 // Within one node.
 
-/// Commands that the reception has checked and admitted.
+/// Commands that the router has checked and admitted.
 struct admitted {
   submission work;
 };
@@ -269,16 +270,17 @@ struct continuation {
   std::function<void()> resume;
 };
 
-using reception_actor = node_handle::extend_with<
+using router_actor = node_handle::extend_with<
     receiver_of<answer_batch, relayed, activity_told, peer_lost, cluster_seen, drain, continuation>>;
-using desk_actor = receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list, count_grants,
-                               at_barrier, ask_activity, keys_indexed, plan_changed, drain, continuation>;
+using coordinator_actor =
+    receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list, count_grants, at_barrier,
+                ask_activity, keys_indexed, plan_changed, drain, continuation>;
 using bucket_actor = receiver_of<take_units, deal, restock, gather, dismiss>;
 using quota_manager_actor =
     receiver_of<take_units, take_bundle, call_for_units, gathered, bucket_lost, stock_news, demand_report,
-                open_bucket, bucket_opened, close_bucket, take_census, grants_counted, ask_activity,
+                open_bucket, bucket_opened, close_bucket, take_snapshot, grants_counted, ask_activity,
                 plan_changed, peer_lost, continuation>;
-using reconciler_actor = receiver_of<admitted, census_page, answer_batch, continuation>;
+using reconciler_actor = receiver_of<admitted, snapshot_page, answer_batch, continuation>;
 using indexer_actor = receiver_of<journal_grew, continuation>;
 using membership_actor = receiver_of<ping, peer_lost, beat_now, drain, continuation>;
 
@@ -286,12 +288,12 @@ using membership_actor = receiver_of<ping, peer_lost, beat_now, drain, continuat
   return {where};
 }
 
-[[nodiscard]] inline address<reception_actor> reception_on(node_number node) {
-  return {{node, reception_role}};
+[[nodiscard]] inline address<router_actor> router_on(node_number node) {
+  return {{node, router_role}};
 }
 
-[[nodiscard]] inline address<desk_actor> desk_on(node_number node) {
-  return {{node, desk_role}};
+[[nodiscard]] inline address<coordinator_actor> coordinator_on(node_number node) {
+  return {{node, coordinator_role}};
 }
 
 [[nodiscard]] inline address<quota_manager_actor> quota_manager_on(node_number node) {
@@ -340,10 +342,10 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::gathered)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::call_for_units)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::dismiss)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::bucket_lost)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::take_census)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::take_snapshot)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::count_grants)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::grants_counted)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::census_page)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::snapshot_page)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::admitted)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::journal_grew)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::keys_indexed)

@@ -20,17 +20,17 @@ install(FILES holdfast.toml DESTINATION /etc/holdfast COMPONENT service EXCLUDE_
 
 # The libraries. Users link holdfast::holdfast and holdfast::testing; the rest are what those are made of.
 install(
-  TARGETS holdfast_library holdfast_testing holdfast_actors holdfast_cluster holdfast_config holdfast_domain
+  TARGETS holdfast_library holdfast_testing holdfast_actors holdfast_base holdfast_cluster holdfast_config holdfast_domain
           holdfast_formats holdfast_gateway holdfast_messages holdfast_net holdfast_persistence holdfast_protocols
           holdfast_publisher holdfast_storage
   EXPORT holdfast-targets COMPONENT library
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/holdfast
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY ../include/holdfast TYPE INCLUDE COMPONENT library)
+install(DIRECTORY ../include/holdfast ${PROJECT_BINARY_DIR}/include/moved/holdfast TYPE INCLUDE COMPONENT library)
 
 # Installs the headers that `file` includes, and those that they do.
 function(holdfast_install_headers_of file)
-  file(STRINGS ${file} includes REGEX "^#include \"holdfast/")
+  file(STRINGS ${file} includes REGEX "^#include \"holdfast/.+/")
   list(TRANSFORM includes REPLACE "^#include \"holdfast/(.*)\"$" "\\1")
   foreach(header IN LISTS includes)
     get_property(installed GLOBAL PROPERTY holdfast_public_headers)

@@ -4,7 +4,7 @@
 
 #include <boost/endian/conversion.hpp>
 
-#include "holdfast/domain/ensure.hpp"
+#include "holdfast/base/ensure.hpp"
 
 namespace holdfast {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "holdfast/domain/digest.hpp"
+#include "holdfast/domain/journal/digest.hpp"
 
 namespace holdfast {
 

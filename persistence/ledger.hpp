@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "holdfast/domain/membership.hpp"
-#include "holdfast/domain/notices.hpp"
-#include "holdfast/domain/slip.hpp"
+#include "holdfast/domain/journal/batch_entry.hpp"
+#include "holdfast/domain/stock/notices.hpp"
+#include "holdfast/persistence/membership.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
 namespace holdfast {
 
-/// A desk's ownership of some partitions. It ends when any one of them is claimed again.
+/// A coordinator's ownership of some partitions. It ends when any one of them is claimed again.
 struct tenure {
   holdfast::epoch epoch = epoch::none;
   /// The plan that gave them to the node.
@@ -27,14 +27,14 @@ struct ledger_batch {
   holdfast::epoch tenure = epoch::none;
   instant swept_until;
   /// They are the ledger's alone until the commit returns.
-  std::vector<slip*> slips;
+  std::vector<batch_entry*> entries;
   /// SKUs to read as the commit leaves them.
-  std::vector<sku_name> census;
+  std::vector<sku_name> snapshot;
 };
 
 enum class commit_status : std::uint8_t {
   durable,
-  /// The tenure has ended. The slips are untouched.
+  /// The tenure has ended. The entries are untouched.
   deposed,
   /// Nothing was stored, and nothing will be.
   refused,
@@ -44,15 +44,15 @@ enum class commit_status : std::uint8_t {
 
 struct commit_result {
   commit_status status = commit_status::refused;
-  /// Why it is not durable. In that case nothing below, and no verdict on a slip, means anything.
+  /// Why it is not durable. In that case nothing below, and no verdict on an entry, means anything.
   std::string failure;
   /// The journal's last position, and whether this commit added to it.
   position head = 0;
   bool has_written = false;
   std::vector<credit> credits;
   /// The SKUs whose epoch the commit raised, or found to be ahead of a grant's.
-  std::vector<doubt> doubts;
-  std::vector<sku_stock> census;
+  std::vector<invalidation> invalidations;
+  std::vector<sku_stock> snapshot;
 };
 
 /// The writing side of the ledger. Every call is one transaction and blocks until it is on disk, so keep it
@@ -65,7 +65,7 @@ public:
   /// Starts a tenure of the partitions that the plan gives to `node`, and ends those that had any of them.
   [[nodiscard]] virtual tenure claim(node_number node) = 0;
 
-  /// Posts the batch, leaving a verdict on each slip, and stores all of the changes or none.
+  /// Posts the batch, leaving a verdict on each entry, and stores all of the changes or none.
   [[nodiscard]] virtual commit_result commit(ledger_batch& batch) = 0;
 
   /// Raises the epochs of those of `skus` that exist, and reads them in the same transaction, in name order.

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "holdfast/domain/keys.hpp"
+#include "holdfast/domain/journal/keys.hpp"
 #include "holdfast/persistence/key_filter.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
@@ -20,7 +20,7 @@ struct index_state {
   bool has_backlog = false;
 };
 
-/// All that a desk needs to tell a new key without a look-up.
+/// All that a coordinator needs to tell a new key without a look-up.
 struct key_summary {
   index_state index;
   /// The keys stored after the watermark, up to `head`.
@@ -100,7 +100,7 @@ public:
   [[nodiscard]] virtual position head() = 0;
 
   /// Fills in each count's `moved_since`.
-  virtual void find_moves_since(std::span<posting::count* const> counts) = 0;
+  virtual void find_moves_since(std::span<change::count* const> counts) = 0;
   [[nodiscard]] virtual std::optional<sale> find_sale(const sale_name& name) = 0;
 
   /// Compares up to `limit` stock levels with the sums of their movements.

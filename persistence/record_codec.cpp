@@ -6,7 +6,7 @@
 #include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
 
-#include "holdfast/domain/ensure.hpp"
+#include "holdfast/base/ensure.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
 namespace holdfast {

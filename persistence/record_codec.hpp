@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "holdfast/domain/slip.hpp"
+#include "holdfast/domain/journal/batch_entry.hpp"
 
 namespace holdfast {
 

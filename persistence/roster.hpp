@@ -1,6 +1,6 @@
 #pragma once
 
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/membership.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
 namespace holdfast {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "holdfast/domain/reconciliation.hpp"
+#include "holdfast/domain/stock/reconciliation.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
 namespace holdfast {

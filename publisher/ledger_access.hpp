@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/membership.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast {

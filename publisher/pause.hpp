@@ -4,7 +4,7 @@
 #include <mutex>
 #include <stop_token>
 
-#include "holdfast/domain/time.hpp"
+#include "holdfast/base/time.hpp"
 
 namespace holdfast {
 

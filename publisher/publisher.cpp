@@ -15,8 +15,8 @@
 namespace holdfast {
 namespace {
 
-std::vector<subscriber> subscribers_of(const settings& options, const ledger_access& ledger) {
-  std::vector<subscriber> all;
+std::vector<subscriber_spec> subscribers_of(const settings& options, const ledger_access& ledger) {
+  std::vector<subscriber_spec> all;
   all.reserve(options.webhooks.size());
   for (const webhook_settings& hook : options.webhooks) {
     all.push_back({"webhook:" + hook.name, "webhook", 0, [hook](sql::connection& db, position reached) {
@@ -49,7 +49,7 @@ publisher::publisher(const settings& options, ledger_access ledger, prometheus::
     : parts_(std::make_unique<parts>()) {
   parts& all = *parts_;
   all.ledger = std::move(ledger);
-  for (subscriber& each : subscribers_of(options, all.ledger)) {
+  for (subscriber_spec& each : subscribers_of(options, all.ledger)) {
     all.ledger.write(
         [&](sql::connection& db) { sql::enrol_subscriber(db, each.name, each.kind, each.history); });
     all.subscriptions.emplace_back(std::move(each), all.ledger, metrics);
@@ -58,7 +58,7 @@ publisher::publisher(const settings& options, ledger_access ledger, prometheus::
     all.mirror = redis::make_mirror_check(*options.redis, all.ledger, all.stopping.get_token());
   for (subscription& each : all.subscriptions) {
     std::jthread& thread = all.threads.emplace_back([&each](const std::stop_token& stop) { each.run(stop); });
-    pthread_setname_np(thread.native_handle(), "holdfast-outlet");
+    pthread_setname_np(thread.native_handle(), "holdfast-subscriber");
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/membership.hpp"
 
 namespace holdfast::testing {
 

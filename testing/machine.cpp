@@ -26,8 +26,8 @@ machine::machine(const surroundings& around, settings options)
   });
 }
 
-void machine::for_each_lane(const auto& visit) {
-  for (lane* thread : {writing_.get(), reading_.get(), beating_.get()}) visit(*thread);
+void machine::for_each_queue(const auto& visit) {
+  for (task_queue* thread : {writing_.get(), reading_.get(), beating_.get()}) visit(*thread);
   for (auto& entry : wire_.incoming()) visit(entry.second);
 }
 
@@ -35,7 +35,7 @@ machine::~machine() {
   peers_->close();
   caf::anon_send_exit(sink_, caf::exit_reason::user_shutdown);
   actors_.scheduler.run();
-  for_each_lane([](lane& each) { each.clear(); });
+  for_each_queue([](task_queue& each) { each.clear(); });
 }
 
 flaky_connection machine::connect() {
@@ -66,15 +66,15 @@ instant machine::next_due() {
     due = std::min(due,
                    caught_up_to_ + std::chrono::ceil<millis>(clock.schedule().begin()->first - clock.now()));
   }
-  for_each_lane([&](const lane& each) { due = std::min(due, each.next_due()); });
+  for_each_queue([&](const task_queue& each) { due = std::min(due, each.next_due()); });
   return std::max(due, frozen_until_);
 }
 
 void machine::step() {
   // A timer that was set for no time at all.
   actors_.scheduler.advance_time(0ms);
-  boost::container::small_vector<lane*, 16> due;
-  for_each_lane([&](lane& each) {
+  boost::container::small_vector<task_queue*, 16> due;
+  for_each_queue([&](task_queue& each) {
     if (each.next_due() <= around_.time.now) due.push_back(&each);
   });
   const std::size_t choice = around_.time.below(std::ssize(due) + std::ssize(actors_.scheduler.jobs));
@@ -83,7 +83,7 @@ void machine::step() {
 
 void machine::shut_down() {
   if (std::exchange(is_stopping_, true)) return;
-  peers_->send(reception_on(number_), drain{[this] { has_ended = true; }});
+  peers_->send(router_on(number_), drain{[this] { has_ended = true; }});
 }
 
 void machine::disarm() {

@@ -44,7 +44,7 @@ public:
   /// When it next has something to do.
   [[nodiscard]] instant next_due();
 
-  /// Runs one message of one actor, or one task of one lane. One must be due.
+  /// Runs one message of one actor, or one task of one task_queue. One must be due.
   void step();
 
   // Faults. Those that return false found nothing to strike.
@@ -78,7 +78,7 @@ private:
 
   [[nodiscard]] flaky_connection connect();
   void on_commit(std::optional<fault> strikes);
-  void for_each_lane(const auto& visit);
+  void for_each_queue(const auto& visit);
   [[nodiscard]] std::optional<any_address> any_bucket();
 
   const surroundings& around_;
@@ -97,9 +97,9 @@ private:
   /// With the index in memory, and runs so short that they come to be stored and merged.
   sql::sql_reader reader_{for_reading_, {}, 48};
   sql::sql_roster roster_;
-  std::shared_ptr<lane> writing_ = std::make_shared<lane>(around_.time, 8ms);
-  std::shared_ptr<lane> reading_ = std::make_shared<lane>(around_.time, 2ms);
-  std::shared_ptr<lane> beating_ = std::make_shared<lane>(around_.time, 4ms);
+  std::shared_ptr<task_queue> writing_ = std::make_shared<task_queue>(around_.time, 8ms);
+  std::shared_ptr<task_queue> reading_ = std::make_shared<task_queue>(around_.time, 2ms);
+  std::shared_ptr<task_queue> beating_ = std::make_shared<task_queue>(around_.time, 4ms);
 
   node_number number_;
   simulated_wire wire_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "holdfast/domain/time.hpp"
+#include "holdfast/base/time.hpp"
 
 namespace holdfast::testing {
 

@@ -67,7 +67,7 @@ simulated_cluster::simulated_cluster(std::size_t nodes, std::uint64_t seed, sett
 
 simulated_cluster::~simulated_cluster() = default;
 
-simulated_cluster::ticket simulated_cluster::send(std::size_t node, command request, manner wishes) {
+simulated_cluster::ticket simulated_cluster::send(std::size_t node, command request, request_options wishes) {
   const ticket sent = parts_->calls.size();
   machine* taker = parts_->node(node);
   parts_->calls.push_back({node, taker != nullptr ? taker->number() : node_number::none});

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "holdfast/config/settings.hpp"
-#include "holdfast/domain/answers.hpp"
+#include "holdfast/domain/commands/answers.hpp"
 #include "holdfast/testing/opening_time.hpp"
 
 namespace holdfast::testing {
@@ -14,7 +14,7 @@ class simulated_cluster {
 public:
   using ticket = std::size_t;
 
-  /// Returns once the nodes share the partitions. Of `options`, those for doors, storage and subscribers
+  /// Returns once the nodes share the partitions. Of `options`, those for listeners, storage and subscribers
   /// have no effect.
   explicit simulated_cluster(std::size_t nodes, std::uint64_t seed = 1, settings options = {});
   simulated_cluster(const simulated_cluster&) = delete;
@@ -22,7 +22,7 @@ public:
   ~simulated_cluster();
 
   /// Returns at once. A node that is down never answers.
-  ticket send(std::size_t node, command request, manner wishes = {});
+  ticket send(std::size_t node, command request, request_options wishes = {});
 
   /// Lets time pass until the answer is there. There is none if the node ends first, or takes a minute.
   std::optional<answer> await(ticket sent);

@@ -7,7 +7,7 @@ simulated_wire::simulated_wire(network& all, node_number here, millis dial_timeo
   all_.wires[here_] = this;
 }
 
-lane& simulated_wire::from(node_number peer) {
+task_queue& simulated_wire::from(node_number peer) {
   return incoming_.try_emplace(peer, all_.time, peer == here_ ? 0ms : 2ms).first->second;
 }
 

@@ -34,8 +34,8 @@ public:
   void close_all();
 
   /// What is on its way from `peer`. From this node itself: what its own I/O thread has to do.
-  [[nodiscard]] lane& from(node_number peer);
-  [[nodiscard]] std::map<node_number, lane>& incoming() { return incoming_; }
+  [[nodiscard]] task_queue& from(node_number peer);
+  [[nodiscard]] std::map<node_number, task_queue>& incoming() { return incoming_; }
   [[nodiscard]] bool is_linked_to(node_number peer) const { return connections_.contains(peer); }
 
   listener* events = nullptr;
@@ -50,7 +50,7 @@ private:
   network& all_;
   node_number here_;
   millis dial_timeout_;
-  std::map<node_number, lane> incoming_;
+  std::map<node_number, task_queue> incoming_;
   std::map<node_number, std::int64_t> connections_;
   std::map<node_number, instant> dialling_until_;
 };

@@ -33,9 +33,9 @@ private:
 };
 
 /// Tasks that run in order, each after a random latency: a thread's, or one direction of a link.
-class lane final : public worker {
+class task_queue final : public worker {
 public:
-  lane(timeline& time, millis latency_max) : time_(time), latency_max_(latency_max) {}
+  task_queue(timeline& time, millis latency_max) : time_(time), latency_max_(latency_max) {}
 
   void post(std::function<void()> task) override {
     const millis slowness = time_.now < slow_until ? 300ms : 0ms;

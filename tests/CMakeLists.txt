@@ -14,7 +14,7 @@ add_executable(holdfast_tests
   config/load_test.cpp config/lists_test.cpp formats/secrets_test.cpp
   persistence/checkpointer_test.cpp persistence/data_folder_test.cpp persistence/index_test.cpp
   persistence/ledger_test.cpp persistence/postgres_test.cpp
-  actors/buckets_test.cpp actors/desk_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
+  actors/buckets_test.cpp actors/coordinator_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
   actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/rude_clients_test.cpp

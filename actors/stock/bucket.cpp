@@ -1,6 +1,6 @@
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/spawn.hpp"
-#include "holdfast/domain/share.hpp"
+#include "holdfast/domain/stock/share.hpp"
 
 namespace holdfast {
 namespace {
@@ -38,7 +38,7 @@ private:
 
     units_taken taken{sku_, epoch_};
     taken.replies.reserve(batch.requests.size());
-    take_units undecided{sku_, batch.desk};
+    take_units undecided{sku_, batch.coordinator};
     for (take_request& request : batch.requests) {
       share::result result = share_->take(request.wanted);
       if (result.outcome == share::verdict::undecided) {
@@ -47,7 +47,7 @@ private:
         taken.replies.push_back({request.ticket, std::move(result.parts)});
       }
     }
-    if (!taken.replies.empty()) peers().send(desk_on(batch.desk), std::move(taken));
+    if (!taken.replies.empty()) peers().send(coordinator_on(batch.coordinator), std::move(taken));
     if (!undecided.requests.empty() || share_->is_running_low()) {
       tell_manager(call_for_units{round_, std::move(undecided)});
     }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::chrono::seconds opening_wait{2};
 
-node_number site_of(const dealer_host& host, std::size_t bucket) {
+node_number site_of(const allocator_host& host, std::size_t bucket) {
   return host.sites()[bucket % host.sites().size()];
 }
 
@@ -17,7 +17,7 @@ bool bucket_set::is_awaiting(steady_time now) const {
   return awaited_ > 0 && now - asked_at_ < opening_wait;
 }
 
-bool bucket_set::arrange(dealer_host& host, const sku_name& sku, std::size_t count) {
+bool bucket_set::arrange(allocator_host& host, const sku_name& sku, std::size_t count) {
   const std::vector<any_address> before = std::exchange(in_use_, {});
   std::vector<any_address> open = std::exchange(spare_, {});
   open.insert(open.begin(), before.begin(), before.end());
@@ -44,7 +44,7 @@ bool bucket_set::arrange(dealer_host& host, const sku_name& sku, std::size_t cou
   return in_use_ != before;
 }
 
-bool bucket_set::should_arrange(const dealer_host& host, std::size_t count) const {
+bool bucket_set::should_arrange(const allocator_host& host, std::size_t count) const {
   if (is_awaiting(host.now())) return false;
   for (std::size_t at = 0; at < in_use_.size(); ++at) {
     if (in_use_[at].node != site_of(host, at)) return true;
@@ -67,7 +67,7 @@ bool bucket_set::has_any_on(node_number node) const {
   return std::ranges::any_of(in_use_, is_there) || std::ranges::any_of(spare_, is_there);
 }
 
-void bucket_set::retire_all(dealer_host& host) {
+void bucket_set::retire_all(allocator_host& host) {
   for (std::vector<any_address>* buckets : {&in_use_, &spare_}) {
     for (const any_address bucket : std::exchange(*buckets, {})) host.retire_bucket(bucket);
   }

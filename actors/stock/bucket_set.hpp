@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "holdfast/actors/stock/dealer_host.hpp"
+#include "holdfast/actors/stock/allocator_host.hpp"
 
 namespace holdfast {
 
@@ -15,10 +15,10 @@ public:
 
   /// Comes as close to `count` buckets as it can now, and asks for the rest. No bucket may hold units.
   /// Returns whether those in use have changed.
-  bool arrange(dealer_host& host, const sku_name& sku, std::size_t count);
+  bool arrange(allocator_host& host, const sku_name& sku, std::size_t count);
 
   /// Whether to arrange them again would get any further.
-  [[nodiscard]] bool should_arrange(const dealer_host& host, std::size_t count) const;
+  [[nodiscard]] bool should_arrange(const allocator_host& host, std::size_t count) const;
 
   void on_opened(any_address bucket);
 
@@ -26,7 +26,7 @@ public:
   bool on_lost(any_address bucket);
 
   [[nodiscard]] bool has_any_on(node_number node) const;
-  void retire_all(dealer_host& host);
+  void retire_all(allocator_host& host);
 
 private:
   [[nodiscard]] bool is_awaiting(steady_time now) const;

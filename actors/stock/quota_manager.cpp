@@ -4,8 +4,7 @@
 
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/spawn.hpp"
-#include "holdfast/actors/stock/census.hpp"
-#include "holdfast/domain/prefetch.hpp"
+#include "holdfast/actors/stock/snapshot.hpp"
 
 namespace holdfast {
 namespace {
@@ -17,9 +16,9 @@ constexpr std::size_t skus_per_load_max = 4'096;
 constexpr std::size_t idle_skus_per_interval_max = 5'000;
 
 /// Owns the SKUs that are in memory: it loads them from the ledger, many in one transaction, gives each a
-/// dealer and buckets, and lets them go when they are idle or move to another node. It also hosts buckets
+/// allocator and buckets, and lets them go when they are idle or move to another node. It also hosts buckets
 /// for the quota managers of other nodes.
-class quota_manager : public node_actor<quota_manager_actor>, private dealer_host {
+class quota_manager : public node_actor<quota_manager_actor>, private allocator_host {
 public:
   using node_actor::node_actor;
 
@@ -28,11 +27,11 @@ public:
   behavior_type make_behavior() override {
     find_sites();
     return {
-        [this](take_units& batch) { dealer_for(batch.sku).on_take(batch, now()); },
+        [this](take_units& batch) { allocator_for(batch.sku).on_take(batch, now()); },
         [this](take_bundle& bundle) { on_takes(bundle.items); },
-        [this](call_for_units& call) { dealer_for(call.undecided.sku).on_call_for_units(call); },
-        [this](const gathered& reply) { tell(reply.sku, &dealer::on_gathered, reply); },
-        [this](const bucket_lost& news) { tell(news.sku, &dealer::on_bucket_lost, news.bucket); },
+        [this](call_for_units& call) { allocator_for(call.undecided.sku).on_call_for_units(call); },
+        [this](const gathered& reply) { tell(reply.sku, &allocator::on_gathered, reply); },
+        [this](const bucket_lost& news) { tell(news.sku, &allocator::on_bucket_lost, news.bucket); },
         [this](const stock_news& news) { on_news(news); },
         [this](const demand_report& report) { on_demand(report); },
         [this](const open_bucket& request) { open_guest(request); },
@@ -41,11 +40,11 @@ public:
         [this](const ask_activity& question) { tell_buckets(question); },
         [this](plan_changed /*news*/) { follow_plan(); },
         [this](const peer_lost& news) { on_peer_lost(news.peer); },
-        [this](const take_census& request) {
-          census_.on_request(request);
+        [this](const take_snapshot& request) {
+          snapshot_.on_request(request);
           schedule_housekeeping();
         },
-        [this](grants_counted& counted) { census_.on_counted(counted); },
+        [this](grants_counted& counted) { snapshot_.on_counted(counted); },
         [](const continuation& next) { next.resume(); },
     };
   }
@@ -54,7 +53,7 @@ public:
   void on_exit() override {
     // No timer may be set any more.
     is_housekeeping_due_ = true;
-    for (auto& [sku, each] : dealers_) each->retire();
+    for (auto& [sku, each] : allocators_) each->retire();
     dismiss_retired();
     while (!guests_.empty()) dismiss_guests(guests_.begin()->first);
   }
@@ -96,17 +95,17 @@ private:
   }
 
   void on_bucket_opened(const bucket_opened& news) {
-    if (!dealers_.contains(news.sku)) retire_bucket(news.bucket);
-    tell(news.sku, &dealer::on_bucket_opened, news.bucket);
+    if (!allocators_.contains(news.sku)) retire_bucket(news.bucket);
+    tell(news.sku, &allocator::on_bucket_opened, news.bucket);
   }
 
   void tell_buckets(const ask_activity& question) {
     activity_told reply{question.serial};
-    if (const auto found = dealers_.find(question.sku); found != dealers_.end()) {
+    if (const auto found = allocators_.find(question.sku); found != allocators_.end()) {
       for (const any_address bucket : found->second->buckets())
         reply.items.push_back({bucket.node, {.buckets = 1}});
     }
-    peers().send(reception_on(question.reception), std::move(reply));
+    peers().send(router_on(question.router), std::move(reply));
   }
 
   /// The nodes after this one come first, so that SKUs with few buckets do not all use the same nodes.
@@ -118,11 +117,12 @@ private:
     sites_.insert(sites_.begin(), peers().here());
   }
 
-  /// A desk that follows another plan may bring a SKU back here, so this is done at each housekeeping too.
+  /// A coordinator that follows another plan may bring a SKU back here, so this is done at each housekeeping
+  /// too.
   void follow_plan() {
     find_sites();
     if (peers().workers() == std::vector{peers().here()}) return;
-    forget_if([&](const sku_name& sku, const dealer& /*each*/) {
+    forget_if([&](const sku_name& sku, const allocator& /*each*/) {
       return peers().manager_of(sku).node != peers().here();
     });
   }
@@ -130,70 +130,68 @@ private:
   void on_peer_lost(node_number peer) {
     find_sites();
     dismiss_guests(peer);
-    forget_if([&](const sku_name& /*sku*/, const dealer& each) { return each.has_dealt_with(peer); });
+    forget_if([&](const sku_name& /*sku*/, const allocator& each) { return each.has_dealt_with(peer); });
   }
 
-  /// The next request then loads the SKU under a new epoch. A dealer that is loading is about to have one.
+  /// The next request then loads the SKU under a new epoch. An allocator that is loading is about to have
+  /// one.
   void forget_if(const auto& is_unwanted) {
-    erase_if(dealers_, [&](const auto& entry) {
+    erase_if(allocators_, [&](const auto& entry) {
       if (!is_unwanted(entry.first, *entry.second)) return false;
       entry.second->retire();
       return !entry.second->is_loading();
     });
-    census_.go_on();
+    snapshot_.go_on();
   }
 
-  dealer& dealer_for(const sku_name& sku) {
+  allocator& allocator_for(const sku_name& sku) {
     schedule_housekeeping();
-    std::unique_ptr<dealer>& found = dealers_[sku];
+    std::unique_ptr<allocator>& found = allocators_[sku];
     if (!found) {
-      found = std::make_unique<dealer>(static_cast<dealer_host&>(*this), sku,
-                                       std::ssize(dealers_) <= options().buckets.eager_skus);
+      found = std::make_unique<allocator>(static_cast<allocator_host&>(*this), sku,
+                                          std::ssize(allocators_) <= options().buckets.eager_skus);
     }
     return *found;
   }
 
   void on_takes(std::vector<take_units>& batches) {
-    // Found first and used later, the dealers come from memory many at a time.
-    std::vector<dealer*> asked;
-    asked.reserve(batches.size());
-    for (const take_units& batch : batches) prefetch(asked.emplace_back(&dealer_for(batch.sku)));
     bundle_replies([&, arrived_at = now()] {
-      for (std::size_t at = 0; at < batches.size(); ++at) asked[at]->on_take(batches[at], arrived_at);
+      for (take_units& batch : batches) allocator_for(batch.sku).on_take(batch, arrived_at);
     });
   }
 
-  /// `work` must not advance the census, whose barriers have to travel behind these grants.
+  /// `work` must not advance the snapshot, whose barriers have to travel behind these grants.
   void bundle_replies(const auto& work) {
     bundles_.emplace();
     work();
-    for (auto bundles = std::exchange(bundles_, std::nullopt); auto& [desk, bundle] : *bundles)
-      peers().send(desk_on(desk), std::move(bundle));
+    for (auto bundles = std::exchange(bundles_, std::nullopt); auto& [coordinator, bundle] : *bundles)
+      peers().send(coordinator_on(coordinator), std::move(bundle));
   }
 
-  void grant_to(node_number desk, units_taken taken) override {
-    if (bundles_) return (*bundles_)[desk].items.push_back(std::move(taken));
-    peers().send(desk_on(desk), std::move(taken));
+  void grant_to(node_number coordinator, units_taken taken) override {
+    if (bundles_) return (*bundles_)[coordinator].items.push_back(std::move(taken));
+    peers().send(coordinator_on(coordinator), std::move(taken));
   }
 
   /// News of a SKU that is not in memory can be dropped: loading it will read the result.
   void tell(const sku_name& sku, auto handler, const auto& news) {
-    if (const auto found = dealers_.find(sku); found != dealers_.end()) (*found->second.*handler)(news);
-    census_.go_on();
+    if (const auto found = allocators_.find(sku); found != allocators_.end()) (*found->second.*handler)(news);
+    snapshot_.go_on();
   }
 
   void on_news(const stock_news& news) {
     for (const credit& freed : news.credits) {
-      census_.on_credit(news.from, freed);
-      tell(freed.sku, &dealer::on_credit, freed);
+      snapshot_.on_credit(news.from, freed);
+      tell(freed.sku, &allocator::on_credit, freed);
     }
-    for (const doubt& each : news.doubts) tell(each.sku, &dealer::on_doubt, each.epoch);
+    for (const invalidation& each : news.invalidations)
+      tell(each.sku, &allocator::on_invalidation, each.epoch);
   }
 
-  /// Ids fall evenly on the desks, so each one's figure stands for all.
+  /// Ids fall evenly on the coordinators, so each one's figure stands for all.
   void on_demand(const demand_report& report) {
     for (const demand_report::item& item : report.items)
-      tell(item.sku, &dealer::on_demand, item.requests_per_second * std::ssize(sites_));
+      tell(item.sku, &allocator::on_demand, item.requests_per_second * std::ssize(sites_));
   }
 
   void load(const sku_name& sku) override {
@@ -211,7 +209,7 @@ private:
                                                         std::move_iterator{end});
     to_load_.erase(to_load_.begin(), end);
     std::ranges::sort(*skus);
-    write([skus](ledger& books) { return books.renew(*skus); },
+    write([skus](ledger& writer) { return writer.renew(*skus); },
           [this, skus](const fallible<std::vector<sku_stock>>& found) {
             bundle_replies([&] { on_loaded(*skus, found); });
           });
@@ -223,20 +221,20 @@ private:
     std::size_t at = 0;
     for (const sku_name& sku : skus) {
       if (found && at < found->size() && (*found)[at].sku == sku) {
-        dealers_.at(sku)->on_loaded((*found)[at++]);
+        allocators_.at(sku)->on_loaded((*found)[at++]);
         continue;
       }
-      // After a failure the desks ask again by themselves, at their own pace.
-      if (found) dealers_.at(sku)->refuse_waiting();
+      // After a failure the coordinators ask again by themselves, at their own pace.
+      if (found) allocators_.at(sku)->refuse_waiting();
       forget(sku);
     }
     load_next();
   }
 
   void forget(const sku_name& sku) {
-    const auto found = dealers_.find(sku);
+    const auto found = allocators_.find(sku);
     found->second->retire();
-    dealers_.erase(found);
+    allocators_.erase(found);
   }
 
   void schedule_housekeeping() {
@@ -250,13 +248,13 @@ private:
     follow_plan();
     const steady_time idle_since = steady_now() - options().buckets.idle;
     bool is_any_idle = false;
-    for (auto& [sku, each] : dealers_) {
+    for (auto& [sku, each] : allocators_) {
       if (!each->is_at_rest()) each->keep_house();
       is_any_idle = is_any_idle || each->last_used() <= idle_since;
     }
-    census_.keep_house();
-    if (is_any_idle || std::ssize(dealers_) > options().buckets.resident_skus) forget_idle(idle_since);
-    if (!dealers_.empty() || census_.is_under_way()) schedule_housekeeping();
+    snapshot_.keep_house();
+    if (is_any_idle || std::ssize(allocators_) > options().buckets.resident_skus) forget_idle(idle_since);
+    if (!allocators_.empty() || snapshot_.is_under_way()) schedule_housekeeping();
   }
 
   /// A retired bucket stays until the next housekeeping, to pass on what was already on its way to it.
@@ -271,10 +269,10 @@ private:
   }
 
   void forget_idle(steady_time idle_since) {
-    const auto excess = std::max<std::int64_t>(std::ssize(dealers_) - options().buckets.resident_skus, 0);
+    const auto excess = std::max<std::int64_t>(std::ssize(allocators_) - options().buckets.resident_skus, 0);
     std::vector<std::pair<steady_time, const sku_name*>> candidates;
     std::size_t idle = 0;
-    for (const auto& [sku, each] : dealers_) {
+    for (const auto& [sku, each] : allocators_) {
       const bool is_idle = each->last_used() <= idle_since;
       if (!each->is_dealt() || (!is_idle && excess == 0)) continue;
       candidates.emplace_back(each->last_used(), &sku);
@@ -287,8 +285,8 @@ private:
     for (std::size_t at = 0; at < count; ++at) forget(*candidates[at].second);
   }
 
-  dealer_map dealers_;
-  census census_{*this, dealers_, figures()};
+  allocator_map allocators_;
+  snapshot snapshot_{*this, allocators_, figures()};
   std::vector<node_number> sites_;
   /// The buckets here that belong to each other node.
   std::map<node_number, std::set<std::uint64_t>> guests_;

@@ -34,21 +34,22 @@ void add_bench(CLI::App& program) {
   const auto up_to = [](std::int64_t most) { return CLI::Range(std::int64_t{1}, most); };
   CLI::App* bench = program.add_subcommand("bench", "Put a node under load, and check the books");
   bench->option_defaults()->always_capture_default();
-  bench->add_option("--door", options->door, "Which door to use")->check(CLI::IsMember({"resp", "http"}));
+  bench->add_option("--door", options->listener, "Which listener to use")
+      ->check(CLI::IsMember({"resp", "http"}));
   CLI::Option* url =
-      bench->add_option("--url", options->urls, "A running node's HTTP door (default: a throw-away node)")
+      bench->add_option("--url", options->urls, "A running node's HTTP listener (default: a throw-away node)")
           ->default_str("");
   bench
       ->add_option_function<std::vector<std::string>>(
           "--resp",
-          [options](const std::vector<std::string>& doors) {
-            for (const std::string& text : doors) {
-              const std::optional<endpoint> door = parse_endpoint(text);
-              if (!door) throw CLI::ValidationError{"--resp", "must be HOST:PORT"};
-              options->resp_doors.push_back(*door);
+          [options](const std::vector<std::string>& listeners) {
+            for (const std::string& text : listeners) {
+              const std::optional<endpoint> listener = parse_endpoint(text);
+              if (!listener) throw CLI::ValidationError{"--resp", "must be HOST:PORT"};
+              options->resp_listeners.push_back(*listener);
             }
           },
-          "Its Redis-protocol door")
+          "Its Redis-protocol listener")
       ->needs(url);
   bench->add_option("--choice", options->choice, "How buyers choose among the SKUs")
       ->check(CLI::IsMember({"hot", "zipf", "uniform"}));
@@ -65,7 +66,7 @@ void add_bench(CLI::App& program) {
       ->check(up_to(4'000'000))
       ->excludes(orders)
       ->default_str("");
-  bench->add_option("--connections", options->connections, "Spread over the doors")->check(up_to(1'000));
+  bench->add_option("--connections", options->connections, "Spread over the listeners")->check(up_to(1'000));
   bench
       ->add_option("--pipeline", options->pipeline,
                    "Requests in flight on each (default: 64, or 1 over HTTP)")

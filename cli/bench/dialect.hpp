@@ -8,7 +8,7 @@ namespace holdfast::bench {
 
 enum class result : std::uint8_t { done, sold_out, try_again };
 
-/// One connection's way of putting tasks to a door, and of reading the answers.
+/// One connection's way of putting tasks to a listener, and of reading the answers.
 class dialect {
 public:
   virtual ~dialect() = default;

@@ -24,12 +24,13 @@ class driver {
 public:
   driver(const workload& load, const pace& how) : load_(load), how_(how), source_(load) {
     for (std::int64_t count = 0; count < how.connections; ++count) {
-      const endpoint& door = how.doors.at(count % how.doors.size());
+      const endpoint& listener = how.listeners.at(count % how.listeners.size());
       line& added = lines_.emplace_back(line{tcp::socket{loop_}, how.make_dialect()});
       boost::system::error_code failure;
-      asio::connect(added.socket, tcp::resolver{loop_}.resolve(door.host, std::to_string(door.port)),
+      asio::connect(added.socket, tcp::resolver{loop_}.resolve(listener.host, std::to_string(listener.port)),
                     failure);
-      if (failure) throw std::runtime_error{"cannot connect to " + to_text(door) + ": " + failure.message()};
+      if (failure)
+        throw std::runtime_error{"cannot connect to " + to_text(listener) + ": " + failure.message()};
       added.socket.set_option(tcp::no_delay{true});
     }
   }

@@ -10,7 +10,7 @@ namespace holdfast::bench {
 
 struct pace {
   /// The connections go to these in turn.
-  std::vector<endpoint> doors;
+  std::vector<endpoint> listeners;
   std::function<std::unique_ptr<dialect>()> make_dialect;
   std::int64_t connections = 1;
   /// Requests in flight on each.
@@ -31,7 +31,7 @@ struct tally {
   std::vector<float> latencies;
 };
 
-/// Runs a workload on the calling thread. Throws `std::runtime_error` if a door fails or falls silent.
+/// Runs a workload on the calling thread. Throws `std::runtime_error` if a listener fails or falls silent.
 [[nodiscard]] tally drive(const workload& load, const pace& how);
 
 }  // namespace holdfast::bench

@@ -21,7 +21,7 @@ using moment = std::chrono::steady_clock::time_point;
 
 constexpr std::int64_t catalogue_by_default = 100'000;
 
-endpoint door_at(const std::string& url) {
+endpoint listener_at(const std::string& url) {
   const auto parsed = boost::urls::parse_uri(url);
   if (!parsed || parsed->scheme() != "http" || parsed->port_number() == 0)
     throw std::runtime_error{fmt::format("--url must be http://HOST:PORT, not {:?}", url)};
@@ -30,13 +30,14 @@ endpoint door_at(const std::string& url) {
 
 pace pace_of(const bench_options& options) {
   const std::string key = cli::client_login::from_environment().key;
-  if (options.door == "resp") {
-    if (options.resp_doors.empty()) throw std::runtime_error{"with --url, also give --resp, or --door http"};
-    return {options.resp_doors, [key] { return make_resp_dialect(key); }, options.connections,
+  if (options.listener == "resp") {
+    if (options.resp_listeners.empty())
+      throw std::runtime_error{"with --url, also give --resp, or --door http"};
+    return {options.resp_listeners, [key] { return make_resp_dialect(key); }, options.connections,
             options.pipeline.value_or(64)};
   }
   pace how{{}, [key] { return make_http_dialect(key); }, options.connections, options.pipeline.value_or(1)};
-  for (const std::string& url : options.urls) how.doors.push_back(door_at(url));
+  for (const std::string& url : options.urls) how.listeners.push_back(listener_at(url));
   return how;
 }
 
@@ -160,7 +161,7 @@ boost::json::object run_bench(bench_options options) {
   cli::node_process node{std::filesystem::read_symlink("/proc/self/exe"),
                          {"--data", folder.path(), "--http", "127.0.0.1:0", "--resp", "127.0.0.1:0"}};
   options.urls = {"http://" + to_text(node.http)};
-  options.resp_doors = {node.resp};
+  options.resp_listeners = {node.resp};
   boost::json::object figures = measure(options);
   node.signal(SIGTERM);
   if (node.wait() != 0) throw std::runtime_error{"the node ended badly: " + node.output()};

@@ -8,10 +8,10 @@
 namespace holdfast::bench {
 
 struct bench_options {
-  std::string door = "resp";
+  std::string listener = "resp";
   /// With none, the run gets a node of its own.
   std::vector<std::string> urls;
-  std::vector<endpoint> resp_doors;
+  std::vector<endpoint> resp_listeners;
 
   std::string choice = "hot";
   std::optional<std::int64_t> skus;

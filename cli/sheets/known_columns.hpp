@@ -4,7 +4,7 @@
 #include <string_view>
 
 /// What systems and people call their columns, as keys of `header_names`. In an array the best come first,
-/// and two columns of one rank are a doubt that the user must settle.
+/// and two columns of one rank are an invalidation that the user must settle.
 namespace holdfast::sheets::known {
 
 /// Odoo's "[SKU] Name".

@@ -6,9 +6,9 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/cli/sheets/cells.hpp"
 #include "holdfast/domain/limits.hpp"
-#include "holdfast/domain/numbers.hpp"
 
 namespace holdfast::sheets {
 namespace {

@@ -5,8 +5,8 @@
 #include "holdfast/cli/sheets/cells.hpp"
 #include "holdfast/cli/sheets/quantity.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 #include "holdfast/domain/limits.hpp"
-#include "holdfast/domain/validation.hpp"
 
 namespace holdfast::sheets {
 namespace {

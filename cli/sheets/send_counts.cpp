@@ -12,7 +12,7 @@
 #include "holdfast/cli/sheets/patient_client.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 #include "holdfast/domain/limits.hpp"
-#include "holdfast/domain/stock.hpp"
+#include "holdfast/domain/stock/stock.hpp"
 
 namespace holdfast::sheets {
 namespace {

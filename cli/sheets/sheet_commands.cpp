@@ -14,7 +14,9 @@ namespace {
 
 void add_node_flag(CLI::App& subcommand, std::string& url) {
   url = "http://127.0.0.1:7480";
-  subcommand.add_option("--url", url, "The node's HTTP door")->envname("HOLDFAST_URL")->capture_default_str();
+  subcommand.add_option("--url", url, "The node's HTTP listener")
+      ->envname("HOLDFAST_URL")
+      ->capture_default_str();
 }
 
 /// `read` gives nothing for a text that is not `expected`.

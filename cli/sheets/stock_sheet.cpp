@@ -7,8 +7,8 @@
 #include "holdfast/cli/sheets/row_reader.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 #include "holdfast/cli/sheets/text_file.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 #include "holdfast/domain/limits.hpp"
-#include "holdfast/domain/validation.hpp"
 
 namespace holdfast::sheets {
 namespace {

@@ -48,7 +48,7 @@ std::string text_file::next_piece() {
   raw_.resize(kept + fresh);
   require_size(bytes_read_ += static_cast<std::int64_t>(fresh));
   if (is_first && starts_a_workbook(raw_))
-    give_up("{} is a workbook or an archive; save the sheet as CSV in UTF-8", name_);
+    give_up("{} is a workbook or an history; save the sheet as CSV in UTF-8", name_);
 
   std::string text(raw_.size() * utf8_bytes_per_byte_max, '\0');
   char* from = raw_.data();

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 #include "holdfast/gateway/http/decoders.hpp"
 #include "holdfast/gateway/http/json_fields.hpp"

@@ -3,7 +3,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "holdfast/domain/digest.hpp"
+#include "holdfast/domain/journal/digest.hpp"
 #include "holdfast/formats/cursors.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 

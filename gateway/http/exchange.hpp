@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "holdfast/domain/commands.hpp"
+#include "holdfast/domain/commands/commands.hpp"
 
 namespace holdfast::http {
 

@@ -21,7 +21,7 @@ constexpr std::size_t first_read_bytes = 2 << 10;
 /// Also bounds a chunk's header, which the parser does not.
 constexpr std::size_t unparsed_bytes_max = std::size_t{2} * header_bytes_max;
 
-/// A long poll asks the node for this long at a time, so that it does not hold up the door's closing.
+/// A long poll asks the node for this long at a time, so that it does not hold up the listener's closing.
 constexpr millis poll_slice{500};
 
 problem describe(const error_code& failure) {
@@ -48,12 +48,12 @@ public:
 
   void on_answer(std::size_t /*index*/, const answer& reply) override {
     if (const auto* page = std::get_if<event_page>(&reply);
-        page != nullptr && page->items.empty() && clock::now() < poll_until_ && !entrance().is_stopping) {
+        page != nullptr && page->items.empty() && clock::now() < poll_until_ && !owner().is_stopping) {
       std::get<list_events>(poll_.request).after = page->next;
       return poll_on();
     }
     response made = render(reply, shown_as_);
-    if (std::holds_alternative<metrics_text>(reply)) made.body += entrance().meters.to_text();
+    if (std::holds_alternative<metrics_text>(reply)) made.body += owner().meters.to_text();
     respond(made);
   }
 
@@ -62,14 +62,14 @@ private:
     is_head_ = false;
     if (input_.size() > 0) return on_first_bytes({}, 0);
     is_idle_ = true;
-    expire_after(entrance().limits.idle);
+    expire_after(owner().limits.idle);
     read_some(input_.prepare(first_read_bytes), resume_at(&http_connection::on_first_bytes));
   }
 
   void on_first_bytes(const error_code& failure, std::size_t bytes) {
     is_idle_ = false;
     if (failure) return close();
-    expire_after(entrance().limits.transfer);
+    expire_after(owner().limits.transfer);
     parser_.emplace();
     parser_->header_limit(header_bytes_max);
     parser_->body_limit(request_bytes_max);
@@ -117,7 +117,7 @@ private:
         route({message.method_string(), message.target(), message.body(), header("Host"), header("Origin"),
                header("Authorization"), header("Content-Type"), header("Idempotency-Key"),
                header("webhook-id"), header("webhook-timestamp"), header("webhook-signature")},
-              entrance().access);
+              owner().access);
     parser_.reset();
 
     if (const auto* at_once = std::get_if<response>(&way)) return respond_unaided(*at_once);
@@ -138,11 +138,11 @@ private:
   }
 
   void submit(node_call call) {
-    entrance().node->submit(std::move(call.request), {.by = std::move(call.by)}, shared_from_this(), 0);
+    owner().node->submit(std::move(call.request), {.by = std::move(call.by)}, shared_from_this(), 0);
   }
 
   void respond_unaided(const response& reply) {
-    if (reply.refused) entrance().meters.note_refusal(*reply.refused);
+    if (reply.refused) owner().meters.note_refusal(*reply.refused);
     respond(reply);
   }
 
@@ -154,7 +154,7 @@ private:
   }
 
   void respond(const response& reply) {
-    is_kept_alive_ = is_kept_alive_ && !entrance().is_stopping;
+    is_kept_alive_ = is_kept_alive_ && !owner().is_stopping;
     const std::string_view reason =
         beast::http::obsolete_reason(static_cast<beast::http::status>(reply.status));
     output_ = fmt::format(
@@ -167,7 +167,7 @@ private:
 
     // The request may have taken effect, so `busy` would be no true answer.
     if (!buffer(output_.size())) return close();
-    expire_after(entrance().limits.transfer);
+    expire_after(owner().limits.transfer);
     on_written({}, 0);
   }
 
@@ -181,7 +181,7 @@ private:
     // That was the invitation to send the body.
     if (parser_) return read_more();
     if (!buffer(0)) return close();
-    is_kept_alive_ && !entrance().is_stopping ? await_request() : close_gently();
+    is_kept_alive_ && !owner().is_stopping ? await_request() : close_gently();
   }
 
   beast::flat_buffer input_{unparsed_bytes_max};
@@ -200,8 +200,8 @@ private:
 }  // namespace
 }  // namespace http
 
-std::shared_ptr<connection> make_http_connection(door& entrance, tcp::socket socket) {
-  return std::make_shared<http::http_connection>(entrance, std::move(socket));
+std::shared_ptr<connection> make_http_connection(listener& owner, tcp::socket socket) {
+  return std::make_shared<http::http_connection>(owner, std::move(socket));
 }
 
 }  // namespace holdfast

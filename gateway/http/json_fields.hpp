@@ -8,7 +8,7 @@
 
 #include <boost/json/value.hpp>
 
-#include "holdfast/domain/time.hpp"
+#include "holdfast/base/time.hpp"
 
 namespace holdfast::http {
 

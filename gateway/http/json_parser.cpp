@@ -8,7 +8,7 @@
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/value_stack.hpp>
 
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 
 namespace holdfast::http {

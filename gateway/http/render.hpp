@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "holdfast/domain/answers.hpp"
+#include "holdfast/domain/commands/answers.hpp"
 #include "holdfast/gateway/http/exchange.hpp"
 #include "holdfast/gateway/keyring.hpp"
 

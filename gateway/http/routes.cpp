@@ -23,7 +23,7 @@ constexpr int unsupported_media_type = 415;
 constexpr std::string_view subject = "{}";
 
 /// What a route that is no plain command has to work with.
-struct door_input {
+struct listener_input {
   const request& incoming;
   std::string_view subject;
   const credentials& access;
@@ -31,13 +31,13 @@ struct door_input {
 };
 
 using decoder = command (*)(const route_input&);
-using door_handler = routed (*)(const door_input&);
+using listener_handler = routed (*)(const listener_input&);
 
 struct route_entry {
   std::string_view method;
   std::vector<std::string_view> path;
   right needed;
-  std::variant<decoder, door_handler> handler;
+  std::variant<decoder, listener_handler> handler;
   std::vector<std::string_view> parameters;
 };
 
@@ -52,27 +52,27 @@ command plain(const route_input& /*input*/) {
 }
 
 /// It must not depend on the node.
-routed serve_health(const door_input& /*input*/) {
+routed serve_health(const listener_input& /*input*/) {
   return response{.body = "{\"status\":\"alive\"}\n"};
 }
 
-routed serve_readiness(const door_input& /*input*/) {
+routed serve_readiness(const listener_input& /*input*/) {
   return node_call{read_status{}, view::readiness};
 }
 
-routed serve_key(const door_input& input) {
+routed serve_key(const listener_input& input) {
   return render_key(*input.holder);
 }
 
-routed serve_console(const door_input& input) {
+routed serve_console(const listener_input& input) {
   return console_file(input.subject.empty() ? "index.html" : input.subject);
 }
 
-routed serve_openapi(const door_input& /*input*/) {
+routed serve_openapi(const listener_input& /*input*/) {
   return openapi_document();
 }
 
-routed serve_callback(const door_input& input) {
+routed serve_callback(const listener_input& input) {
   return decode_callback(input.incoming, input.subject, input.access.callbacks);
 }
 
@@ -137,8 +137,8 @@ bool matches(const route_entry& entry, const target& url) {
                             });
 }
 
-routed follow(const route_entry& entry, const target& url, const door_input& input) {
-  if (const auto* serve = std::get_if<door_handler>(&entry.handler)) return (*serve)(input);
+routed follow(const route_entry& entry, const target& url, const listener_input& input) {
+  if (const auto* serve = std::get_if<listener_handler>(&entry.handler)) return (*serve)(input);
   url.allow(entry.parameters);
 
   const request& incoming = input.incoming;

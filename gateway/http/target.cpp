@@ -4,7 +4,7 @@
 
 #include <boost/url/parse.hpp>
 
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 
 namespace holdfast::http {

@@ -9,8 +9,8 @@ extern "C" {
 #include <hiredis/hiredis.h>
 }
 
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/domain/limits.hpp"
-#include "holdfast/domain/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 
 namespace holdfast::resp {

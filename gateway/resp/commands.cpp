@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 
 namespace holdfast::resp {
@@ -145,7 +145,7 @@ ready_reply answer_auth(arguments& given, const keyring& keys, std::string& key_
   return okay();
 }
 
-/// Some clients insist on RESP3. It differs from RESP2 in no reply of this door but this one.
+/// Some clients insist on RESP3. It differs from RESP2 in no reply of this listener but this one.
 ready_reply answer_hello(arguments& given, const keyring& keys, std::string& key_hash) {
   const std::string_view protocol = given.is_empty() ? "2" : given.word("the protocol");
   if (protocol != "2" && protocol != "3") return {"-NOPROTO the protocol must be 2 or 3\r\n"};

@@ -4,8 +4,8 @@
 #include <string>
 #include <variant>
 
-#include "holdfast/domain/answers.hpp"
-#include "holdfast/domain/commands.hpp"
+#include "holdfast/domain/commands/answers.hpp"
+#include "holdfast/domain/commands/commands.hpp"
 #include "holdfast/gateway/keyring.hpp"
 #include "holdfast/gateway/resp/command_reader.hpp"
 

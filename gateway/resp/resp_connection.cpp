@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "holdfast/domain/weight.hpp"
+#include "holdfast/domain/commands/weight.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 #include "holdfast/gateway/connection.hpp"
 #include "holdfast/gateway/resp/commands.hpp"
@@ -16,8 +16,8 @@ using boost::system::error_code;
 
 constexpr std::size_t read_bytes = std::size_t{16} << 10;
 
-/// With this weight of commands unanswered, the whole door reads no more. It keeps a bulk loader from filling
-/// the node's queue, and so from being told `busy`.
+/// With this weight of commands unanswered, the whole listener reads no more. It keeps a bulk loader from
+/// filling the node's queue, and so from being told `busy`.
 constexpr std::int64_t pipelined_weight_max = 8'192;
 
 /// Many clients send a whole pipeline before they read any of it, so reading goes on until this much is
@@ -44,9 +44,9 @@ public:
   void on_answer(std::size_t index, const answer& reply) override {
     replies_[index] = render(reply, group_kind_);
     if (--unanswered_ > 0) return;
-    entrance().pipelined_weight -= std::exchange(group_weight_, 0);
-    auto& waiting = entrance().waiting_for_room;
-    while (!waiting.empty() && has_door_room()) {
+    owner().pipelined_weight -= std::exchange(group_weight_, 0);
+    auto& waiting = owner().waiting_for_room;
+    while (!waiting.empty() && has_listener_room()) {
       const std::function<void()> resume = std::move(waiting.front());
       waiting.pop_front();
       resume();
@@ -56,9 +56,9 @@ public:
   }
 
 private:
-  [[nodiscard]] bool has_door_room() const {
-    return entrance().pipelined_weight <
-           std::clamp<std::int64_t>(entrance().limits.queue / 2, 1, pipelined_weight_max);
+  [[nodiscard]] bool has_listener_room() const {
+    return owner().pipelined_weight <
+           std::clamp<std::int64_t>(owner().limits.queue / 2, 1, pipelined_weight_max);
   }
 
   [[nodiscard]] std::size_t unwritten() const { return writing_.size() - written_ + output_.size(); }
@@ -80,7 +80,7 @@ private:
 
     write();
     if (is_waiting_on_node()) return never_expire();
-    if (is_closing_ || entrance().is_stopping) {
+    if (is_closing_ || owner().is_stopping) {
       if (unwritten() == 0) return end(&resp_connection::close_gently);
     } else if (unwritten() < unwritten_bytes_max) {
       read();
@@ -91,26 +91,25 @@ private:
   /// Returns false if there was nothing to submit.
   bool submit_group() {
     if (!held_back_ && input_.buffered() == 0) return false;
-    if (!has_door_room()) {
+    if (!has_listener_room()) {
       is_waiting_for_room_ = true;
-      entrance().waiting_for_room.emplace_back([this, self = shared_from_this()] {
+      owner().waiting_for_room.emplace_back([this, self = shared_from_this()] {
         is_waiting_for_room_ = false;
         proceed();
       });
       return true;
     }
 
-    while (!is_closing_ && has_door_room() && (held_back_ || read_command())) {
+    while (!is_closing_ && has_listener_room() && (held_back_ || read_command())) {
       if (!held_back_) continue;
       if (unanswered_ > 0 && held_back_->kind != group_kind_) break;
       group_kind_ = held_back_->kind;
       is_pipelining_ = is_pipelining_ || !input_.is_between_commands();
       const std::int64_t weight = weight_of(held_back_->request);
       group_weight_ += weight;
-      entrance().pipelined_weight += weight;
-      entrance().node->submit(std::move(held_back_->request),
-                              {is_pipelining_, true, std::move(held_back_->by)}, shared_from_this(),
-                              replies_.size());
+      owner().pipelined_weight += weight;
+      owner().node->submit(std::move(held_back_->request), {is_pipelining_, true, std::move(held_back_->by)},
+                           shared_from_this(), replies_.size());
       held_back_.reset();
       replies_.emplace_back();
       ++unanswered_;
@@ -125,11 +124,11 @@ private:
       const std::optional<words> spoken = input_.next();
       if (!spoken) return false;
       command_began_.reset();
-      auto meaning = interpret(*spoken, entrance().access.keys, key_hash_);
+      auto meaning = interpret(*spoken, owner().access.keys, key_hash_);
       if (auto* ready = std::get_if<ready_reply>(&meaning)) {
         replies_.push_back(std::move(ready->bytes));
         is_closing_ = ready->ends_connection;
-        if (ready->refused) entrance().meters.note_refusal(*ready->refused);
+        if (ready->refused) owner().meters.note_refusal(*ready->refused);
       } else {
         held_back_ = std::move(std::get<node_command>(meaning));
       }
@@ -140,7 +139,7 @@ private:
   }
 
   void fail(const problem& cause) {
-    entrance().meters.note_refusal(cause.code);
+    owner().meters.note_refusal(cause.code);
     replies_.push_back(render_error(cause));
     input_.reset();
     is_closing_ = true;
@@ -152,7 +151,7 @@ private:
   }
 
   void set_deadline() {
-    const limit_settings& limits = entrance().limits;
+    const limit_settings& limits = owner().limits;
     if (unwritten() > 0) return expire_at(last_progress_ + limits.transfer);
     if (input_.is_between_commands()) return expire_at(last_progress_ + limits.idle);
     if (!command_began_) command_began_ = clock::now();
@@ -225,8 +224,8 @@ private:
 }  // namespace
 }  // namespace resp
 
-std::shared_ptr<connection> make_resp_connection(door& entrance, tcp::socket socket) {
-  return std::make_shared<resp::resp_connection>(entrance, std::move(socket));
+std::shared_ptr<connection> make_resp_connection(listener& owner, tcp::socket socket) {
+  return std::make_shared<resp::resp_connection>(owner, std::move(socket));
 }
 
 }  // namespace holdfast

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "holdfast/domain/digest.hpp"
+#include "holdfast/domain/journal/digest.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
 namespace holdfast::index {

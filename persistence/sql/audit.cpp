@@ -1,6 +1,6 @@
 #include "holdfast/persistence/sql/audit.hpp"
 
-#include "holdfast/domain/motive.hpp"
+#include "holdfast/domain/journal/cause.hpp"
 #include "holdfast/persistence/index/level_map.hpp"
 
 namespace holdfast::sql {
@@ -58,7 +58,7 @@ private:
     if (std::min({sum.on_hand, sum.cart, sum.ordered, sum.paid}) < 0) {
       note("entry {} moves units of '{}' in '{}' that are not there", entry, key.sku, key.warehouse);
     } else if (source == account::free && target != account::outside && sum.free() < 0 &&
-               motive_names.parse(row.read<std::string_view>()) != motive::already_sold) {
+               cause_names.parse(row.read<std::string_view>()) != cause::already_sold) {
       note("entry {} oversells '{}' in '{}' by {}", entry, key.sku, key.warehouse, -sum.free());
     }
   }

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "holdfast/base/time.hpp"
 #include "holdfast/domain/names.hpp"
-#include "holdfast/domain/time.hpp"
 
 namespace holdfast::sql {
 

@@ -1,6 +1,6 @@
 #include "holdfast/persistence/sql/event_reader.hpp"
 
-#include "holdfast/domain/overloaded.hpp"
+#include "holdfast/base/overloaded.hpp"
 #include "holdfast/persistence/record_codec.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 
@@ -44,7 +44,7 @@ event_page read_events(connection& db, position after, std::size_t limit) {
     }
     change.mark.seal = row.seal();
     change.at = row.at;
-    if (change.why == motive::count) change.delta = source == "outside" ? row.quantity : -row.quantity;
+    if (change.why == cause::count) change.delta = source == "outside" ? row.quantity : -row.quantity;
     decode_subject(row, change);
 
     bytes += row.record.size();

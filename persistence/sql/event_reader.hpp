@@ -1,6 +1,6 @@
 #pragma once
 
-#include "holdfast/domain/events.hpp"
+#include "holdfast/domain/journal/events.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "holdfast/domain/overloaded.hpp"
+#include "holdfast/base/overloaded.hpp"
 #include "holdfast/persistence/record_codec.hpp"
 
 namespace holdfast::sql {
 namespace {
 
-constexpr std::array first_motives{motive::reserve, motive::already_sold, motive::early_cancel};
+constexpr std::array first_causes{cause::reserve, cause::already_sold, cause::early_cancel};
 
 template <class Value>
 std::optional<Value> only_if(bool is_present, Value value) {
@@ -31,15 +31,15 @@ void add_entry(table& entries, position entry, instant at, const journal_row& ro
                  row.origin->subject);
   const bool has_moved = row.quantity != 0;
   const bool has_customer =
-      row.stores_subject && (row.why == motive::reserve || row.why == motive::already_sold) && hold->customer;
+      row.stores_subject && (row.why == cause::reserve || row.why == cause::already_sold) && hold->customer;
   // A request that finds a hold overdue is not why it expires.
-  const principal* by = row.why != motive::expire ? row.origin->by.get() : nullptr;
+  const principal* by = row.why != cause::expire ? row.origin->by.get() : nullptr;
   entries.add_row(entry, at, only_if(hold != nullptr, id), only_if(hold == nullptr, id),
                   only_if(has_moved || hold == nullptr, row.sku), only_if(has_moved, row.warehouse),
                   only_if(has_moved, to_text(row.source)), only_if(has_moved, to_text(row.target)),
                   only_if(has_moved, row.quantity),
                   row.stores_subject && hold != nullptr ? hold->deadline() : std::nullopt,
-                  motive_names.text_of(row.why),
+                  cause_names.text_of(row.why),
                   has_customer ? std::optional<std::string_view>{hold->customer->text()} : std::nullopt,
                   by != nullptr ? std::optional<std::string_view>{by->name.text()} : std::nullopt,
                   only_if(row.stores_subject, encoded));
@@ -49,7 +49,7 @@ void add_entry(table& entries, position entry, instant at, const signal_row& row
   constexpr std::optional<std::string_view> no_text;
   constexpr std::optional<std::int64_t> no_number;
   entries.add_row(entry, at, no_text, no_text, row.signal.sku, row.signal.warehouse, no_text, no_text,
-                  no_number, no_number, motive_names.text_of(row.why), no_text, no_text, encoded);
+                  no_number, no_number, cause_names.text_of(row.why), no_text, no_text, encoded);
 }
 
 storage_error lost_entry() {
@@ -84,7 +84,7 @@ position head_of_journal(connection& db) {
   return db.value<position>("SELECT max(position) FROM journal").value_or(0);
 }
 
-position append_to_journal(connection& db, position head, const books& open) {
+position append_to_journal(connection& db, position head, const working_set& open) {
   std::string records;
   std::vector<std::size_t> starts;
   table entries;
@@ -122,8 +122,8 @@ std::size_t follow_journal(connection& db, index::tail& tail, std::size_t limit)
     rows.read(entry.at, cause, entry.reservation, entry.change, entry.deadline, entry.sku, entry.warehouse,
               entry.quantity, entry.customer);
     entry.has_record = !cause.empty();
-    entry.is_later =
-        std::ranges::none_of(first_motives, [&](motive why) { return motive_names.text_of(why) == cause; });
+    entry.is_later = std::ranges::none_of(
+        first_causes, [&](holdfast::cause why) { return cause_names.text_of(why) == cause; });
     if (entry.quantity != 0) {
       entry.source = read_account(rows);
       entry.target = read_account(rows);
@@ -186,9 +186,9 @@ bool is_of_this_journal(connection& db, const bookmark& mark) {
   return seal && mark.seal.value_or(*seal) == seal;
 }
 
-motive read_cause(cursor& row) {
+cause read_cause(cursor& row) {
   const auto text = row.read<std::string_view>();
-  const std::optional<motive> why = motive_names.parse(text);
+  const std::optional<cause> why = cause_names.parse(text);
   if (!why) throw storage_error{fmt::format("the journal names the unknown cause '{}'", text)};
   return *why;
 }
@@ -212,7 +212,7 @@ void read_movements(connection& db, position first, position last, const list_mo
     item.source = read_account(rows);
     item.target = read_account(rows);
     item.why = read_cause(rows);
-    if (item.why != motive::adjust || !item.change) continue;
+    if (item.why != cause::adjust || !item.change) continue;
     const record call = decode(item.change->text(), rows.read<std::string_view>());
     if (const auto* adjustment = std::get_if<adjust>(&call)) item.reason = adjustment->reason;
   }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "holdfast/domain/books.hpp"
+#include "holdfast/domain/journal/working_set.hpp"
 #include "holdfast/persistence/index/tail.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
@@ -14,7 +14,7 @@ namespace holdfast::sql {
 [[nodiscard]] position head_of_journal(connection& db);
 
 /// Returns the new head.
-[[nodiscard]] position append_to_journal(connection& db, position head, const books& open);
+[[nodiscard]] position append_to_journal(connection& db, position head, const working_set& open);
 
 /// Adds up to `limit` entries to the index's tail, from where it stands. Returns how many there were.
 std::size_t follow_journal(connection& db, index::tail& tail, std::size_t limit);
@@ -47,7 +47,7 @@ struct sealed_columns {
 
 [[nodiscard]] bool is_of_this_journal(connection& db, const bookmark& mark);
 
-[[nodiscard]] motive read_cause(cursor& row);
+[[nodiscard]] cause read_cause(cursor& row);
 
 /// Adds the movements from `first` to `last` that fit `query` to `page`, until it is full.
 void read_movements(connection& db, position first, position last, const list_movements& query,

@@ -55,7 +55,7 @@ answer remove_sale(connection& db, const sale_name& name) {
   return std::move(*removed);
 }
 
-void read_allowances(connection& db, books& open) {
+void read_allowances(connection& db, working_set& open) {
   table wanted;
   for (const auto& [key, used] : open.allowances) wanted.add_row(key.first, key.second);
   cursor rows = db.query_for(
@@ -68,7 +68,7 @@ void read_allowances(connection& db, books& open) {
   }
 }
 
-void write_allowances(connection& db, const books& open) {
+void write_allowances(connection& db, const working_set& open) {
   table changed;
   for (const auto& [key, used] : open.allowances) {
     if (used.is_changed) changed.add_row(key.first, key.second, used.taken);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "holdfast/domain/books.hpp"
+#include "holdfast/domain/journal/working_set.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {
@@ -17,7 +17,7 @@ void read_sales_of(connection& db, const table& wanted, std::vector<sku_stock>& 
 [[nodiscard]] answer store_sale(connection& db, sale rules);
 [[nodiscard]] answer remove_sale(connection& db, const sale_name& name);
 
-void read_allowances(connection& db, books& open);
-void write_allowances(connection& db, const books& open);
+void read_allowances(connection& db, working_set& open);
+void write_allowances(connection& db, const working_set& open);
 
 }  // namespace holdfast::sql

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "holdfast/domain/weight.hpp"
+#include "holdfast/domain/commands/weight.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 
@@ -22,7 +22,7 @@ struct candidates {
   std::optional<bookmark> next;
 };
 
-candidates find_candidates(const archive& journal, const list_reservations& query) {
+candidates find_candidates(const indexed_journal& journal, const list_reservations& query) {
   candidates found;
   if (query.customer) {
     found.entries =
@@ -53,7 +53,7 @@ candidates find_candidates(const archive& journal, const list_reservations& quer
   return found;
 }
 
-bool is_match(const archive& journal, const list_reservations& query, const reservation& hold,
+bool is_match(const indexed_journal& journal, const list_reservations& query, const reservation& hold,
               position entry) {
   if (query.customer && hold.customer != query.customer) return false;
   if (!query.states.empty() && std::ranges::count(query.states, hold.state) == 0) return false;
@@ -67,7 +67,7 @@ bool is_match(const archive& journal, const list_reservations& query, const rese
 /// movements leave it with more than it had is looked up, so ended ones cost little.
 class holder_filter {
 public:
-  explicit holder_filter(const archive& journal) : journal_(journal) {}
+  explicit holder_filter(const indexed_journal& journal) : journal_(journal) {}
 
   std::optional<reservation> holder_at(const movement& row, bool may_pick = true) {
     const auto held = [&](account where) {
@@ -85,13 +85,13 @@ public:
   [[nodiscard]] std::size_t look_ups() const { return seen_.size(); }
 
 private:
-  const archive& journal_;
+  const indexed_journal& journal_;
   boost::unordered_flat_map<reservation_id, units> gains_;
   std::set<reservation_id> seen_;
 };
 
-shortfall_report find_at_risk(const archive& journal, const sku_name& sku, const warehouse_stock& local,
-                              std::int64_t& budget) {
+shortfall_report find_at_risk(const indexed_journal& journal, const sku_name& sku,
+                              const warehouse_stock& local, std::int64_t& budget) {
   // In the order of `hold_state`.
   std::array<units, 3> needed{local.level.cart, local.level.ordered, local.level.paid};
   for (units rest = local.shortfall(); units & each : needed) rest -= each = std::min(each, rest);
@@ -101,7 +101,7 @@ shortfall_report find_at_risk(const archive& journal, const sku_name& sku, const
   holder_filter filter{journal};
   journal.walk_back(sku, 0, budget, [&](const movement& row) {
     // An order that has grown is as old as its first units.
-    const bool is_growth = row.why == motive::edit && row.source == account::free &&
+    const bool is_growth = row.why == cause::edit && row.source == account::free &&
                            journal.movements({sku, row.reservation, {}, 1}).items.at(0).entry != row.entry;
     const std::optional<reservation> hold = filter.holder_at(row, !is_growth);
     for (std::size_t at = 0; hold && at < hold->lines.size(); ++at) {
@@ -123,7 +123,7 @@ shortfall_report find_at_risk(const archive& journal, const sku_name& sku, const
 
 }  // namespace
 
-reservation_page search_reservations(const archive& journal, const list_reservations& query) {
+reservation_page search_reservations(const indexed_journal& journal, const list_reservations& query) {
   const candidates all = find_candidates(journal, query);
   reservation_page page{.next = all.next};
   std::vector<record> records;
@@ -147,7 +147,7 @@ reservation_page search_reservations(const archive& journal, const list_reservat
   return page;
 }
 
-reservation_page find_holders(const archive& journal, const list_holders& query) {
+reservation_page find_holders(const indexed_journal& journal, const list_holders& query) {
   units unexplained = 0;
   for (const sku_stock& stock : read_skus(journal.db(), {&query.sku, 1})) {
     for (const warehouse_stock& local : stock.warehouses) unexplained += local.level.held();
@@ -169,7 +169,7 @@ reservation_page find_holders(const archive& journal, const list_holders& query)
   return page;
 }
 
-shortfall_page find_shortfalls(const archive& journal, const list_shortfalls& query) {
+shortfall_page find_shortfalls(const indexed_journal& journal, const list_shortfalls& query) {
   std::vector<sku_name> skus;
   const sku_name after = query.after.value_or("");
   for (cursor rows = journal.db().query("SELECT DISTINCT sku FROM stock_levels WHERE sku > ? AND on_hand < "

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "holdfast/domain/bookkeeping.hpp"
+#include "holdfast/domain/journal/posting.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
 #include "holdfast/persistence/sql/sale_tables.hpp"
@@ -13,16 +13,16 @@
 namespace holdfast::sql {
 namespace {
 
-void post_sale_change(connection& db, slip& each) {
+void post_sale_change(connection& db, batch_entry& each) {
   if (const auto* put = std::get_if<put_sale>(&each.action)) each.reply = store_sale(db, put->rules);
   if (const auto* removal = std::get_if<delete_sale>(&each.action))
     each.reply = remove_sale(db, removal->name);
 }
 
 void announce(const open_sku& sku, commit_result& result) {
-  if (sku.is_epoch_raised()) return result.doubts.push_back({sku.stock().sku, sku.first_epoch()});
+  if (sku.is_epoch_raised()) return result.invalidations.push_back({sku.stock().sku, sku.first_epoch()});
   // Whoever raised the epoch may have died before it could tell the quota manager.
-  if (sku.void_epoch() != epoch::none) result.doubts.push_back({sku.stock().sku, sku.void_epoch()});
+  if (sku.void_epoch() != epoch::none) result.invalidations.push_back({sku.stock().sku, sku.void_epoch()});
   if (portions freed = sku.freed(); !freed.empty()) {
     result.credits.push_back({sku.stock().sku, sku.stock().epoch, std::move(freed)});
   }
@@ -41,17 +41,17 @@ tenure sql_ledger::claim(node_number node) {
 commit_result sql_ledger::commit(ledger_batch& batch) {
   try {
     transaction writing{db_, transaction::kind::write};
-    // After a reconnect, what the desk remembers may be of a history that this server does not have.
+    // After a reconnect, what the coordinator remembers may be of a history that this server does not have.
     if (db_.generation() != generation_at_claim_ || !is_standing(db_, batch.tenure)) {
       return {commit_status::deposed, "the partitions are changing hands"};
     }
     ledger_version version = stocks_.check(db_);
-    books open{.now = clock_.now(), .priorities = priorities_};
+    working_set open{.now = clock_.now(), .priorities = priorities_};
     commit_result result = apply(batch, open, version);
     writing.commit();
     stocks_.take_back(open, version);
     // The actors are compared with the rows themselves, and must be repaired from those.
-    for (const sku_name& sku : batch.census) stocks_.forget(sku);
+    for (const sku_name& sku : batch.snapshot) stocks_.forget(sku);
     return result;
   } catch (const in_doubt& failure) {
     return {commit_status::unknown, failure.what()};
@@ -60,14 +60,14 @@ commit_result sql_ledger::commit(ledger_batch& batch) {
   }
 }
 
-commit_result sql_ledger::apply(ledger_batch& batch, books& open, ledger_version& version) {
-  const batch_needs needs = needs_of(batch.slips);
+commit_result sql_ledger::apply(ledger_batch& batch, working_set& open, ledger_version& version) {
+  const batch_needs needs = needs_of(batch.entries);
   stocks_.lend(db_, needs.skus, open);
   open_allowances(open, needs.with_customer);
   read_allowances(db_, open);
   read_physical_moves(db_, needs.counts);
 
-  post(open, batch.slips);
+  post(open, batch.entries);
 
   version.head = append_to_journal(db_, version.head, open);
   commit_result result{
@@ -78,7 +78,7 @@ commit_result sql_ledger::apply(ledger_batch& batch, books& open, ledger_version
   write_allowances(db_, open);
   write_physical_moves(db_, open.physical);
 
-  for (slip* each : needs.sale_changes) post_sale_change(db_, *each);
+  for (batch_entry* each : needs.sale_changes) post_sale_change(db_, *each);
   if (!needs.sale_changes.empty()) {
     open.skus = {};
     stocks_.clear();
@@ -90,14 +90,14 @@ commit_result sql_ledger::apply(ledger_batch& batch, books& open, ledger_version
 
   // A batch of reads and refusals writes nothing, and so waits for no sync.
   if (result.has_written) store_sweep(db_, batch.tenure, batch.swept_until);
-  result.census = read_skus(db_, batch.census);
+  result.snapshot = read_skus(db_, batch.snapshot);
   return result;
 }
 
 std::vector<sku_stock> sql_ledger::renew(std::span<const sku_name> skus) {
   transaction writing{db_, transaction::kind::write};
   ledger_version version = stocks_.check(db_);
-  books open{.now = clock_.now(), .priorities = priorities_};
+  working_set open{.now = clock_.now(), .priorities = priorities_};
   stocks_.lend(db_, skus, open);
   std::vector<sku_stock> renewed;
   for (open_sku& sku : open.skus.all()) {

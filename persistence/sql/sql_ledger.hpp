@@ -1,6 +1,6 @@
 #pragma once
 
-#include "holdfast/domain/books.hpp"
+#include "holdfast/domain/journal/working_set.hpp"
 #include "holdfast/persistence/ledger.hpp"
 #include "holdfast/persistence/sql/stock_cache.hpp"
 
@@ -18,7 +18,7 @@ public:
   void keep(const reconciliation& pass, deadline_cursor checked_until) override;
 
 private:
-  [[nodiscard]] commit_result apply(ledger_batch& batch, books& open, ledger_version& version);
+  [[nodiscard]] commit_result apply(ledger_batch& batch, working_set& open, ledger_version& version);
 
   connection& db_;
   const wall_clock& clock_;

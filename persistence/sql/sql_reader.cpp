@@ -4,7 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "holdfast/domain/weight.hpp"
+#include "holdfast/domain/commands/weight.hpp"
 #include "holdfast/persistence/record_codec.hpp"
 #include "holdfast/persistence/sql/event_reader.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
@@ -95,8 +95,8 @@ std::vector<record> sql_reader::find(std::span<const record_key> keys) {
     std::int64_t weight = 0;
     for (std::size_t done = 0; done < keys.size(); ++done) {
       if (done == found.size()) {
-        archive{db_, index}.find_some(keys.subspan(done, std::min(keys.size() - done, records_per_read_max)),
-                                      found);
+        indexed_journal{db_, index}.find_some(
+            keys.subspan(done, std::min(keys.size() - done, records_per_read_max)), found);
       }
       weight += weight_of(found[done]);
       if (weight < found_weight_max) continue;
@@ -136,7 +136,7 @@ overdue_page sql_reader::overdue(const partition_set& partitions, deadline_curso
       }
     });
     for (auto& [entry, id] : perhaps_changed) {
-      if (archive{db_, index}.find_latest(id).first == entry) page.holds.push_back({std::move(id)});
+      if (indexed_journal{db_, index}.find_latest(id).first == entry) page.holds.push_back({std::move(id)});
     }
     return page;
   });
@@ -153,7 +153,7 @@ std::vector<sku_name> sql_reader::skus_after(const sku_name& after, std::size_t 
 
 movement_page sql_reader::movements(const list_movements& query) {
   return with_index([&](index::journal_index& index) {
-    return from_bookmark(db_, query.after, [&] { return archive{db_, index}.movements(query); });
+    return from_bookmark(db_, query.after, [&] { return indexed_journal{db_, index}.movements(query); });
   });
 }
 
@@ -172,7 +172,7 @@ reservation_page sql_reader::holders(const list_holders& query) {
 std::pair<std::vector<sku_stock>, movement_page> sql_reader::history(const read_history& query) {
   return with_index([&](index::journal_index& index) {
     return std::pair{read_skus(db_, {&query.sku, 1}), from_bookmark(db_, query.before, [&] {
-                       return archive{db_, index}.newest_movements(query);
+                       return indexed_journal{db_, index}.newest_movements(query);
                      })};
   });
 }
@@ -196,7 +196,7 @@ shortfall_page sql_reader::shortfalls(const list_shortfalls& query) {
   return with_index([&](index::journal_index& index) { return find_shortfalls({db_, index}, query); });
 }
 
-void sql_reader::find_moves_since(std::span<posting::count* const> counts) {
+void sql_reader::find_moves_since(std::span<change::count* const> counts) {
   const transaction snapshot{db_, transaction::kind::snapshot};
   read_physical_moves(db_, counts);
 }

@@ -36,7 +36,7 @@ public:
   subscriber_list subscribers(instant now) override;
   position head() override;
   shortfall_page shortfalls(const list_shortfalls& query) override;
-  void find_moves_since(std::span<posting::count* const> counts) override;
+  void find_moves_since(std::span<change::count* const> counts) override;
   std::optional<sale> find_sale(const sale_name& name) override;
   level_page check_levels(const stock_key& after, std::size_t limit) override;
   std::optional<kept_reconciliation> last_reconciliation() override;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "holdfast/domain/ledger_clock.hpp"
+#include "holdfast/persistence/ledger_clock.hpp"
 #include "holdfast/persistence/roster.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 

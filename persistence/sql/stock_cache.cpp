@@ -1,6 +1,5 @@
 #include "holdfast/persistence/sql/stock_cache.hpp"
 
-#include "holdfast/domain/prefetch.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 
 namespace holdfast::sql {
@@ -20,18 +19,13 @@ ledger_version stock_cache::check(connection& db) {
   return stored;
 }
 
-void stock_cache::lend(connection& db, std::span<const sku_name> skus, books& open) {
+void stock_cache::lend(connection& db, std::span<const sku_name> skus, working_set& open) {
   // Each loop fetches what the next one reads.
   std::vector<std::unique_ptr<sku_stock>> found(skus.size());
   for (std::size_t at = 0; at < skus.size(); ++at) {
     if (const auto kept = stocks_.find(digest_of(skus[at])); kept != stocks_.end())
       found[at] = std::move(kept->second);
-    if (found[at]) prefetch(found[at].get());
   }
-  for (const std::unique_ptr<sku_stock>& stock : found) {
-    if (stock) prefetch(stock->warehouses.data());
-  }
-
   open.skus.reserve(skus.size());
   std::vector<sku_name> missing;
   for (std::size_t at = 0; at < skus.size(); ++at) {
@@ -46,7 +40,7 @@ void stock_cache::lend(connection& db, std::span<const sku_name> skus, books& op
     open.skus.add({std::move(stock), open.priorities, open.now});
 }
 
-void stock_cache::take_back(books& open, ledger_version committed) {
+void stock_cache::take_back(working_set& open, ledger_version committed) {
   version_ = committed;
   for (open_sku& sku : open.skus.all()) {
     const digest key = digest_of(sku.stock().sku);

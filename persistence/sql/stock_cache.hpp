@@ -5,8 +5,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "holdfast/domain/books.hpp"
-#include "holdfast/domain/digest.hpp"
+#include "holdfast/domain/journal/digest.hpp"
+#include "holdfast/domain/journal/working_set.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {
@@ -31,10 +31,10 @@ public:
   [[nodiscard]] ledger_version check(connection& db);
 
   /// Opens those of `skus` that exist, from here or else from their rows.
-  void lend(connection& db, std::span<const sku_name> skus, books& open);
+  void lend(connection& db, std::span<const sku_name> skus, working_set& open);
 
   /// `committed` is the ledger's version after the transaction.
-  void take_back(books& open, ledger_version committed);
+  void take_back(working_set& open, ledger_version committed);
 
   void forget(const sku_name& sku) { stocks_.erase(digest_of(sku)); }
   void clear() { stocks_ = decltype(stocks_){}; }

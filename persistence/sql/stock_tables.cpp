@@ -152,7 +152,7 @@ void write_skus(connection& db, std::span<open_sku> skus) {
       quotas);
 }
 
-void read_physical_moves(connection& db, std::span<posting::count* const> counts) {
+void read_physical_moves(connection& db, std::span<change::count* const> counts) {
   table wanted;
   for (std::size_t place = 0; place < counts.size(); ++place) {
     const count_stock& call = counts[place]->call;

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "holdfast/domain/books.hpp"
+#include "holdfast/domain/journal/working_set.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {
@@ -17,7 +17,7 @@ namespace holdfast::sql {
 void write_skus(connection& db, std::span<open_sku> skus);
 
 /// Fills in each count's `moved_since`.
-void read_physical_moves(connection& db, std::span<posting::count* const> counts);
+void read_physical_moves(connection& db, std::span<change::count* const> counts);
 void write_physical_moves(connection& db, const physical_moves& moves);
 
 }  // namespace holdfast::sql

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "holdfast/domain/answers.hpp"
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/domain/commands/answers.hpp"
+#include "holdfast/persistence/membership.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {

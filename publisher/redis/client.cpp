@@ -5,7 +5,7 @@
 
 #include <boost/crc.hpp>
 
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
 
 namespace holdfast::redis {
 namespace {

@@ -28,7 +28,7 @@ if stored ~= ARGV[2] then redis.call('SET', KEYS[2], ARGV[2]) end)lua";
 
 /// A cursor beside the stream changes with it in one script. So a lost reply, a second writer, or a replica
 /// that was behind neither repeats an event nor skips one.
-class event_stream final : public outlet {
+class event_stream final : public subscriber {
 public:
   event_stream(const redis_address& where, std::int64_t length, sql::connection& db, position reached)
       : server_(where), length_(length), db_(db), reached_(reached) {}
@@ -84,8 +84,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<outlet> open_event_stream(const redis_address& where, std::int64_t length,
-                                          sql::connection& db, position reached) {
+std::unique_ptr<subscriber> open_event_stream(const redis_address& where, std::int64_t length,
+                                              sql::connection& db, position reached) {
   return std::make_unique<event_stream>(where, length, db, reached);
 }
 

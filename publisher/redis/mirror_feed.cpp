@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/publisher/redis/stock_hashes.hpp"
 
@@ -14,7 +14,7 @@ constexpr position entries_per_step_max = 65'536;
 
 /// Copies the SKUs that the journal names. Whenever Redis may have lost something, it also copies all SKUs
 /// again, a page in each step, and then removes the hashes of any that the ledger does not have.
-class mirror_feed final : public outlet {
+class mirror_feed final : public subscriber {
 public:
   mirror_feed(const redis_address& where, const ledger_access& ledger, sql::connection& db, position reached)
       : server_(where), db_(db), clock_(*ledger.clock), hashes_(server_, db, ledger), reached_(reached) {}
@@ -101,7 +101,7 @@ private:
   const wall_clock& clock_;
   stock_hashes hashes_;
   pacer probes_{millis{500}};
-  pacer follows_{outlet_poll_interval};
+  pacer follows_{subscriber_poll_interval};
 
   position reached_;
   position followed_to_ = 0;
@@ -117,8 +117,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<outlet> open_mirror_feed(const redis_address& where, const ledger_access& ledger,
-                                         sql::connection& db, position reached) {
+std::unique_ptr<subscriber> open_mirror_feed(const redis_address& where, const ledger_access& ledger,
+                                             sql::connection& db, position reached) {
   return std::make_unique<mirror_feed>(where, ledger, db, reached);
 }
 

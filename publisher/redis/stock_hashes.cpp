@@ -1,6 +1,6 @@
 #include "holdfast/publisher/redis/stock_hashes.hpp"
 
-#include "holdfast/domain/report.hpp"
+#include "holdfast/domain/stock/report.hpp"
 #include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 

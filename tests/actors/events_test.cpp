@@ -46,7 +46,7 @@ TEST_CASE_METHOD(simulated_node, "pages of large events are short, and skip none
 }
 
 TEST_CASE_METHOD(simulated_node, "an expiry is nobody's doing, even if a request finds it") {
-  const manner by_shop{.by = std::make_shared<principal>(principal{"shop"})};
+  const request_options by_shop{.by = std::make_shared<principal>(principal{"shop"})};
   (*this)(receive("A", 5));
   await(send(reserve{.id = "o", .lines = {{"A", 1}}, .ttl = 10ms}, by_shop));
   planned.dropped_deadlines = 1;

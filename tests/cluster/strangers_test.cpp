@@ -43,14 +43,14 @@ void await_line(const child_process& node, const std::string& line) {
 
 TEST_CASE_METHOD(served_cluster, "nodes sell over mutual TLS, and let no stranger in") {
   const authority own;
-  const endpoint door = unused_endpoint();
+  const endpoint listener = unused_endpoint();
   std::vector<std::string> first = own.variables(own);
-  first.push_back("HOLDFAST_CLUSTER=" + to_text(door));
+  first.push_back("HOLDFAST_CLUSTER=" + to_text(listener));
   const child_process& guard = *add_node(first).process;
   add_node(own.variables(own));
   start_sale();
 
-  run_to_end({"sh", "-c", R"(openssl s_client -connect "$0" </dev/null)", to_text(door)});
+  run_to_end({"sh", "-c", R"(openssl s_client -connect "$0" </dev/null)", to_text(listener)});
   await_line(guard, "refused a link from 127.0.0.1: peer did not return a certificate");
 
   // These know the ledger's password, and still get no link and no partition.
@@ -71,11 +71,11 @@ TEST_CASE_METHOD(served_cluster, "nodes sell over mutual TLS, and let no strange
 
 TEST_CASE_METHOD(served_cluster, "a certificate is good only for its own host") {
   const authority own;
-  const endpoint door = unused_endpoint();
+  const endpoint listener = unused_endpoint();
   std::vector<std::string> variables = own.variables(own);
-  variables.push_back("HOLDFAST_CLUSTER=" + to_text(door));
+  variables.push_back("HOLDFAST_CLUSTER=" + to_text(listener));
   add_node(variables);
-  server.connect()->run("UPDATE nodes SET address = ?", fmt::format("localhost:{}", door.port));
+  server.connect()->run("UPDATE nodes SET address = ?", fmt::format("localhost:{}", listener.port));
 
   variables = variables_for("b");
   std::ranges::copy(own.variables(own), std::back_inserter(variables));
@@ -86,7 +86,7 @@ TEST_CASE_METHOD(served_cluster, "a certificate is good only for its own host") 
 TEST_CASE("SIGHUP takes up the links' new certificate, unless anything else is wrong") {
   const authority first;
   const authority second;
-  const endpoint door = unused_endpoint();
+  const endpoint listener = unused_endpoint();
   const std::string file = first.file("node.toml");
   const auto configure = [&](const authority& issuer, const std::string& rest) {
     std::ofstream{file} << fmt::format("[peers]\nca = '{}'\ncertificate = '{}'\nkey = '{}'\n{}",
@@ -94,12 +94,12 @@ TEST_CASE("SIGHUP takes up the links' new certificate, unless anything else is w
                                        issuer.file("127.0.0.1.key"), rest);
   };
   const auto is_certified_by = [&](const authority& issuer) {
-    return run_to_end({"sh", "-c", R"(openssl s_client -connect "$0" -CAfile "$1" </dev/null)", to_text(door),
-                       issuer.file("ca.pem")})
+    return run_to_end({"sh", "-c", R"(openssl s_client -connect "$0" -CAfile "$1" </dev/null)",
+                       to_text(listener), issuer.file("ca.pem")})
                .output.find("Verification: OK") != std::string::npos;
   };
   configure(first, "");
-  const served_node node{{"HOLDFAST_CONFIG=" + file, "HOLDFAST_CLUSTER=" + to_text(door)}};
+  const served_node node{{"HOLDFAST_CONFIG=" + file, "HOLDFAST_CLUSTER=" + to_text(listener)}};
 
   configure(second, fmt::format("[tls]\ncertificate = '{}'\nkey = '{}'\n", first.file("127.0.0.1.pem"),
                                 first.file("127.0.0.1.key")));
@@ -115,11 +115,11 @@ TEST_CASE("SIGHUP takes up the links' new certificate, unless anything else is w
 }
 
 TEST_CASE("a caller of another version or ledger is refused, and both ends learn why") {
-  const endpoint door = unused_endpoint();
-  const served_node node{{"HOLDFAST_CLUSTER=" + to_text(door)}};
+  const endpoint listener = unused_endpoint();
+  const served_node node{{"HOLDFAST_CLUSTER=" + to_text(listener)}};
   const auto greet = [&](std::string line) {
     line.resize(256, ' ');
-    return round_trip(door, line);
+    return round_trip(listener, line);
   };
   const auto [greeting, cause] = GENERATE(table<std::string, std::string>({
       {"HOLDFAST 7 9 2 1 x", "no protocol version in common: 1 to 1 here, 7 to 9 there"},
@@ -134,8 +134,8 @@ TEST_CASE("a caller of another version or ledger is refused, and both ends learn
 TEST_CASE("a node does not start with links that would be open to strangers") {
   const authority own;
   const cli::temporary_folder data;
-  const auto start = [&](std::vector<std::string> variables, const std::string& door = "127.0.0.1:0") {
-    variables.push_back("HOLDFAST_CLUSTER=" + door);
+  const auto start = [&](std::vector<std::string> variables, const std::string& listener = "127.0.0.1:0") {
+    variables.push_back("HOLDFAST_CLUSTER=" + listener);
     start_unready(data.path(), variables);
   };
   const auto with = [&](const std::string& variable) {

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <rapidcheck/catch.h>
 
-#include "holdfast/domain/share.hpp"
+#include "holdfast/domain/stock/share.hpp"
 #include "support/paper_shop.hpp"
 
 namespace holdfast::testing {

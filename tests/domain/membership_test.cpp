@@ -1,8 +1,8 @@
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/membership.hpp"
 
 #include <catch2/catch.hpp>
 
-#include "holdfast/domain/ledger_clock.hpp"
+#include "holdfast/persistence/ledger_clock.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
@@ -58,7 +58,7 @@ TEST_CASE_METHOD(planned_cluster, "a node that cannot serve loses its partitions
   SECTION("it is building its index") {
     first.is_able = false;
   }
-  SECTION("nobody hears it, though it claims to hear them") {
+  SECTION("nobody hears it, though it requests to hear them") {
     std::erase(view.members[1].hears, first.number);
     std::erase(view.members[2].hears, first.number);
   }

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "holdfast/domain/admission.hpp"
+#include "holdfast/actors/router/admission.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {

@@ -1,9 +1,9 @@
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 
 #include <catch2/catch.hpp>
 
-#include "holdfast/domain/digest.hpp"
-#include "holdfast/domain/numbers.hpp"
+#include "holdfast/base/numbers.hpp"
+#include "holdfast/domain/journal/digest.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {

@@ -4,8 +4,8 @@
 
 #include <boost/json/parse.hpp>
 
-#include "holdfast/domain/ensure.hpp"
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/base/ensure.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 #include "holdfast/gateway/http/render.hpp"
 #include "holdfast/gateway/http/routes.hpp"
 

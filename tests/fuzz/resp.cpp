@@ -1,7 +1,7 @@
 // An input is what a client sends.
 
-#include "holdfast/domain/ensure.hpp"
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/base/ensure.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 #include "holdfast/gateway/bad_request.hpp"
 #include "holdfast/gateway/resp/commands.hpp"
 

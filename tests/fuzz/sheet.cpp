@@ -4,10 +4,10 @@
 #include <array>
 #include <fstream>
 
+#include "holdfast/base/ensure.hpp"
 #include "holdfast/cli/sheets/stock_sheet.hpp"
 #include "holdfast/cli/temporary_folder.hpp"
-#include "holdfast/domain/ensure.hpp"
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/domain/commands/validation.hpp"
 
 namespace holdfast {
 namespace {

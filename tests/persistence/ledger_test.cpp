@@ -17,61 +17,61 @@ struct stocked_ledger {
   direct_ledger ledger{folder.path(), each_engine()};
 };
 
-TEST_CASE_METHOD(stocked_ledger, "a desk that has lost some partitions can neither write nor read") {
+TEST_CASE_METHOD(stocked_ledger, "a coordinator that has lost some partitions can neither write nor read") {
   const tenure successor = ledger.books.claim(ledger.join("other"));
   CHECK(successor.epoch > ledger.owner.epoch);
   CHECK(successor.partitions.count() == partition_count / 2);
   CHECK(successor.swept_until == opening_time);
-  CHECK(ledger.commit({ledger.slip_for(buy("o1", "A"))}).status == commit_status::deposed);
-  CHECK(ledger.commit({ledger.slip_for(read_reservation{"o1"})}).status == commit_status::deposed);
+  CHECK(ledger.commit({ledger.entry_for(buy("o1", "A"))}).status == commit_status::deposed);
+  CHECK(ledger.commit({ledger.entry_for(read_reservation{"o1"})}).status == commit_status::deposed);
   CHECK(ordered() == 0);
 }
 
 TEST_CASE_METHOD(stocked_ledger, "grants beyond the rows drop out, and the rest of the batch commits") {
-  ledger.commit(
-      {ledger.slip_for(buy("o1", "A")), ledger.slip_for(buy("o2", "A", 2)), ledger.slip_for(buy("o3", "A"))});
-  CHECK(ledger.slips[0].outcome == verdict::changed);
-  CHECK(outcome(ledger.slips[1].reply.value()) == "sold_out");
-  CHECK(ledger.slips[2].outcome == verdict::changed);
+  ledger.commit({ledger.entry_for(buy("o1", "A")), ledger.entry_for(buy("o2", "A", 2)),
+                 ledger.entry_for(buy("o3", "A"))});
+  CHECK(ledger.entries[0].outcome == verdict::changed);
+  CHECK(outcome(ledger.entries[1].reply.value()) == "sold_out");
+  CHECK(ledger.entries[2].outcome == verdict::changed);
   CHECK(ordered() == 2);
 }
 
 TEST_CASE_METHOD(stocked_ledger, "nothing commits without a grant of the current epoch") {
-  slip work = ledger.slip_for(buy("o1", "A"));
+  batch_entry work = ledger.entry_for(buy("o1", "A"));
   verdict expected = verdict::take_again;
   SECTION("the bucket refused, though the units are there") {
-    std::get<posting::take>(work.action).claims[0].granted = {};
+    std::get<change::take>(work.action).requests[0].granted = {};
   }
   SECTION("the grant is for a pool that does not exist") {
-    std::get<posting::take>(work.action).claims[0].granted.parts[0].pool = 7;
+    std::get<change::take>(work.action).requests[0].granted.parts[0].pool = 7;
   }
   SECTION("the SKU was loaded again") {
     CHECK(ledger.books.renew(std::vector<sku_name>{"A", "unknown"}).size() == 1);
     expected = verdict::overtaken;
   }
   SECTION("units were written off") {
-    CHECK(ledger.post(receive("A", -1)).doubts.size() == 1);
+    CHECK(ledger.post(receive("A", -1)).invalidations.size() == 1);
     expected = verdict::overtaken;
   }
   ledger.commit({work});
-  CHECK(ledger.slips[0].outcome == expected);
+  CHECK(ledger.entries[0].outcome == expected);
   CHECK(ordered() == 0);
 }
 
 TEST_CASE_METHOD(stocked_ledger, "a commit tells which units went on sale") {
   CHECK(ledger.post(buy("o1", "A", 2)).credits.empty());
   const commit_result result =
-      ledger.commit({ledger.slip_for(cancel{"o1"}), ledger.slip_for(receive("A", 3))});
+      ledger.commit({ledger.entry_for(cancel{"o1"}), ledger.entry_for(receive("A", 3))});
   REQUIRE(result.credits.size() == 1);
   CHECK(result.credits[0].parts == portions{{0, 5}});
-  CHECK(result.doubts.empty());
+  CHECK(result.invalidations.empty());
 }
 
 TEST_CASE_METHOD(stocked_ledger, "a commit that fails part-way stores nothing") {
   ledger.reading->execute(
       ledger.server ? "ALTER TABLE held ADD CONSTRAINT jammed CHECK (ordered = 0)"
                     : "CREATE TRIGGER jam BEFORE INSERT ON held BEGIN SELECT raise(FAIL, 'jammed'); END");
-  const commit_result result = ledger.commit({ledger.slip_for(buy("o1", "A"))});
+  const commit_result result = ledger.commit({ledger.entry_for(buy("o1", "A"))});
   CHECK(result.status == commit_status::refused);
   CHECK_THAT(result.failure, Catch::Contains("jammed"));
   CHECK(ledger.reader->movements({}).items.size() == 1);
@@ -83,9 +83,9 @@ TEST_CASE_METHOD(stocked_ledger, "a commit that fails part-way stores nothing") 
 }
 
 TEST_CASE_METHOD(stocked_ledger, "a writer sees what another has changed since its last commit") {
-  slip mine = ledger.slip_for(reserve{.id = "mine", .lines = {{"A", 2}}});
+  batch_entry mine = ledger.entry_for(reserve{.id = "mine", .lines = {{"A", 2}}});
   sql::sql_ledger other{*ledger.reading, ledger.clock, {}};
-  const auto post_there = [&](slip work) {
+  const auto post_there = [&](batch_entry work) {
     ledger_batch batch{ledger.owner.epoch, ledger.clock.now(), {&work}};
     REQUIRE(other.commit(batch).status == commit_status::durable);
   };
@@ -93,20 +93,21 @@ TEST_CASE_METHOD(stocked_ledger, "a writer sees what another has changed since i
   static_cast<void>(other.claim(node_number::none));
 
   SECTION("an order") {
-    post_there(ledger.slip_for(buy("theirs", "A")));
+    post_there(ledger.entry_for(buy("theirs", "A")));
     ledger.commit({mine});
-    CHECK(outcome(ledger.slips[0].reply.value()) == "sold_out");
+    CHECK(outcome(ledger.entries[0].reply.value()) == "sold_out");
   }
   SECTION("a load") {
     static_cast<void>(other.renew(std::vector<sku_name>{"A"}));
     ledger.commit({mine});
-    CHECK(ledger.slips[0].outcome == verdict::overtaken);
+    CHECK(ledger.entries[0].outcome == verdict::overtaken);
   }
   SECTION("a sale, there or here") {
-    const slip sale = ledger.slip_for(put_sale{{.name = "s", .sku = "A", .opens_at = opening_time + 1min}});
+    const batch_entry sale =
+        ledger.entry_for(put_sale{{.name = "s", .sku = "A", .opens_at = opening_time + 1min}});
     GENERATE(false, true) ? post_there(sale) : static_cast<void>(ledger.commit({sale}));
     ledger.commit({mine});
-    CHECK(outcome(ledger.slips[0].reply.value()) == "sale_not_open");
+    CHECK(outcome(ledger.entries[0].reply.value()) == "sale_not_open");
   }
   CHECK(ledger.audit().empty());
 }
@@ -115,7 +116,7 @@ TEST_CASE_METHOD(stocked_ledger, "a row that was changed by hand counts after th
   ledger.reading->execute("UPDATE stocks SET on_hand = 1");
   ledger.books.keep({opening_time}, {});
   ledger.post(buy("o1", "A", 2));
-  CHECK(outcome(ledger.slips[0].reply.value()) == "sold_out");
+  CHECK(outcome(ledger.entries[0].reply.value()) == "sold_out");
 }
 
 TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
@@ -154,7 +155,7 @@ TEST_CASE_METHOD(stocked_ledger, "policies, sales, allowances and passes are rea
   ledger.post(put_sale{{.name = "s", .sku = "A", .closes_at = opening_time + 1h, .per_customer = 1}});
   CHECK(ledger.reader->find_sale("s") == ledger.stock("A").sales.at(0));
   for (const char* id : {"o1", "o2"}) ledger.post(reserve{.id = id, .lines = {{"A", 1}}, .customer = "u"});
-  CHECK(outcome(ledger.slips[0].reply.value()) == "limit_reached");
+  CHECK(outcome(ledger.entries[0].reply.value()) == "limit_reached");
   ledger.post(delete_sale{"s"});
   CHECK_FALSE(ledger.reader->find_sale("s"));
 
@@ -182,7 +183,7 @@ TEST_CASE_METHOD(stocked_ledger,
   ledger.clock.time += 1s;
   for (int times = 0; times < 2; ++times) ledger.post(receive("A", 10));
   ledger.commit(
-      {ledger.slip_for(receive("A", -1)), ledger.slip_for(count_stock{"c", "A", 5, "main", opening_time})});
+      {ledger.entry_for(receive("A", -1)), ledger.entry_for(count_stock{"c", "A", 5, "main", opening_time})});
   CHECK(ledger.stock("A").warehouses.at(0).level.on_hand == 24);
   CHECK(ledger.stock("A").warehouses.at(0).counted_at == opening_time);
 }

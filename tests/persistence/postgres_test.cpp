@@ -28,7 +28,7 @@ TEST_CASE("after a reconnect nothing commits until the partitions are claimed ag
   const cli::temporary_folder folder;
   direct_ledger ledger{folder.path(), std::make_unique<postgres_server>()};
   ledger.post(receive("A", 1));
-  const slip work = ledger.slip_for(buy("o1", "A"));
+  const batch_entry work = ledger.entry_for(buy("o1", "A"));
 
   ledger.server->crash();
   CHECK(ledger.commit({work}).status == commit_status::refused);

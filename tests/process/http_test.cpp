@@ -125,7 +125,7 @@ TEST_CASE_METHOD(shop_with_mugs, "wrong routes, methods and parameters are named
              Contains("200 OK") && Catch::EndsWith("\r\n\r\n"));
 }
 
-TEST_CASE_METHOD(shop_with_mugs, "the door speaks the rest of HTTP/1.1") {
+TEST_CASE_METHOD(shop_with_mugs, "the listener speaks the rest of HTTP/1.1") {
   const std::string body = R"({"id":"o","lines":[{"sku":"MUG","quantity":1}]})";
   const raw_socket link{http};
   link.send(
@@ -156,7 +156,7 @@ TEST_CASE_METHOD(shop_with_mugs, "sales and the reconciler have their routes") {
         R"({"name":"holdfast","alive":true,"partitions":256,"buckets":1})");
 }
 
-TEST_CASE("a rate limit covers both doors, and says when to come back") {
+TEST_CASE("a rate limit covers both listeners, and says when to come back") {
   const shop_with_mugs shop{{"HOLDFAST_LIMITS_CUSTOMER_RATE=0.001"}};
   CHECK(shop.say("HF.RESERVE o1 CUSTOMER u LINES MUG 1") == "ordered");
   CHECK_THAT(shop.say("HF.RESERVE o2 CUSTOMER u LINES MUG 1"), Catch::StartsWith("-RATE_LIMITED "));

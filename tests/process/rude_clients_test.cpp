@@ -12,8 +12,8 @@ using Catch::Contains;
 using Catch::StartsWith;
 
 /// Sends `bytes`, keeps its half open, and waits for the server to close.
-std::string last_words(const endpoint& door, const std::string& bytes) {
-  const raw_socket link{door};
+std::string last_words(const endpoint& listener, const std::string& bytes) {
+  const raw_socket link{listener};
   link.send(bytes);
   return link.read_to_end();
 }

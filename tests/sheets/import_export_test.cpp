@@ -158,7 +158,7 @@ TEST_CASE_METHOD(importing_node, "an import during a sale never oversells, and d
   for (const int on_shelf : {300, 600, 600, 900, 900})
     imported(sheet_of_parts(500, on_shelf) + fmt::format("HOT,{}\n", on_shelf));
   wait_until([&] { return say("HF.SELLABLE HOT") == "0"; }, "all is sold");
-  crowd.close_doors();
+  crowd.close_listeners();
 
   CHECK(crowd.finish().winners.size() == 890);
   CHECK(sql("SELECT on_hand FROM stock_levels WHERE sku = 'HOT'") == 900);

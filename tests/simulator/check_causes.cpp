@@ -1,4 +1,4 @@
-#include "holdfast/domain/keys.hpp"
+#include "holdfast/domain/journal/keys.hpp"
 #include "simulator/exchange.hpp"
 
 namespace holdfast::testing {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "holdfast/domain/membership.hpp"
+#include "holdfast/persistence/membership.hpp"
 #include "simulator/model.hpp"
 
 namespace holdfast::testing {

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "holdfast/domain/slip.hpp"
+#include "holdfast/domain/journal/batch_entry.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::testing {

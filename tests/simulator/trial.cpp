@@ -123,7 +123,7 @@ private:
     }
   }
 
-  /// Nobody asks after them, so the desks must have swept by themselves.
+  /// Nobody asks after them, so the coordinators must have swept by themselves.
   void check_holds_have_ended() {
     all_.run_for(random_commands::ttl_max + all_.shop.clock_lead + 100ms);
     for (const auto& [id, history] : all_.shop.reservations) {

@@ -39,7 +39,7 @@ world::world(timeline& seeded, fault_counts& faults) : world(seeded, faults, ran
 world::world(timeline& seeded, fault_counts& faults, settings options)
     : simulation(seeded, faults, std::move(options), 1 + seeded.below(nodes_max)), time(seeded) {}
 
-const exchange& world::send(machine& to, command request, manner wishes) {
+const exchange& world::send(machine& to, command request, request_options wishes) {
   spdlog::debug("call {} goes to #{}: {}", calls_.size(), fmt::underlying(to.number()), describe(request));
   to.submit({calls_.size(), request, std::move(wishes)});
   return calls_.emplace_back(exchange{std::move(request), to.number(), shop.present()});

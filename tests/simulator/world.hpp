@@ -11,7 +11,7 @@ class world final : public simulation {
 public:
   world(timeline& seeded, fault_counts& faults);
 
-  const exchange& send(machine& to, command request, manner wishes = {});
+  const exchange& send(machine& to, command request, request_options wishes = {});
 
   [[nodiscard]] const std::deque<exchange>& calls() const { return calls_; }
 

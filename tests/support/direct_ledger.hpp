@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "holdfast/cli/temporary_folder.hpp"
-#include "holdfast/domain/lifecycle.hpp"
+#include "holdfast/domain/reservations/lifecycle.hpp"
 #include "holdfast/persistence/data_folder.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
 #include "holdfast/persistence/sql/sql_ledger.hpp"
@@ -22,7 +22,7 @@ inline std::unique_ptr<postgres_server> each_engine() {
   return engine == "SQLite" ? nullptr : std::make_unique<postgres_server>();
 }
 
-/// A real ledger without actors: the test plays the desk and the buckets.
+/// A real ledger without actors: the test plays the coordinator and the buckets.
 struct direct_ledger {
   static constexpr std::size_t entries_per_run = 16;
 
@@ -58,25 +58,26 @@ struct direct_ledger {
   }
 
   /// Decides a command, and grants a reservation its units from the first pool.
-  slip slip_for(const command& request) {
+  batch_entry entry_for(const command& request) {
     const record_key key = key_of(request);
-    slip work{reader->find({&key, 1}).front()};
+    batch_entry work{reader->find({&key, 1}).front()};
     work.action = decide(request, work.subject, clock.now(), {});
-    if (auto* take = std::get_if<posting::take>(&work.action)) {
-      for (claim& part : take->claims) part.granted = {stock(part.sku).epoch, {{0, part.wanted.total()}}};
+    if (auto* take = std::get_if<change::take>(&work.action)) {
+      for (sku_request& part : take->requests)
+        part.granted = {stock(part.sku).epoch, {{0, part.wanted.total()}}};
     }
     return work;
   }
 
-  commit_result commit(std::vector<slip> given) {
-    slips = std::move(given);
+  commit_result commit(std::vector<batch_entry> given) {
+    entries = std::move(given);
     ledger_batch batch{owner.epoch, clock.now()};
-    for (slip& each : slips) batch.slips.push_back(&each);
+    for (batch_entry& each : entries) batch.entries.push_back(&each);
     return books.commit(batch);
   }
 
   commit_result post(const command& request) {
-    commit_result result = commit({slip_for(request)});
+    commit_result result = commit({entry_for(request)});
     REQUIRE(result.status == commit_status::durable);
     return result;
   }
@@ -102,7 +103,7 @@ struct direct_ledger {
   std::vector<member> members;
   tenure owner;
   /// The last that was committed, with its verdicts.
-  std::vector<slip> slips;
+  std::vector<batch_entry> entries;
 };
 
 /// Changes a ledger behind the node's back.

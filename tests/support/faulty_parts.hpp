@@ -56,7 +56,7 @@ public:
       : sql_ledger(db, clock, priorities), test_(test) {}
 
   commit_result commit(ledger_batch& batch) override {
-    test_.batches.push_back(batch.slips.size());
+    test_.batches.push_back(batch.entries.size());
     if (strikes(test_.planned.refused_commits)) return {commit_status::refused, "planned"};
     if (strikes(test_.planned.commits_unknown_and_lost)) return {commit_status::unknown, "planned"};
     commit_result result = sql_ledger::commit(batch);

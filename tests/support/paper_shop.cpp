@@ -1,9 +1,9 @@
 #include "support/paper_shop.hpp"
 
-#include "holdfast/domain/bookkeeping.hpp"
-#include "holdfast/domain/ensure.hpp"
-#include "holdfast/domain/lifecycle.hpp"
-#include "holdfast/domain/validation.hpp"
+#include "holdfast/base/ensure.hpp"
+#include "holdfast/domain/commands/validation.hpp"
+#include "holdfast/domain/journal/posting.hpp"
+#include "holdfast/domain/reservations/lifecycle.hpp"
 
 namespace holdfast::testing {
 
@@ -11,8 +11,8 @@ answer paper_shop::operator()(command request) {
   if (auto refused = normalise(request)) return *refused;
   record& stored = records[key_digest_of(request).value()];
   for (;;) {
-    slip work{stored, decide(request, stored, now, {})};
-    if (const auto* known = std::get_if<posting::confirm>(&work.action)) {
+    batch_entry work{stored, decide(request, stored, now, {})};
+    if (const auto* known = std::get_if<change::confirm>(&work.action)) {
       return known->refusal ? answer{*known->refusal} : receipt{std::get<reservation>(stored)};
     }
     commit(work);
@@ -22,14 +22,14 @@ answer paper_shop::operator()(command request) {
   }
 }
 
-void paper_shop::commit(slip& work) {
-  books open{.now = now, .priorities = priorities, .allowances = allowances_};
+void paper_shop::commit(batch_entry& work) {
+  working_set open{.now = now, .priorities = priorities, .allowances = allowances_};
   for (const auto& [sku, stock] : skus) open.skus.add({stock, priorities, now});
   const std::array batch{&work};
   open_allowances(open, batch);
 
-  if (auto* take = std::get_if<posting::take>(&work.action)) {
-    for (claim& part : take->claims) {
+  if (auto* take = std::get_if<change::take>(&work.action)) {
+    for (sku_request& part : take->requests) {
       if (!open.skus.contains(part.sku)) continue;
       const open_sku& sku = open.skus.at(part.sku);
       pool_units unsold = sku.unsold();

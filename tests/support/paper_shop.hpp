@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "holdfast/domain/books.hpp"
-#include "holdfast/domain/keys.hpp"
+#include "holdfast/domain/journal/keys.hpp"
+#include "holdfast/domain/journal/working_set.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
@@ -27,7 +27,7 @@ public:
   std::size_t journal_length = 0;
 
 private:
-  void commit(slip& work);
+  void commit(batch_entry& work);
 
   std::map<allowance_key, allowance> allowances_;
   physical_moves physical_;

@@ -69,7 +69,7 @@ void served_cluster::await_more_sales() {
 
 void served_cluster::end_sale(const postgres_server& holder) {
   await_more_sales();
-  buyers_->close_doors();
+  buyers_->close_listeners();
   const cli::patient_buyers::outcome sale = buyers_->finish();
   CHECK(sale.refused == 0);
 

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "holdfast/actors/spawn.hpp"
+#include "holdfast/base/ensure.hpp"
 #include "holdfast/cli/temporary_folder.hpp"
 #include "holdfast/cluster/storage.hpp"
-#include "holdfast/domain/ensure.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
 #include "holdfast/persistence/sqlite/ledger_file.hpp"
 #include "holdfast/testing/stepped_system.hpp"
@@ -125,7 +125,7 @@ answer simulated_node::operator()(command request) {
   return await(send(std::move(request)));
 }
 
-simulated_node::ticket simulated_node::send(command request, manner wishes) {
+simulated_node::ticket simulated_node::send(command request, request_options wishes) {
   const ticket sent = world_->answers.size();
   world_->answers.emplace_back();
   caf::anon_send(world_->node->handle, submission{world_->node->sink, {{sent, std::move(request), wishes}}});

@@ -20,7 +20,7 @@ using outcomes = std::map<std::string, std::int64_t>;
 struct faults {
   int lost_grants = 0;
   int lost_news = 0;
-  /// The desk is not told of a hold that is due.
+  /// The coordinator is not told of a hold that is due.
   int dropped_deadlines = 0;
   int refused_commits = 0;
   /// Stored, but reported as unknown.
@@ -43,7 +43,7 @@ public:
   /// Sends a command, and lets time pass until it is answered.
   answer operator()(command request);
 
-  ticket send(command request, manner wishes = {});
+  ticket send(command request, request_options wishes = {});
   [[nodiscard]] bool is_answered(ticket sent) const;
   answer await(ticket sent);
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <string>
 
-#include "holdfast/domain/answers.hpp"
-#include "holdfast/domain/commands.hpp"
+#include "holdfast/domain/commands/answers.hpp"
+#include "holdfast/domain/commands/commands.hpp"
 #include "holdfast/testing/opening_time.hpp"
 
 namespace holdfast::testing {

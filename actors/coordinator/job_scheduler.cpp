@@ -1,0 +1,83 @@
+#include "holdfast/actors/coordinator/job_scheduler.hpp"
+
+namespace holdfast {
+namespace {
+
+/// In the weight of jobs. Several batches are under way, so that the listeners, the buckets and the ledger
+/// each have one to work on.
+constexpr std::int64_t batch_weight_max = 2'048;
+constexpr std::int64_t started_reservations_max = 4 * batch_weight_max;
+constexpr std::int64_t kept_for_urgent = 2 * batch_weight_max;
+constexpr std::int64_t started_weight_max = started_reservations_max + kept_for_urgent;
+
+bool is_new_reservation(const command& request) {
+  return std::holds_alternative<reserve>(request);
+}
+
+}  // namespace
+
+bool job_scheduler::has_room_for(const command& request, std::int64_t queue_max) const {
+  return jobs_.weight() < queue_max + (is_new_reservation(request) ? 0 : kept_for_urgent);
+}
+
+void job_scheduler::admit(job& arrived) {
+  // The counts of an import take their turn among the buyers, and so starve nobody.
+  const bool is_bulk = arrived.is_patient && std::holds_alternative<count_stock>(arrived.request);
+  arrived.is_urgent = !is_new_reservation(arrived.request) && !is_bulk;
+  if (arrived.at == stage::queued) waiting_.queue_of(arrived).push(arrived);
+}
+
+void job_scheduler::enqueue_first(const job& promoted) {
+  waiting_.queue_of(promoted).push_front(promoted);
+}
+
+job* job_scheduler::next_to_start(bool are_new_reservations_paused) {
+  if (jobs_.started_weight() >= started_weight_max) return nullptr;
+  if (job* urgent = waiting_.urgent.pop(jobs_)) return urgent;
+  if (are_new_reservations_paused || jobs_.started_weight() >= started_reservations_max) return nullptr;
+  return waiting_.new_reservations.pop(jobs_);
+}
+
+void job_scheduler::mark_ready(job& decided) {
+  decided.at = stage::ready;
+  const change::any& action = decided.work.action;
+  const bool is_stock_change =
+      std::holds_alternative<adjust>(action) || std::holds_alternative<set_policy>(action) ||
+      std::holds_alternative<change::count>(action) || std::holds_alternative<transfer_stock>(action) ||
+      std::holds_alternative<move_quota>(action);
+  (is_stock_change ? ready_stock_changes_ : ready_.queue_of(decided)).push(decided);
+}
+
+std::vector<job*> job_scheduler::next_batch() {
+  std::vector<job*> batch;
+  std::int64_t weight = 0;
+  const auto fill_from = [&](job_queue& queue) {
+    while (weight < batch_weight_max) {
+      job* next = queue.pop(jobs_);
+      if (next == nullptr) return;
+      weight += next->weight + next->loaded_weight;
+      batch.push_back(next);
+    }
+  };
+  fill_from(ready_.urgent);
+  if (overtaken_ == 0) fill_from(ready_stock_changes_);
+  fill_from(ready_.new_reservations);
+  return batch;
+}
+
+void job_scheduler::mark_overtaken(job& taker) {
+  if (!std::exchange(taker.is_overtaken, true)) ++overtaken_;
+}
+
+void job_scheduler::on_leaving(const job& done) {
+  if (done.is_overtaken) --overtaken_;
+}
+
+void job_scheduler::prune() {
+  for (job_queue* queue : {&waiting_.urgent, &waiting_.new_reservations, &ready_.urgent,
+                           &ready_.new_reservations, &ready_stock_changes_}) {
+    queue->prune(jobs_);
+  }
+}
+
+}  // namespace holdfast

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "holdfast/domain/journal/events.hpp"
+#include "holdfast/domain/problem.hpp"
+#include "holdfast/domain/reservations/reservation.hpp"
+#include "holdfast/domain/stock/reconciliation.hpp"
+#include "holdfast/domain/stock/report.hpp"
+
+namespace holdfast {
+
+/// A reservation as it stands.
+struct receipt {
+  reservation hold;
+  /// Whether this very request made it, rather than an earlier try.
+  bool created = false;
+};
+
+struct stock_page {
+  std::vector<stock_report> items;
+  /// The `after` of the next page, if there may be one.
+  std::optional<sku_name> next;
+};
+
+struct movement {
+  position entry = 0;
+  instant at;
+  sku_name sku;
+  warehouse_name warehouse;
+  account source = account::outside;
+  account target = account::outside;
+  units quantity = 0;
+  /// A movement belongs to a reservation or to a stock call.
+  std::optional<reservation_id> reservation;
+  std::optional<change_id> change;
+  std::optional<std::string> reason;
+  cause why = cause::reserve;
+  std::optional<key_name> key;
+};
+
+struct movement_page {
+  std::vector<movement> items;
+  /// The `after` of the next page, if there may be one.
+  std::optional<bookmark> next;
+};
+
+/// A search does a bounded amount of work, so a page may be short, or empty, and still have a `next`.
+struct reservation_page {
+  std::vector<reservation> items;
+  std::optional<bookmark> next;
+};
+
+/// A SKU's figures, and as of the same moment its movements, newest first.
+struct stock_history {
+  stock_report stock;
+  movement_page movements;
+};
+
+struct shortfall_report {
+  sku_name sku;
+  warehouse_name warehouse;
+  units missing = 0;
+  /// Carts, then unpaid orders, then paid ones, newest first, until they cover what is missing.
+  std::vector<reservation_id> at_risk;
+  /// False if some of them lie too far back in the SKU's history to be found.
+  bool is_complete = true;
+};
+
+struct shortfall_page {
+  std::vector<shortfall_report> items;
+  std::optional<sku_name> next;
+};
+
+struct count_results {
+  instant now;
+  /// In the order of the counts.
+  std::vector<std::variant<problem, count_effect>> items;
+};
+
+struct member_status {
+  std::string name;
+  /// Whether it has lately been heard from in the ledger.
+  bool alive = false;
+  std::int64_t partitions = 0;
+  std::int64_t buckets = 0;
+};
+
+struct node_status {
+  std::string name;
+  /// Whether the node can sell.
+  bool ready = false;
+  std::int64_t buckets = 0;
+  /// The whole cluster, this node included.
+  std::vector<member_status> nodes;
+};
+
+/// A webhook, or the part of Redis that follows the journal.
+struct subscriber_status {
+  std::string name;
+  std::string kind;
+  /// The node that serves it, unless it is changing hands.
+  std::optional<std::string> node;
+  /// The entries of the journal that it has yet to pass, and the age of the first.
+  position behind = 0;
+  millis lag{};
+  std::optional<std::string> failure;
+};
+
+struct subscriber_list {
+  std::vector<subscriber_status> items;
+};
+
+/// `sold` and `refused` count a node's answers to new reservations, since somebody began to watch the SKU.
+struct node_activity {
+  std::string name;
+  std::int64_t buckets = 0;
+  std::int64_t sold = 0;
+  std::int64_t refused = 0;
+};
+
+struct sku_activity {
+  sku_name sku;
+  instant at;
+  std::vector<node_activity> nodes;
+};
+
+/// This node's metrics, in Prometheus's text format.
+struct metrics_text {
+  std::string text;
+};
+
+using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page,
+                            stock_history, shortfall_page, sku_stock, count_results, sale, reconciliation,
+                            node_status, event_page, subscriber_list, sku_activity, metrics_text>;
+
+}  // namespace holdfast

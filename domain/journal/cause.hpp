@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "holdfast/base/enum_names.hpp"
+
+namespace holdfast {
+
+/// Why an entry is in the journal. It is stored and shown by name, as the entry's `cause`.
+enum class cause : std::uint8_t {
+  reserve,
+  already_sold,
+  /// A cancel of an id that had not been used yet.
+  early_cancel,
+  order,
+  pay,
+  late_pay,
+  refund_due,
+  extend,
+  edit,
+  expire,
+  cancel,
+  /// A cancel without restocking.
+  write_off,
+  ship,
+  /// A shipment that a count had already allowed for.
+  counted_ship,
+  restock,
+  /// A return without restocking.
+  scrap,
+  adjust,
+  count,
+  transfer,
+  policy,
+  quota_move,
+  // What a commit did to a SKU as a whole. These move nothing.
+  sold_out,
+  back_in_stock,
+  shortfall,
+  shortfall_cleared,
+};
+
+inline constexpr enum_names<cause, 25> cause_names{
+    {"reserve",    "already_sold", "early_cancel",  "order",        "pay",
+     "late_pay",   "refund_due",   "extend",        "edit",         "expire",
+     "cancel",     "write_off",    "ship",          "counted_ship", "return",
+     "scrap",      "adjust",       "count",         "transfer",     "policy",
+     "quota_move", "sold_out",     "back_in_stock", "shortfall",    "shortfall_cleared"}};
+
+}  // namespace holdfast

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "holdfast/domain/journal/working_set.hpp"
+
+namespace holdfast {
+
+/// Applies a batch to the books, and gives each entry its own verdict. Slips about sales are left to the
+/// ledger.
+///
+/// This is the last guard against overselling: it trusts no grant that the rows do not cover. It is also the
+/// only source of `sold_out`. No two entries may be about the same key, so any order is a valid one. Grants
+/// go first and freed units last, so that a refused buyer is judged after the others have had their turn.
+void post(working_set& open, std::span<batch_entry* const> entries);
+
+}  // namespace holdfast

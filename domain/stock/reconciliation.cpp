@@ -1,0 +1,69 @@
+#include "holdfast/domain/stock/reconciliation.hpp"
+
+#include <algorithm>
+
+#include "holdfast/base/enum_names.hpp"
+
+namespace holdfast {
+namespace {
+
+constexpr enum_names<difference_kind, 5> kind_names{
+    {"stranded_units", "phantom_units", "overdue_hold", "unbalanced_level", "stale_mirror"}};
+
+std::string describe(const levels& level) {
+  return fmt::format("on_hand {}, cart {}, ordered {}, paid {}", level.on_hand, level.cart, level.ordered,
+                     level.paid);
+}
+
+}  // namespace
+
+std::string_view to_text(difference_kind kind) {
+  return kind_names.text_of(kind);
+}
+
+std::optional<difference_kind> parse_difference_kind(std::string_view text) {
+  return kind_names.parse(text);
+}
+
+std::int64_t reconciliation::repaired() const {
+  return std::ranges::count_if(differences, &difference::repaired);
+}
+
+std::vector<difference> compare(const sku_snapshot& snapshot) {
+  const sku_stock& stock = snapshot.in_ledger;
+  const pool_units expected = unsold_of(stock);
+  if (expected == snapshot.in_actors) return {};
+  if (expected.size() != snapshot.in_actors.size()) {
+    return {{.kind = difference_kind::phantom_units,
+             .sku = stock.sku,
+             .detail = "the actors and the ledger know different warehouses or quotas"}};
+  }
+
+  std::vector<difference> found;
+  const pool_layout layout = layout_of(stock, {});
+  for (std::size_t index = 0; index < expected.size(); ++index) {
+    const units counted = snapshot.in_actors[index];
+    if (counted == expected[index]) continue;
+    const pool& where = layout.pools[index];
+    found.push_back(
+        {.kind = counted < expected[index] ? difference_kind::stranded_units : difference_kind::phantom_units,
+         .sku = stock.sku,
+         .warehouse = stock.warehouses[where.warehouse].warehouse,
+         .detail =
+             fmt::format("{} has {} unsold in the ledger and {} in the actors",
+                         where.channel ? fmt::format("the quota of '{}'", *where.channel) : "the shared pool",
+                         expected[index], counted)});
+  }
+  return found;
+}
+
+difference unbalanced(const sku_name& sku, const warehouse_name& warehouse, const levels& stored,
+                      const levels& summed) {
+  return {.kind = difference_kind::unbalanced_level,
+          .sku = sku,
+          .warehouse = warehouse,
+          .detail = fmt::format("the level is {}, but the movements sum to {}", describe(stored),
+                                describe(summed))};
+}
+
+}  // namespace holdfast

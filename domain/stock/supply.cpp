@@ -1,0 +1,61 @@
+#include "holdfast/domain/stock/supply.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "holdfast/base/ensure.hpp"
+
+namespace holdfast {
+
+pool_layout layout_of(const sku_stock& stock, const warehouse_priorities& priorities) {
+  pool_layout layout;
+  for (std::uint32_t where = 0; where < stock.warehouses.size(); ++where) {
+    const warehouse_stock& local = stock.warehouses[where];
+    const auto first = static_cast<pool_index>(layout.pools.size());
+    layout.pools.push_back({.warehouse = where});
+    for (std::uint32_t which = 0; which < local.quotas.size(); ++which) {
+      const quota& each = local.quotas[which];
+      layout.pools.push_back({where, which, each.channel, each.keep, each.borrow});
+    }
+    layout.shelves.push_back({local.warehouse, first, static_cast<pool_index>(layout.pools.size())});
+  }
+
+  std::ranges::sort(layout.shelves, {}, [&](const shelf& each) {
+    return std::pair{priority_of(stock.warehouses[layout.pools[each.first].warehouse], priorities),
+                     each.first};
+  });
+  return layout;
+}
+
+pool_units unsold_of(const sku_stock& stock) {
+  pool_units unsold;
+  for (const warehouse_stock& local : stock.warehouses) {
+    unsold.push_back(local.shared());
+    for (const quota& each : local.quotas) unsold.push_back(each.unsold);
+  }
+  return unsold;
+}
+
+void add(pool_units& to, const portions& parts) {
+  for (const portion& part : parts) to.at(part.pool) += part.quantity;
+}
+
+void add(pool_units& to, const pool_units& more) {
+  ensure(to.size() == more.size(), "units of one epoch have the same pools");
+  std::ranges::transform(to, more, to.begin(), std::plus{});
+}
+
+void subtract(pool_units& from, const portions& parts) {
+  for (const portion& part : parts) from.at(part.pool) -= part.quantity;
+}
+
+void merge(portions& into, portion part) {
+  const auto found = std::ranges::find(into, part.pool, &portion::pool);
+  if (found == into.end()) {
+    into.push_back(part);
+  } else {
+    found->quantity += part.quantity;
+  }
+}
+
+}  // namespace holdfast

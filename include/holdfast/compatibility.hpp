@@ -1,0 +1,15 @@
+#pragma once
+
+// Names that a release made public, and that have changed since. Programs that use them keep working.
+
+#include "holdfast/domain/commands/answers.hpp"
+#include "holdfast/gateway/listeners.hpp"
+
+namespace holdfast {
+
+using doors = listeners;
+using manner = request_options;
+using motive = cause;
+inline constexpr const auto& motive_names = cause_names;
+
+}  // namespace holdfast
