@@ -20,6 +20,7 @@ struct gauges {
   std::atomic<bool> is_coordinator_ready{false};
   std::atomic<bool> is_index_warm{false};
   std::atomic<bool> is_coordinator_failing{false};
+  std::atomic<bool> is_writer_failing{false};
   std::atomic<bool> is_index_failing{false};
   /// Whether the ledger has taken the node's last beat, and did so lately.
   std::atomic<bool> is_beating{false};
@@ -50,7 +51,11 @@ struct context {
   std::shared_ptr<const wall_clock> clock;
   std::shared_ptr<links> peers;
   ledger_side<ledger> writing;
-  ledger_side<ledger_reader> reading;
+  /// Look-ups and loads, which buyers wait for. No search or merge shares their thread.
+  ledger_side<ledger_lookup> looking_up;
+  ledger_side<ledger_lookup> indexing;
+  ledger_side<ledger_reader> searching;
+  ledger_side<ledger_upkeep> upkeep;
   ledger_side<roster> beating;
   std::optional<ledger_side<stock_mirror>> mirroring;
   std::shared_ptr<gauges> figures = std::make_shared<gauges>();

@@ -29,8 +29,9 @@ private:
   void advance() {
     is_working_ = true;
     has_news_ = false;
-    read([](ledger_reader& reader) { return reader.advance(); },
-         [this](fallible<index_state> state) { on_advanced(std::move(state)); });
+    offload(
+        sides().indexing, [](ledger_lookup& index) { return index.advance(); },
+        [this](fallible<index_state> state) { on_advanced(std::move(state)); });
   }
 
   void on_advanced(fallible<index_state> state) {

@@ -59,7 +59,8 @@ private:
       spdlog::error("the ledger has stopped answering");
     }
     const bool is_troubled =
-        figures().is_beating && (figures().is_coordinator_failing || figures().is_index_failing);
+        figures().is_beating &&
+        (figures().is_coordinator_failing || figures().is_writer_failing || figures().is_index_failing);
     troubled_ticks_ = is_troubled ? troubled_ticks_ + 1 : 0;
     beat();
     // Other nodes write to the journal too.
@@ -87,8 +88,9 @@ private:
                    (figures().is_index_warm && troubled_ticks_ <= 2 * options().peers.beats_per_silence());
     self.buckets = figures().buckets;
     self.hears = peers().linked();
-    consult_roster([self](roster& nodes) { return nodes.beat(self); },
-                   [this](fallible<cluster_view> seen) { on_beaten(std::move(seen)); });
+    offload(
+        sides().beating, [self](roster& nodes) { return nodes.beat(self); },
+        [this](fallible<cluster_view> seen) { on_beaten(std::move(seen)); });
   }
 
   void on_beaten(fallible<cluster_view> seen) {
@@ -110,6 +112,7 @@ private:
     if (has_plan_changed && is_takeover(view_, seen, here)) figures().measured.note_takeover();
     view_ = std::move(seen);
     peers().send(router_on(here), cluster_seen{view_});
+    peers().send(writer_on(here), cluster_seen{view_});
     // The younger node dials, so that two never dial each other.
     for (const member& each : view_.members) {
       if (each.number == here || !view_.is_alive(each, options().peers.lease())) continue;
@@ -140,7 +143,8 @@ private:
   void leave(const std::function<void()>& then) {
     is_leaving_ = true;
     if (options().is_alone()) return then();
-    consult_roster(
+    offload(
+        sides().beating,
         [here = peers().here()](roster& nodes) {
           nodes.leave(here);
           return here;

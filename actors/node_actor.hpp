@@ -18,6 +18,12 @@ namespace holdfast {
 template <class Value>
 using fallible = tl::expected<Value, std::string>;
 
+struct alarm {
+  steady_time pending = steady_time::max();
+
+  [[nodiscard]] bool is_set() const { return pending != steady_time::max(); }
+};
+
 /// The base of a node's actors: the context, timers, and calls to the ledger that do not block.
 template <class Interface>
 class node_actor : public Interface::base {
@@ -41,6 +47,7 @@ public:
 
 protected:
   [[nodiscard]] const context_ptr& shared_context() const { return context_; }
+  [[nodiscard]] const context& sides() const { return *context_; }
   [[nodiscard]] const settings& options() const { return context_->options; }
   [[nodiscard]] links& peers() const { return *context_->peers; }
   [[nodiscard]] gauges& figures() const { return *context_->figures; }
@@ -51,27 +58,20 @@ protected:
     this->delayed_anon_send(Interface{this}, delay, continuation{std::move(resume)});
   }
 
-  /// Runs `call` on the ledger's writing thread, then gives its `fallible` result to `then` in this actor.
-  /// `call` must not touch the actor.
-  void write(auto call, auto then) { offload(context_->writing, std::move(call), std::move(then)); }
-
-  /// The same on the reading thread.
-  void read(auto call, auto then) { offload(context_->reading, std::move(call), std::move(then)); }
-
-  /// The same on the roster's thread, which no commit holds up.
-  void consult_roster(auto call, auto then) { offload(context_->beating, std::move(call), std::move(then)); }
-
-  /// The same on a thread for Redis. There must be a mirror.
-  void consult_mirror(auto call, auto then) {
-    offload(context_->mirroring.value(), std::move(call), std::move(then));
+  /// Runs `ring` at `when`. A timer cannot be cancelled, so one is set only if that is clearly earlier than
+  /// the one that is pending.
+  void set_alarm(alarm& which, steady_time when, std::function<void()> ring = {}) {
+    if (when + millis{1} >= which.pending) return;
+    which.pending = when;
+    after(when - steady_now(), [&which, when, ring = std::move(ring)] {
+      if (which.pending != when) return;
+      which.pending = steady_time::max();
+      if (ring) ring();
+    });
   }
 
-  /// For another actor to call when it is done: `resume` then runs in this one.
-  [[nodiscard]] std::function<void()> callback(std::function<void()> resume) {
-    return [self = Interface{this}, next = continuation{std::move(resume)}] { caf::anon_send(self, next); };
-  }
-
-private:
+  /// Runs `call` on the thread of one side of the ledger, then gives its `fallible` result to `then` in this
+  /// actor. `call` must not touch the actor.
   template <class Side, class Call, class Then>
   void offload(const ledger_side<Side>& where, Call call, Then then) {
     using result_type = fallible<std::invoke_result_t<Call&, Side&>>;
@@ -86,6 +86,12 @@ private:
     });
   }
 
+  /// For another actor to call when it is done: `resume` then runs in this one.
+  [[nodiscard]] std::function<void()> callback(std::function<void()> resume) {
+    return [self = Interface{this}, next = continuation{std::move(resume)}] { caf::anon_send(self, next); };
+  }
+
+private:
   context_ptr context_;
 };
 

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "holdfast/actors/node_actor.hpp"
 #include "holdfast/actors/outbox.hpp"
 #include "holdfast/actors/spawn.hpp"
@@ -15,8 +17,8 @@ constexpr std::size_t overdue_holds_per_pass_max = 5'000;
 constexpr std::chrono::seconds overdue_grace{1};
 
 /// Compares the actors with the ledger, and the ledger with itself. A pass takes a snapshot of the SKUs in
-/// each node's memory, checks the levels, checks the mirror in Redis, sweeps the deadlines, and keeps what it
-/// found. It repairs actors, never the ledger's figures.
+/// each node's buckets, checks the writer's memory, the levels and the mirror in Redis, sweeps the deadlines,
+/// and keeps what it found. It repairs actors, never the ledger's figures.
 class reconciler : public node_actor<reconciler_actor> {
 public:
   using node_actor::node_actor;
@@ -28,6 +30,7 @@ public:
     return {
         [this](const admitted& request) { on_request(request.work); },
         [this](const snapshot_page& page) { on_snapshot_page(page); },
+        [this](writer_checked& page) { on_writer_checked(page); },
         [this](const answer_batch& answers) { on_expired(answers); },
         [](const continuation& next) { next.resume(); },
     };
@@ -46,7 +49,10 @@ private:
     reconciliation result;
     /// The nodes whose snapshot has not finished. The last of them is being counted.
     std::vector<node_number> uncounted;
+    bool is_checking_writer = false;
     steady_time last_page_at;
+    /// They count only for SKUs whose rows turn out to be sound.
+    std::vector<holdfast::difference> in_writer;
     /// Deadlines after this are still the coordinators' business.
     instant sweep_until;
     /// Stops short of an overdue hold, so that the next pass looks at it again.
@@ -59,7 +65,7 @@ private:
     if (options().reconciler.interval == millis::zero()) return;
     after(options().reconciler.interval, [this] {
       // A pass covers the whole cluster, so one node makes it.
-      if (!pass_ && peers().owner_of(0) == peers().here()) start_pass();
+      if (!pass_ && peers().writer().node == peers().here()) start_pass();
       schedule_pass();
     });
   }
@@ -89,22 +95,26 @@ private:
   }
 
   void count_next_node() {
-    if (pass_->uncounted.empty()) return check_levels({});
+    pass_->is_checking_writer = pass_->uncounted.empty();
+    if (pass_->is_checking_writer)
+      return void(peers().send(peers().writer(), check_writer{peers().here(), pass_number_}));
     peers().send(quota_manager_on(pass_->uncounted.back()), take_snapshot{peers().here(), pass_number_});
   }
 
   void watch_snapshot() {
     after(options().limits.stall, [this, number = pass_number_] {
-      if (number != pass_number_ || !pass_ || pass_->uncounted.empty()) return;
+      if (number != pass_number_ || !pass_ || (pass_->uncounted.empty() && !pass_->is_checking_writer))
+        return;
       if (steady_now() - pass_->last_page_at < options().limits.stall) return watch_snapshot();
-      abandon("the snapshot of the buckets did not finish");
+      abandon(pass_->is_checking_writer ? "the writer did not answer"
+                                        : "the snapshot of the buckets did not finish");
     });
   }
 
   void on_snapshot_page(const snapshot_page& page) {
     if (!pass_ || page.pass != pass_number_) return;
     if (page.next == snapshot_page::sequel::failed)
-      return abandon("the coordinators did not all stand still for the snapshot");
+      return abandon("the coordinators did not all settle their grants for the snapshot");
     pass_->last_page_at = steady_now();
     pass_->sweep_until = std::min(pass_->sweep_until, page.expiry_backlog - millis{1});
     pass_->result.checked += std::ssize(page.items);
@@ -123,48 +133,87 @@ private:
     count_next_node();
   }
 
+  void on_writer_checked(writer_checked& page) {
+    if (!pass_ || page.pass != pass_number_ || !pass_->is_checking_writer) return;
+    if (page.failure) return abandon(*page.failure);
+    pass_->last_page_at = steady_now();
+    std::ranges::move(page.differences, std::back_inserter(pass_->in_writer));
+    pass_->is_checking_writer = !page.is_last;
+    if (page.is_last) check_levels({});
+  }
+
+  /// Where a level is unbalanced, it is the row that is wrong, and the writer had better keep its memory.
+  void judge_writer() {
+    std::vector<holdfast::difference>& found = pass_->result.differences;
+    std::set<std::optional<sku_name>> unbalanced;
+    for (const holdfast::difference& each : found) {
+      if (each.kind == difference_kind::unbalanced_level) unbalanced.insert(each.sku);
+    }
+    std::erase_if(pass_->in_writer,
+                  [&](const holdfast::difference& each) { return unbalanced.contains(each.sku); });
+    const auto is_repairable = [](const holdfast::difference& each) {
+      return each.kind != difference_kind::unbalanced_level;
+    };
+    const bool is_reloaded = !options().reconciler.alert_only &&
+                             std::ranges::any_of(pass_->in_writer, is_repairable) &&
+                             peers().send(peers().writer(), reload_writer{});
+    for (holdfast::difference& each : pass_->in_writer) {
+      each.repaired = is_reloaded && is_repairable(each);
+      found.push_back(std::move(each));
+    }
+  }
+
   /// Goes on with `then` if the ledger answers, and abandons the pass if not.
   auto or_abandon(auto then) {
     return [this, then](auto result) { result ? then(*result) : abandon(result.error()); };
   }
 
   void check_levels(const stock_key& after_key) {
-    read([after_key](ledger_reader& reader) { return reader.check_levels(after_key, levels_per_page); },
-         or_abandon([this](level_page& page) {
-           pass_->result.checked += page.checked;
-           std::ranges::move(page.differences, std::back_inserter(pass_->result.differences));
-           page.next ? check_levels(*page.next) : check_mirror();
-         }));
+    offload(
+        sides().upkeep,
+        [after_key](ledger_upkeep& books) { return books.check_levels(after_key, levels_per_page); },
+        or_abandon([this](level_page& page) {
+          pass_->result.checked += page.checked;
+          std::ranges::move(page.differences, std::back_inserter(pass_->result.differences));
+          if (page.next) return check_levels(*page.next);
+          judge_writer();
+          check_mirror();
+        }));
   }
 
   /// No answer depends on Redis, so a pass goes on without it.
   void check_mirror() {
     if (!shared_context()->mirroring) return start_sweep();
-    consult_mirror([should_repair = !options().reconciler.alert_only](
-                       stock_mirror& mirror) { return mirror.check(should_repair); },
-                   [this](fallible<reconciliation> found) {
-                     if (found) {
-                       pass_->result.checked += found->checked;
-                       std::ranges::move(found->differences, std::back_inserter(pass_->result.differences));
-                     } else {
-                       spdlog::warn("the reconciler could not check the mirror: {}", found.error());
-                     }
-                     start_sweep();
-                   });
+    offload(
+        *sides().mirroring,
+        [should_repair = !options().reconciler.alert_only](stock_mirror& mirror) {
+          return mirror.check(should_repair);
+        },
+        [this](fallible<reconciliation> found) {
+          if (found) {
+            pass_->result.checked += found->checked;
+            std::ranges::move(found->differences, std::back_inserter(pass_->result.differences));
+          } else {
+            spdlog::warn("the reconciler could not check the mirror: {}", found.error());
+          }
+          start_sweep();
+        });
   }
 
   void start_sweep() {
-    read([](ledger_reader& reader) { return reader.last_reconciliation(); },
-         or_abandon([this](const std::optional<kept_reconciliation>& last) {
-           if (last) pass_->checked_until = last->checked_until;
-           sweep(pass_->checked_until, pass_->sweep_until);
-         }));
+    offload(
+        sides().upkeep, [](ledger_upkeep& books) { return books.last_reconciliation(); },
+        or_abandon([this](const std::optional<kept_reconciliation>& last) {
+          if (last) pass_->checked_until = last->checked_until;
+          sweep(pass_->checked_until, pass_->sweep_until);
+        }));
   }
 
   void sweep(deadline_cursor from, instant until) {
-    read(
-        [from, until](ledger_reader& reader) {
-          return reader.overdue(partition_set{}.set(), from, until, deadlines_per_page);
+    offload(
+        sides().indexing,
+        [from, until](ledger_lookup& index) {
+          return index.overdue(partition_set{}.set(), from, until, deadlines_per_page);
         },
         or_abandon([this, until](overdue_page& page) {
           for (overdue_hold& hold : page.holds) {
@@ -204,9 +253,10 @@ private:
     pass_->result.finished_at = time_of_day();
     figures().measured.note_pass(pass_->result);
     log_differences();
-    write(
-        [result = pass_->result, until = pass_->checked_until](ledger& writer) {
-          writer.keep(result, until);
+    offload(
+        sides().upkeep,
+        [result = pass_->result, until = pass_->checked_until](ledger_upkeep& books) {
+          books.keep(result, until);
           return result;
         },
         [this](fallible<reconciliation> kept) {

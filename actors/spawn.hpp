@@ -11,6 +11,7 @@ namespace holdfast {
 
 [[nodiscard]] router_actor spawn_router(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] coordinator_actor spawn_coordinator(caf::actor_system& system, context_ptr shared);
+[[nodiscard]] writer_actor spawn_writer(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] quota_manager_actor spawn_quota_manager(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] reconciler_actor spawn_reconciler(caf::actor_system& system, context_ptr shared);
 [[nodiscard]] indexer_actor spawn_indexer(caf::actor_system& system, context_ptr shared);

@@ -14,6 +14,7 @@ caf::strong_actor_ptr start(caf::actor_system& system, const context_ptr& shared
   };
   caf::strong_actor_ptr child = part == router_role          ? spawned(spawn_router)
                                 : part == coordinator_role   ? spawned(spawn_coordinator)
+                                : part == writer_role        ? spawned(spawn_writer)
                                 : part == quota_manager_role ? spawned(spawn_quota_manager)
                                 : part == reconciler_role    ? spawned(spawn_reconciler)
                                 : part == membership_role    ? spawned(spawn_membership)
@@ -22,8 +23,8 @@ caf::strong_actor_ptr start(caf::actor_system& system, const context_ptr& shared
   return child;
 }
 
-/// Replaces the actors that hold nothing but soft state. The router, the coordinator and the membership owe
-/// callers their answers, so the loss of one ends the process: its callers then know to retry.
+/// Replaces the actors that hold nothing but soft state. The others owe callers their
+/// answers, so the loss of one ends the process: its callers then know to retry.
 class supervisor : public node_actor<supervisor_actor> {
 public:
   supervisor(caf::actor_config& config, context_ptr shared, std::map<role, caf::strong_actor_ptr> children)
@@ -42,7 +43,7 @@ private:
     if (peers().is_closed()) return;
     for (auto& [part, child] : children_) {
       if (child != down.source) continue;
-      ensure(part != router_role && part != coordinator_role && part != membership_role,
+      ensure(part == indexer_role || part == quota_manager_role || part == reconciler_role,
              "only soft state is lost");
       child = start(system(), shared_context(), part);
       monitor(child);
@@ -58,8 +59,8 @@ private:
 node_handle start_actors(caf::actor_system& system, const context_ptr& shared) {
   std::map<role, caf::strong_actor_ptr> children;
   // In this order, an actor's peers are there by the time it speaks to them.
-  for (const role part :
-       {indexer_role, quota_manager_role, coordinator_role, reconciler_role, router_role, membership_role}) {
+  for (const role part : {indexer_role, writer_role, quota_manager_role, coordinator_role, reconciler_role,
+                          router_role, membership_role}) {
     children[part] = start(system, shared, part);
   }
   auto handle = caf::actor_cast<node_handle>(children.at(router_role));

@@ -21,12 +21,14 @@ constexpr std::string_view drill_prefix = "holdfast-drill-";
 void require_scratch(const postgres_url& url) {
   postgres::session db{{url.text, "holdfast drill"}};
   if (db.schema_version() == 0) return;
+  if (db.schema_version() == 1)
+    throw std::runtime_error{"that ledger is of Holdfast 0.1; give the drill a database of its own"};
   const cluster_view view = sql::read_cluster(db, db.server_time().value());
   const bool has_nodes = std::ranges::any_of(view.members, [&](const member& each) {
     return view.is_alive(each, peer_settings{}.lease()) && !each.name.starts_with(drill_prefix);
   });
   if (has_nodes ||
-      db.value<bool>("SELECT true FROM skus WHERE NOT starts_with(sku, ?) LIMIT 1", drill_prefix)) {
+      db.value<bool>("SELECT true FROM stock_levels WHERE NOT starts_with(sku, ?) LIMIT 1", drill_prefix)) {
     throw std::runtime_error{"that ledger is in use; give the drill a database of its own"};
   }
 }

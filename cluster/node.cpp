@@ -10,8 +10,10 @@
 #include "holdfast/cluster/thread_worker.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
 #include "holdfast/persistence/sql/sql_ledger.hpp"
+#include "holdfast/persistence/sql/sql_lookup.hpp"
 #include "holdfast/persistence/sql/sql_reader.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
+#include "holdfast/persistence/sql/sql_upkeep.hpp"
 #include "holdfast/publisher/publisher.hpp"
 
 namespace holdfast {
@@ -56,19 +58,17 @@ struct node::parts {
         self(describe(options, network.get())),
         clock(clock_for(options)),
         stored(options, self.name),
-        books(*stored.writing, *clock, options.priorities),
-        reader(*stored.reading, stored.folder.index()),
         nodes(*stored.beating, *clock, options.peers.lease()) {}
 
-  /// Blocks until the writing thread has committed `change`.
+  /// Blocks until the upkeep thread has committed `change`.
   void write(const std::function<void(sql::connection&)>& change) {
     auto task = std::make_shared<std::packaged_task<void()>>([&] {
-      sql::transaction turn{*stored.writing, sql::transaction::kind::write};
-      change(*stored.writing);
+      sql::transaction turn{*stored.upkeep, sql::transaction::kind::write};
+      change(*stored.upkeep);
       turn.commit();
     });
     std::future<void> done = task->get_future();
-    writing->post([task] { (*task)(); });
+    keeping_up->post([task] { (*task)(); });
     done.get();
   }
 
@@ -77,11 +77,18 @@ struct node::parts {
   member self;
   std::shared_ptr<ledger_clock> clock;
   storage stored;
-  sql::sql_ledger books;
-  sql::sql_reader reader;
+  index::shared_index index{stored.folder.index()};
+  sql::sql_ledger books{*stored.writing, *clock};
+  sql::sql_lookup finder{*stored.looking_up, index};
+  sql::sql_lookup indexer{*stored.indexing, index};
+  sql::sql_reader reader{*stored.searching, index};
+  sql::sql_upkeep upkeep{*stored.upkeep, index, stored.folder.sums()};
   sql::sql_roster nodes;
   std::shared_ptr<thread_worker> writing = std::make_shared<thread_worker>("holdfast-ledger");
-  std::shared_ptr<thread_worker> reading = std::make_shared<thread_worker>("holdfast-index");
+  std::shared_ptr<thread_worker> looking_up = std::make_shared<thread_worker>("holdfast-lookup");
+  std::shared_ptr<thread_worker> indexing = std::make_shared<thread_worker>("holdfast-index");
+  std::shared_ptr<thread_worker> searching = std::make_shared<thread_worker>("holdfast-search");
+  std::shared_ptr<thread_worker> keeping_up = std::make_shared<thread_worker>("holdfast-upkeep");
   std::shared_ptr<thread_worker> beating = std::make_shared<thread_worker>("holdfast-roster");
   std::shared_ptr<gauges> figures = std::make_shared<gauges>();
   std::optional<publisher> subscribers;
@@ -104,7 +111,10 @@ node::node(caf::actor_system& system, settings options) : parts_(std::make_uniqu
                                                   all.clock,
                                                   all.peers,
                                                   {all.books, all.writing},
-                                                  {all.reader, all.reading},
+                                                  {all.finder, all.looking_up},
+                                                  {all.indexer, all.indexing},
+                                                  {all.reader, all.searching},
+                                                  {all.upkeep, all.keeping_up},
                                                   {all.nodes, all.beating},
                                                   {},
                                                   all.figures});
@@ -124,7 +134,8 @@ node::~node() {
   done.wait();
   parts_->peers->close();
   parts_->network.reset();
-  for (const auto& thread : {parts_->writing, parts_->reading, parts_->beating, parts_->mirroring})
+  for (const auto& thread : {parts_->writing, parts_->looking_up, parts_->indexing, parts_->searching,
+                             parts_->keeping_up, parts_->beating, parts_->mirroring})
     thread->stop();
 }
 

@@ -52,7 +52,7 @@ void node_links::close() {
 }
 
 bool node_links::deliver(any_address to, caf::message content) {
-  if (to.node == here_) return actors_.deliver(to.actor, std::move(content));
+  if (to.node == here_) return hand_over(to.actor, std::move(content));
   std::string frame = to_frame({to.actor, std::move(content)});
   const std::shared_lock lock{mutex_};
   if (network_ == nullptr || !linked_.contains(to.node)) return false;
@@ -70,7 +70,7 @@ void node_links::on_linked(node_number peer) {
 
 void node_links::on_frame(node_number peer, std::string_view frame) {
   if (std::optional<envelope> opened = from_frame(frame)) {
-    actors_.deliver(opened->actor, std::move(opened->content));
+    hand_over(opened->actor, std::move(opened->content));
     return;
   }
   spdlog::error("node #{} sent a message that cannot be read; ending the link", fmt::underlying(peer));
@@ -83,6 +83,7 @@ void node_links::on_unlinked(node_number peer) {
     linked_.erase(peer);
   }
   send(router_on(here_), peer_lost{peer});
+  send(coordinator_on(here_), peer_lost{peer});
   send(quota_manager_on(here_), peer_lost{peer});
   send(membership_on(here_), peer_lost{peer});
 }

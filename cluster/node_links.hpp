@@ -42,6 +42,12 @@ public:
 
   [[nodiscard]] const address_book& actors() const { return actors_; }
 
+protected:
+  /// The last step of every message to an actor of this node.
+  virtual bool hand_over(std::uint64_t actor, caf::message content) {
+    return actors_.deliver(actor, std::move(content));
+  }
+
 private:
   node_number here_;
   address_book actors_;

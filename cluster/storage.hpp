@@ -9,7 +9,7 @@
 
 namespace holdfast {
 
-/// A node's data folder, and its three connections to the ledger that the settings name.
+/// A node's data folder, and its connections to the ledger that the settings name.
 struct storage {
   /// Creates or migrates the ledger if need be. Throws `storage_error` naming the cause.
   storage(const settings& options, const std::string& node_name);
@@ -17,7 +17,10 @@ struct storage {
   data_folder folder;
   /// The last to close, which for SQLite folds the log into the file.
   std::unique_ptr<sql::connection> writing;
-  std::unique_ptr<sql::connection> reading;
+  std::unique_ptr<sql::connection> looking_up;
+  std::unique_ptr<sql::connection> indexing;
+  std::unique_ptr<sql::connection> searching;
+  std::unique_ptr<sql::connection> upkeep;
   std::unique_ptr<sql::connection> beating;
 
   /// Makes one more, from any thread.

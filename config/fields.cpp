@@ -139,6 +139,7 @@ std::vector<setting_field> fields_of(settings& values) {
       {"limits.wait_ms", &limits.wait, 1, day_ms},
       {"limits.stall_ms", &limits.stall, 1, day_ms},
       {"limits.queue", &limits.queue, 1, 10 * million},
+      {"limits.open_orders_mb", &limits.open_orders_mb, 0, million},
       {"limits.customer_rate", &limits.per_customer.per_second, slowest_rate, 100 * million},
       {"limits.customer_burst", &limits.per_customer.burst, 1, million},
       {"limits.channel_rate", &limits.per_channel.per_second, slowest_rate, 100 * million},

@@ -35,6 +35,8 @@ struct limit_settings {
   millis transfer{10'000};
   /// How long a connection may be silent between requests.
   millis idle{120'000};
+  /// The memory for carts and orders that have yet to end. Those that do not fit cost a look-up.
+  std::int64_t open_orders_mb = 128;
 
   [[nodiscard]] millis patience(bool is_patient) const { return is_patient ? std::max(wait, stall) : wait; }
 };

@@ -63,6 +63,10 @@ problem unknown_sku(const sku_name& sku) {
   return refusal(problem_code::unknown_sku, "there is no SKU '{}'", sku);
 }
 
+problem damaged_sku(const sku_name& sku) {
+  return refusal(problem_code::busy, "the ledger's rows of '{}' are damaged; run holdfast audit", sku);
+}
+
 problem unknown_sale(const sale_name& sale) {
   return refusal(problem_code::not_found, "there is no sale '{}'", sale);
 }

@@ -72,6 +72,7 @@ template <class... Arguments>
 /// There must be at least one.
 [[nodiscard]] problem sold_out(std::vector<shortage> shortages);
 [[nodiscard]] problem unknown_sku(const sku_name& sku);
+[[nodiscard]] problem damaged_sku(const sku_name& sku);
 [[nodiscard]] problem unknown_sale(const sale_name& sale);
 
 }  // namespace holdfast

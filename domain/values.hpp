@@ -12,12 +12,9 @@ namespace holdfast {
 /// A number of units of one SKU.
 using units = std::int64_t;
 
-/// A generation of soft state. Whatever was issued under an older epoch can no longer commit.
+/// A generation of one SKU's grants. A grant commits only while the SKU is still in its epoch. The ledger
+/// writer gives epochs out, each once, and keeps them in memory. They have no order.
 enum class epoch : std::int64_t { none = 0, any = std::numeric_limits<std::int64_t>::max() };
-
-[[nodiscard]] constexpr epoch next(epoch current) {
-  return epoch{static_cast<std::int64_t>(current) + 1};
-}
 
 /// A place in the ledger's journal. The first entry is at 1, and there are no gaps.
 using position = std::int64_t;

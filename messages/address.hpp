@@ -29,6 +29,7 @@ enum role : std::uint64_t {
   router_role,
   membership_role,
   supervisor_role,
+  writer_role,
   first_bucket = 64,
 };
 

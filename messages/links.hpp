@@ -54,6 +54,7 @@ public:
   }
 
   [[nodiscard]] address<quota_manager_actor> manager_of(const sku_name& sku) const;
+  [[nodiscard]] address<writer_actor> writer() const { return writer_on(owner_of(writer_partition)); }
 };
 
 }  // namespace holdfast

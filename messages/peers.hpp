@@ -9,13 +9,14 @@
 #include "holdfast/domain/stock/notices.hpp"
 #include "holdfast/messages/address.hpp"
 #include "holdfast/messages/client.hpp"
+#include "holdfast/messages/writer_messages.hpp"
 
 namespace holdfast {
 
 class key_filter;
 
 // What actors say to each other. Any of it may be lost, except what carries a caller's command within one
-// node: every exchange has a time-out, and the ledger checks the result. What crosses nodes is listed in
+// node: every exchange has a time-out, and the writer checks the result. What crosses nodes is listed in
 // `cluster/wire_messages.hpp`.
 
 // Between a router and the coordinators of other nodes.
@@ -33,11 +34,11 @@ struct relayed {
 
 // Between coordinators, buckets and quota managers.
 
-/// Finds its way back to one claim of one attempt of one job.
+/// Finds its way back to one request of one attempt of one job.
 struct take_ticket {
   std::uint64_t job = 0;
   std::uint32_t attempt = 0;
-  std::uint32_t claim = 0;
+  std::uint32_t request = 0;
 };
 
 struct take_request {
@@ -79,10 +80,15 @@ struct bucket_list {
   std::vector<any_address> buckets;
 };
 
+/// From the writer, in the order of its commits, and from coordinators that have grants to give back.
 struct stock_news {
   std::vector<credit> credits;
   std::vector<invalidation> invalidations;
-  node_number from{};
+};
+
+/// A coordinator no longer knows what became of its grants.
+struct grants_lost {
+  node_number coordinator{};
 };
 
 /// What a coordinator has been asked for since its last report.
@@ -158,43 +164,18 @@ struct take_snapshot {
   std::uint64_t pass = 0;
 };
 
-/// Names one page of one quota manager's snapshot.
-struct barrier_id {
+/// Asks a coordinator to commit or give back every grant that it has of these SKUs. It travels behind all
+/// such grants.
+struct recall_grants {
   node_number manager{};
   std::uint64_t serial = 0;
-
-  friend auto operator<=>(const barrier_id&, const barrier_id&) = default;
+  std::vector<sku_name> skus;
 };
 
-/// Asks a coordinator to stop committing until all of `coordinators` have, then to read the SKUs and to add
-/// up the grants that it holds.
-struct count_grants {
-  struct item {
-    sku_name sku;
-    holdfast::epoch epoch = epoch::none;
-  };
-  barrier_id barrier;
-  std::vector<node_number> coordinators;
-  std::vector<item> items;
-};
-
-/// From coordinator to coordinator. It travels behind every grant that the sender's node has made of those
-/// SKUs.
-struct at_barrier {
-  barrier_id barrier;
-  node_number coordinator{};
-};
-
-struct grants_counted {
-  struct item {
-    sku_stock in_ledger;
-    portions outstanding;
-  };
+/// It travels behind the credits.
+struct grants_recalled {
   std::uint64_t serial = 0;
   node_number coordinator{};
-  /// The end of the journal when the SKUs were read. Absent if the coordinator could not count.
-  std::optional<position> head;
-  std::vector<item> items;
 };
 
 struct snapshot_page {
@@ -270,17 +251,20 @@ struct continuation {
   std::function<void()> resume;
 };
 
-using router_actor = node_handle::extend_with<
-    receiver_of<answer_batch, relayed, activity_told, peer_lost, cluster_seen, drain, continuation>>;
-using coordinator_actor =
-    receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list, count_grants, at_barrier,
-                ask_activity, keys_indexed, plan_changed, drain, continuation>;
+using router_actor =
+    node_handle::extend_with<receiver_of<answer_batch, relayed, reads_answered, activity_told, peer_lost,
+                                         cluster_seen, drain, continuation>>;
+using coordinator_actor = receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list,
+                                      partitions_claimed, verdicts, report_sweep, recall_grants, ask_activity,
+                                      keys_indexed, plan_changed, peer_lost, drain, continuation>;
+using writer_actor = receiver_of<entry_batch, claim_partitions, read_batch, load_skus, read_unsold,
+                                 check_writer, reload_writer, cluster_seen, drain, continuation>;
 using bucket_actor = receiver_of<take_units, deal, restock, gather, dismiss>;
 using quota_manager_actor =
-    receiver_of<take_units, take_bundle, call_for_units, gathered, bucket_lost, stock_news, demand_report,
-                open_bucket, bucket_opened, close_bucket, take_snapshot, grants_counted, ask_activity,
-                plan_changed, peer_lost, continuation>;
-using reconciler_actor = receiver_of<admitted, snapshot_page, answer_batch, continuation>;
+    receiver_of<take_units, take_bundle, call_for_units, gathered, bucket_lost, stock_news, grants_lost,
+                skus_loaded, demand_report, open_bucket, bucket_opened, close_bucket, take_snapshot,
+                grants_recalled, unsold_read, ask_activity, plan_changed, peer_lost, continuation>;
+using reconciler_actor = receiver_of<admitted, snapshot_page, writer_checked, answer_batch, continuation>;
 using indexer_actor = receiver_of<journal_grew, continuation>;
 using membership_actor = receiver_of<ping, peer_lost, beat_now, drain, continuation>;
 
@@ -294,6 +278,10 @@ using membership_actor = receiver_of<ping, peer_lost, beat_now, drain, continuat
 
 [[nodiscard]] inline address<coordinator_actor> coordinator_on(node_number node) {
   return {{node, coordinator_role}};
+}
+
+[[nodiscard]] inline address<writer_actor> writer_on(node_number node) {
+  return {{node, writer_role}};
 }
 
 [[nodiscard]] inline address<quota_manager_actor> quota_manager_on(node_number node) {
@@ -320,7 +308,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::relayed)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::open_bucket)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::bucket_opened)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::close_bucket)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::at_barrier)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::grants_lost)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::ask_activity)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::activity_told)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::ping)
@@ -343,8 +331,8 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::call_for_units)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::dismiss)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::bucket_lost)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::take_snapshot)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::count_grants)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::grants_counted)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::recall_grants)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::grants_recalled)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::snapshot_page)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::admitted)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::journal_grew)

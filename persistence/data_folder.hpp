@@ -21,6 +21,10 @@ public:
   [[nodiscard]] std::filesystem::path ledger() const { return ledger_in(folder_); }
   [[nodiscard]] const std::filesystem::path& index() const { return index_; }
 
+  [[nodiscard]] std::filesystem::path sums() const {
+    return std::filesystem::path{index_}.replace_extension(".sums.db");
+  }
+
   /// Creates a SQLite ledger, or checks the one that is there. Throws `storage_error`, having changed no
   /// data, if that is missing, damaged or from a newer version.
   void provide_ledger() const;

@@ -1,78 +1,82 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "holdfast/domain/journal/batch_entry.hpp"
-#include "holdfast/domain/stock/notices.hpp"
+#include "holdfast/domain/journal/working_set.hpp"
 #include "holdfast/persistence/membership.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
 namespace holdfast {
 
-/// A coordinator's ownership of some partitions. It ends when any one of them is claimed again.
-struct tenure {
-  holdfast::epoch epoch = epoch::none;
-  /// The plan that gave them to the node.
-  std::int64_t plan = 0;
-  partition_set partitions;
-  /// Every deadline before this has been dealt with in those partitions.
-  instant swept_until = instant::max();
+/// Names one term: of a writer in the ledger, or of a coordinator at a writer. No two terms share one, even
+/// in two histories of a ledger that has been restored.
+enum class term_token : std::int64_t { none = 0 };
+
+/// Where a writer's term starts from. The checkpoint is at `head`, so the tables are the whole truth.
+struct writer_term {
+  term_token token = term_token::none;
+  position head = 0;
+  /// Every hold that was due before this has been expired.
+  instant swept_until;
+  /// No goods in the journal came or left later than this.
+  instant physical_until;
+  sale_book sales;
 };
 
-struct ledger_batch {
-  /// The fence: nothing is read or written for a tenure that has ended.
-  holdfast::epoch tenure = epoch::none;
+/// One append to the journal. With nothing to append, it only proves that the term still stands.
+struct ledger_commit {
+  term_token token = term_token::none;
+  /// The journal's head, all of which the writer has seen confirmed.
+  position after = 0;
+  instant at;
   instant swept_until;
-  /// They are the ledger's alone until the commit returns.
-  std::vector<batch_entry*> entries;
-  /// SKUs to read as the commit leaves them.
-  std::vector<sku_name> snapshot;
+  instant physical_until;
+  /// Their entries must not change until the commit returns.
+  std::vector<journal_row> rows;
+  std::vector<signal_row> signals;
+  commit_effects effects;
+  /// Stores that `after` is confirmed, even with nothing to append.
+  bool must_store_mark = false;
+
+  /// Effects that come with no row take one blank position.
+  [[nodiscard]] position head() const {
+    return after + std::max<position>(std::ssize(rows) + std::ssize(signals), effects.is_empty() ? 0 : 1);
+  }
 };
 
 enum class commit_status : std::uint8_t {
   durable,
-  /// The tenure has ended. The entries are untouched.
+  /// The term has ended. Nothing was stored.
   deposed,
   /// Nothing was stored, and nothing will be.
   refused,
-  /// The batch may be stored, or come to be. Claiming the partitions again settles it.
+  /// The commit may be stored, or come to be. The next claim settles it.
   unknown,
 };
 
 struct commit_result {
   commit_status status = commit_status::refused;
-  /// Why it is not durable. In that case nothing below, and no verdict on an entry, means anything.
+  /// Why it is not durable.
   std::string failure;
-  /// The journal's last position, and whether this commit added to it.
-  position head = 0;
-  bool has_written = false;
-  std::vector<credit> credits;
-  /// The SKUs whose epoch the commit raised, or found to be ahead of a grant's.
-  std::vector<invalidation> invalidations;
-  std::vector<sku_stock> snapshot;
+  /// If it wrote: how much of the journal the ledger now marks as confirmed.
+  std::optional<position> confirmed;
 };
 
-/// The writing side of the ledger. Every call is one transaction and blocks until it is on disk, so keep it
-/// off the scheduler's threads. Use it from one thread at a time. Calls other than `commit` throw
-/// `storage_error`.
+/// The writer's side of the ledger. Every call blocks until it is on disk, so keep it off the scheduler's
+/// threads. Use it from one thread at a time.
 class ledger {
 public:
   virtual ~ledger() = default;
 
-  /// Starts a tenure of the partitions that the plan gives to `node`, and ends those that had any of them.
-  [[nodiscard]] virtual tenure claim(node_number node) = 0;
+  /// Ends the term of any other writer, and starts one for `node`, unless the plan names another writer.
+  /// Throws `storage_error`.
+  [[nodiscard]] virtual std::optional<writer_term> claim(node_number node) = 0;
 
-  /// Posts the batch, leaving a verdict on each entry, and stores all of the changes or none.
-  [[nodiscard]] virtual commit_result commit(ledger_batch& batch) = 0;
-
-  /// Raises the epochs of those of `skus` that exist, and reads them in the same transaction, in name order.
-  [[nodiscard]] virtual std::vector<sku_stock> renew(std::span<const sku_name> skus) = 0;
-
-  /// Keeps what a pass of the reconciler found, and how far it has checked the deadlines.
-  virtual void keep(const reconciliation& pass, deadline_cursor checked_until) = 0;
+  /// Stores all of it or none, in one round trip. Any result but `durable` ends the term.
+  [[nodiscard]] virtual commit_result commit(const ledger_commit& next) = 0;
 };
 
 }  // namespace holdfast

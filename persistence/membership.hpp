@@ -30,6 +30,9 @@ struct member {
 
 using partition_owners = std::array<node_number, partition_count>;
 
+/// The node that owns it is the ledger's writer. A plan moves it only from a node that stops working.
+inline constexpr std::uint32_t writer_partition = 0;
+
 /// The cluster as the ledger had it at one moment.
 struct cluster_view {
   instant now;

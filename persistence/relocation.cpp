@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "holdfast/persistence/sql/journal_table.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
 
 namespace holdfast {
@@ -65,8 +65,8 @@ std::int64_t copy_table(sqlite::database& source, sql::connection& target, const
 }
 
 void require_unused(sql::connection& target) {
-  if (sql::head_of_journal(target) > 0) throw storage_error{"the target already has a ledger with entries"};
-  if (const auto node = target.value<std::string>("SELECT name FROM nodes WHERE beat_at > ?",
+  if (sql::journal{target}.end() > 0) throw storage_error{"the target already has a ledger with entries"};
+  if (const auto node = target.value<std::string>("SELECT name FROM members WHERE beat_at > ?",
                                                   target.server_time().value() - running_within)) {
     throw storage_error{fmt::format("the node '{}' is running on the target", *node)};
   }
@@ -81,7 +81,7 @@ sql::audit_report relocate(sqlite::database& source, sql::connection& target,
   sql::transaction writing{target, sql::transaction::kind::write};
   require_unused(target);
   for (const std::string& table : tables_of_a_ledger()) on_copied(table, copy_table(source, target, table));
-  target.run("DELETE FROM nodes");
+  target.run("DELETE FROM members");
 
   sql::audit_report report = sql::audit(target);
   if (!report.faults.empty()) {

@@ -17,7 +17,7 @@ struct ledger_access {
   /// A connection of the caller's own, for reading.
   std::function<std::unique_ptr<sql::connection>()> connect;
 
-  /// Runs a write transaction between the node's commits, so that the two never wait for each other's lock.
+  /// Runs a write transaction on the node's own connection for such things.
   std::function<void(const std::function<void(sql::connection&)>&)> write;
 };
 

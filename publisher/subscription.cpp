@@ -61,7 +61,9 @@ void subscription::check_custody() {
     subscriber_ = who_.open(*db_, sql::place_of_subscriber(*db_, who_.name));
     kept_.reset();
   }
-  const millis lag = subscriber_ ? sql::lag_at(*db_, subscriber_->reached(), ledger_.clock->now()) : millis{};
+  sql::journal source = sql::journal::confirmed_in(*db_);
+  const millis lag =
+      subscriber_ ? sql::lag_at(source, subscriber_->reached(), ledger_.clock->now()) : millis{};
   lag_.Set(std::chrono::duration<double>{lag}.count());
 }
 

@@ -9,7 +9,7 @@
 namespace holdfast::testing {
 
 /// One node's connection to the database that all share, which behaves as a server would. A call to the
-/// ledger runs whole in one step, so transactions take turns as they do under the writers' lock.
+/// ledger runs whole in one step, so transactions take turns as they do under a server's locks.
 class flaky_connection final : public sql::connection {
 public:
   /// `on_commit` is called whenever a commit ends, with the fault that struck it.
@@ -36,7 +36,9 @@ public:
   void set_schema_version(int version) override { reach().set_schema_version(version); }
   std::int64_t generation() const override { return generation_; }
 
-  std::size_t rows_per_call() const override { return shared_.rows_per_call(); }
+  engine kind() const override { return shared_.kind(); }
+  bool shows_unconfirmed_commits() const override { return true; }
+  void stay_connected() override { reach(); }
 
   std::optional<instant> server_time() override {
     reach();

@@ -8,7 +8,7 @@ namespace holdfast::testing {
 
 machine::machine(const surroundings& around, settings options)
     : around_(around),
-      books_(for_writing_, *clock_, options.priorities),
+
       roster_(for_beating_, *clock_, options.peers.lease()),
       number_(roster_.join(options.node, options.node, false)),
       wire_(around.net, number_, options.peers.silence) {
@@ -19,7 +19,10 @@ machine::machine(const surroundings& around, settings options)
                                                                            clock_,
                                                                            peers_,
                                                                            {books_, writing_},
-                                                                           {reader_, reading_},
+                                                                           {finder_, looking_up_},
+                                                                           {finder_, searching_},
+                                                                           {reader_, searching_},
+                                                                           {upkeep_, keeping_up_},
                                                                            {roster_, beating_}}));
   sink_ = spawn_sink(actors_.system, [this](answer_batch& batch) {
     if (!peers_->is_closed()) std::ranges::for_each(batch.items, around_.on_answer);
@@ -27,7 +30,9 @@ machine::machine(const surroundings& around, settings options)
 }
 
 void machine::for_each_queue(const auto& visit) {
-  for (task_queue* thread : {writing_.get(), reading_.get(), beating_.get()}) visit(*thread);
+  for (task_queue* thread :
+       {writing_.get(), looking_up_.get(), searching_.get(), keeping_up_.get(), beating_.get()})
+    visit(*thread);
   for (auto& entry : wire_.incoming()) visit(entry.second);
 }
 
@@ -86,13 +91,21 @@ void machine::shut_down() {
   peers_->send(router_on(number_), drain{[this] { has_ended = true; }});
 }
 
+void machine::die_after_next_verdict() {
+  peers_->lets_through = [this](any_address /*to*/, caf::message& content) {
+    if (content.match_elements<verdicts>() && content.get_as<verdicts>(0).status == commit_status::durable)
+      has_ended = true;
+    return !has_ended;
+  };
+}
+
 void machine::disarm() {
   for_writing_.next_commit = for_beating_.next_commit = std::nullopt;
 }
 
 void machine::lose_ledger(millis duration) {
   const bool loses_all = around_.time.one_in(2);
-  for (flaky_connection* each : {&for_writing_, &for_reading_, &for_beating_}) {
+  for (flaky_connection* each : {&for_writing_, &for_reading_, &for_upkeep_, &for_beating_}) {
     if (loses_all || around_.time.one_in(2)) each->break_until(around_.time.now + duration);
   }
 }

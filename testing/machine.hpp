@@ -5,11 +5,14 @@
 #include "holdfast/cluster/node_links.hpp"
 #include "holdfast/config/settings.hpp"
 #include "holdfast/persistence/sql/sql_ledger.hpp"
+#include "holdfast/persistence/sql/sql_lookup.hpp"
 #include "holdfast/persistence/sql/sql_reader.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
+#include "holdfast/persistence/sql/sql_upkeep.hpp"
 #include "holdfast/testing/flaky_connection.hpp"
 #include "holdfast/testing/simulated_wire.hpp"
 #include "holdfast/testing/stepped_system.hpp"
+#include "holdfast/testing/watched_links.hpp"
 
 namespace holdfast::testing {
 
@@ -55,6 +58,8 @@ public:
     wire_.from(other.number()).stopped_until = around_.time.now + duration;
   }
   void spoil_next_commit(fault kind) { for_writing_.next_commit = kind; }
+  /// The next commit that has an entry of this node is stored, and the node dies before it hears so.
+  void die_after_next_verdict();
   void spoil_next_plan(fault kind) { for_beating_.next_commit = kind; }
   void stall_ledger(millis duration) { writing_->stopped_until = around_.time.now + duration; }
   void lose_ledger(millis duration);
@@ -92,18 +97,24 @@ private:
   std::shared_ptr<ledger_clock> clock_ = std::make_shared<ledger_clock>(own_clock_);
   flaky_connection for_writing_ = connect();
   flaky_connection for_reading_ = connect();
+  flaky_connection for_upkeep_ = connect();
   flaky_connection for_beating_ = connect();
-  sql::sql_ledger books_;
-  /// With the index in memory, and runs so short that they come to be stored and merged.
-  sql::sql_reader reader_{for_reading_, {}, 48};
+  /// In memory, and with runs so short that they come to be stored and merged.
+  index::shared_index index_{{}, 48};
+  sql::sql_ledger books_{for_writing_, *clock_};
+  sql::sql_lookup finder_{for_reading_, index_};
+  sql::sql_reader reader_{for_reading_, index_};
+  sql::sql_upkeep upkeep_{for_upkeep_, index_, {}};
   sql::sql_roster roster_;
   std::shared_ptr<task_queue> writing_ = std::make_shared<task_queue>(around_.time, 8ms);
-  std::shared_ptr<task_queue> reading_ = std::make_shared<task_queue>(around_.time, 2ms);
+  std::shared_ptr<task_queue> looking_up_ = std::make_shared<task_queue>(around_.time, 2ms);
+  std::shared_ptr<task_queue> searching_ = std::make_shared<task_queue>(around_.time, 4ms);
+  std::shared_ptr<task_queue> keeping_up_ = std::make_shared<task_queue>(around_.time, 16ms);
   std::shared_ptr<task_queue> beating_ = std::make_shared<task_queue>(around_.time, 4ms);
 
   node_number number_;
   simulated_wire wire_;
-  std::shared_ptr<node_links> peers_ = std::make_shared<node_links>(number_, &wire_);
+  std::shared_ptr<watched_links> peers_ = std::make_shared<watched_links>(number_, &wire_);
   node_handle handle_;
   answer_sink sink_;
 };

@@ -130,7 +130,7 @@ void simulated_cluster::cut_off(std::size_t node, millis duration) {
 }
 
 void simulated_cluster::kill_after_next_commit(std::size_t node) {
-  parts_->living(node).spoil_next_commit(fault::crash_after_commit);
+  parts_->living(node).die_after_next_verdict();
 }
 
 void simulated_cluster::start(std::size_t node) {

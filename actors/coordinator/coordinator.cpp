@@ -1,14 +1,11 @@
 #include "holdfast/actors/coordinator/coordinator.hpp"
 
+#include <utility>
+
 #include "holdfast/actors/spawn.hpp"
 
 namespace holdfast {
 namespace {
-
-constexpr std::size_t keys_per_look_up_max = 1'024;
-
-/// A step is a small request, but the reservation that it brings into memory may be large.
-constexpr std::int64_t loaded_weight_max = 16'384;
 
 /// Past this many entries that are not yet indexed, new reservations wait, so that memory stays bounded.
 constexpr position index_backlog_max = 2'000'000;
@@ -22,48 +19,53 @@ coordinator::behavior_type coordinator::make_behavior() {
         advance();
       },
       [this](forwarded& arrived) {
-        plan_heard_of_ = std::max(plan_heard_of_, arrived.plan);
+        writer_.hear_of_plan(arrived.plan);
         on_commands({.node = arrived.from}, arrived.items);
-        advance();
-      },
-      [this](plan_changed /*news*/) {
-        plan_heard_of_ = std::max(plan_heard_of_, peers().plan());
         advance();
       },
       [this](units_taken& taken) {
         on_units_taken({&taken, 1});
+      },
+      [this](taken_bundle& bundle) { on_units_taken(bundle.items); },
+      [this](verdicts& back) {
+        on_verdicts(back);
         advance();
       },
-      [this](taken_bundle& bundle) {
-        on_units_taken(bundle.items);
+      [this](const partitions_claimed& claimed) {
+        on_claimed(claimed);
         advance();
       },
-      [this](bucket_list& list) { grants_.on_bucket_list(std::move(list)); },
-      [this](count_grants& request) {
-        barriers_.on_request(std::move(request), steady_now());
+      [this](const recall_grants& request) {
+        grants_.recall(request);
         advance();
-      },
-      [this](const at_barrier& news) {
-        barriers_.on_arrival(news, steady_now());
-        advance();
-      },
-      [this](const ask_activity& question) {
-        peers().send(
-            router_on(question.router),
-            activity_told{question.serial, {{peers().here(), watched_.look_at(question.sku, steady_now())}}});
       },
       [this](keys_indexed& news) {
-        keys_.on_indexed(news.watermark, std::move(news.filters));
+        records_.keys().on_indexed(news.watermark, std::move(news.filters));
         advance();
       },
       [this](drain& request) {
-        is_draining_ = true;
         on_drained_ = std::move(request.done);
         advance();
       },
       [this](const continuation& next) {
         next.resume();
         advance();
+      },
+      [this](plan_changed /*news*/) { advance(); },
+      [this](const peer_lost& news) {
+        if (news.peer != writer_.writer()) return;
+        abandon_batches("the ledger's writer was lost");
+        renew_term();
+        advance();
+      },
+      [this](report_sweep /*request*/) {
+        if (writer_.term()) send_to_writer({});
+      },
+      [this](bucket_list& list) { grants_.on_bucket_list(std::move(list)); },
+      [this](const ask_activity& question) {
+        peers().send(
+            router_on(question.router),
+            activity_told{question.serial, {{peers().here(), watched_.look_at(question.sku, steady_now())}}});
       },
   };
 }
@@ -81,7 +83,7 @@ void coordinator::on_commands(const return_address& from, std::vector<tagged_com
   const steady_time now = steady_now();
   for (caller asking{from}; tagged_command & item : items) {
     asking.tag = item.tag;
-    if (is_draining_) {
+    if (on_drained_) {
       outbox_.add(asking, problem{problem_code::busy, "the node that owns this id is stopping"});
     } else if (!scheduler_.has_room_for(item.request, options().limits.queue)) {
       outbox_.add(asking, queue_is_full());
@@ -95,46 +97,50 @@ void coordinator::on_commands(const return_address& from, std::vector<tagged_com
 void coordinator::add_job(command&& request, const caller& from, request_options wishes,
                           steady_time give_up_at) {
   const digest key = key_digest_of(request).value();
-  keys_.prefetch(key);
+  if (std::holds_alternative<reserve>(request)) records_.keys().prefetch(key);
   job& arrived = jobs_.add(std::move(request), key);
   arrived.from = from;
-  arrived.is_patient = wishes.is_patient;
-  arrived.work.is_brief = wishes.is_brief;
-  arrived.work.by = std::move(wishes.by);
+  arrived.wishes = std::move(wishes);
   arrived.give_up_at = give_up_at;
-  arrived.commits_before = commits_begun_;
+  arrived.batches_before = writer_.batches_sent();
   scheduler_.admit(arrived);
 }
 
 void coordinator::on_units_taken(std::span<units_taken> taken) {
   grants_.on_taken(taken, steady_now(), [this](job& taker) { scheduler_.mark_ready(taker); });
+  advance();
 }
 
-/// Does all that has become possible. The order matters: the commit goes first to keep the disk busy, and
-/// freed units are on their way to the buckets before any caller hears of them.
+/// Does all that has become possible. Unused grants are on their way back to the buckets before any caller
+/// hears an answer.
 void coordinator::advance() {
-  if (is_behind_plan()) {
-    if (!in_flight_ && !is_claiming_) renew_tenure();
-  } else if (tenure_) {
+  if (writer_.is_behind_plan()) {
+    // A writer that has lost its own term may be slow to say so.
+    if (writer_.is_idle() || writer_.has_waited(options().limits.wait, steady_now())) {
+      abandon_batches("the ledger's writer is slow");
+      renew_term();
+    }
+  } else if (writer_.term()) {
     sweep();
     resume_deferred();
     start_jobs();
-    commit();
+    for (std::vector<job*> batch; !(batch = scheduler_.next_batch(writer_.weight_sent())).empty();)
+      send_to_writer(batch);
     look_up();
   }
   set_gauges();
   grants_.flush();
   outbox_.flush();
   set_alarms();
-  if (on_drained_ && jobs_.is_empty()) std::exchange(on_drained_, {})();
+  if (on_drained_ && *on_drained_ && jobs_.is_empty()) std::exchange(*on_drained_, {})();
 }
 
 void coordinator::start_jobs() {
   const moment now = read_clocks();
-  while (job* starting = scheduler_.next_to_start(keys_.backlog() > index_backlog_max)) {
+  while (job* starting = scheduler_.next_to_start(records_.keys().backlog() > index_backlog_max)) {
     if (now.steady >= starting->give_up_at) {
       turn_away(*starting, "the request could not start in time");
-    } else if (!tenure_->partitions[partition_of(starting->key)]) {
+    } else if (!writer_.term()->partitions[partition_of(starting->key)]) {
       turn_away(*starting, "this id is moving to another node");
     } else {
       start(*starting, now);
@@ -145,64 +151,51 @@ void coordinator::start_jobs() {
 void coordinator::start(job& starting, moment now) {
   jobs_.mark_started(starting);
   // Counted afresh. Otherwise, under overload, every job would start just in time to be given up.
-  starting.give_up_at = now.steady + options().limits.patience(starting.is_patient);
-  if (keys_.may_contain(starting.key)) return to_look_up_.push(starting);
+  starting.give_up_at = now.steady + options().limits.patience(starting.wishes.is_patient);
+  if (!records_.find(starting)) return;
   decide_on(starting, now.of_day);
-  dispatch(starting, now.steady);
+  dispatch(starting, now);
 }
 
 void coordinator::look_up() {
-  if (is_looking_up_ || jobs_.loaded_weight() >= loaded_weight_max) return;
-  std::vector<job_id> ids;
-  std::vector<record_key> keys;
-  while (ids.size() < keys_per_look_up_max) {
-    const job* next = to_look_up_.pop(jobs_);
-    if (next == nullptr) break;
-    ids.push_back(next->id);
-    keys.push_back(key_of(next->request));
-  }
-  if (ids.empty()) return;
-  is_looking_up_ = true;
-  read([keys = std::move(keys)](ledger_reader& reader) { return reader.find(keys); },
-       [this, ids = std::move(ids)](fallible<std::vector<record>> found) {
-         on_looked_up(ids, std::move(found));
-       });
-}
-
-void coordinator::on_looked_up(const std::vector<job_id>& ids, fallible<std::vector<record>> found) {
-  is_looking_up_ = false;
-  const moment now = read_clocks();
-  const std::size_t answered = found ? found->size() : ids.size();
-  for (std::size_t at = ids.size(); at > answered; --at) {
-    if (const job* unanswered = jobs_.find(ids[at - 1])) to_look_up_.push_front(*unanswered);
-  }
-  for (std::size_t at = 0; at < answered; ++at) {
-    job* asking = jobs_.find(ids[at]);
-    if (asking == nullptr) continue;
-    if (found) {
-      on_found(*asking, std::move((*found)[at]), now);
-    } else {
-      turn_away(*asking, "cannot read the ledger: " + found.error());
-    }
-  }
-}
-
-void coordinator::on_found(job& asking, record&& subject, moment now) {
-  jobs_.load(asking, std::move(subject));
-  decide_on(asking, now.of_day);
-  dispatch(asking, now.steady);
+  std::optional<record_finder::look_up> next = records_.begin_look_up();
+  if (!next) return;
+  offload(
+      sides().looking_up, [keys = std::move(next->keys)](ledger_lookup& index) { return index.find(keys); },
+      [this, asked = std::move(next->jobs)](fallible<std::vector<stored_record>> result) {
+        std::vector<stored_record> found = std::move(result).value_or(std::vector<stored_record>{});
+        records_.end_look_up(asked, found);
+        const moment now = read_clocks();
+        for (const job_id id : std::span{asked}.first(result ? found.size() : asked.size())) {
+          job* asking = jobs_.find(id);
+          if (asking == nullptr) continue;
+          if (!result) {
+            turn_away(*asking, "cannot read the ledger: " + result.error());
+            continue;
+          }
+          decide_on(*asking, now.of_day);
+          dispatch(*asking, now);
+        }
+      });
 }
 
 void coordinator::decide_on(job& current, instant now) {
   current.decided_at = now;
-  current.work.action = decide(current.request, current.work.subject, current.decided_at, options().holds,
-                               current.work.by.get());
+  current.work.is_brief = current.wishes.is_brief;
+  current.work.by = current.wishes.by;
+  current.work.action =
+      decide(current.request, current.work.subject, now, options().holds, current.work.by.get());
 }
 
-void coordinator::dispatch(job& decided, steady_time now) {
+void coordinator::dispatch(job& decided, moment now) {
   if (!std::holds_alternative<change::take>(decided.work.action)) return scheduler_.mark_ready(decided);
-  if (must_await_expiries(decided)) return defer(decided);
-  grants_.is_hopeless(decided) ? scheduler_.mark_ready(decided) : grants_.begin(decided, now);
+  if (deferred_.is_catching_up(expiries_.earliest_due(), now.of_day)) return defer(decided, now);
+  grants_.is_hopeless(decided) ? scheduler_.mark_ready(decided) : grants_.begin(decided, now.steady);
+}
+
+void coordinator::send_to_writer(std::span<job* const> jobs) {
+  const moment now = read_clocks();
+  writer_.send(jobs, std::min(expiries_.earliest_due(), now.of_day + millis{1}), now.steady);
 }
 
 coordinator_actor spawn_coordinator(caf::actor_system& system, context_ptr shared) {

@@ -20,6 +20,7 @@ void expiry_schedule::note(instant due) {
 deadline_cursor expiry_schedule::begin_read() {
   if (!sweep_) sweep_.emplace(sweep{cursor_});
   sweep_->is_reading = true;
+  changed_.clear();
   unsettled_due_ = earliest_due();
   next_due_ = instant::max();
   return std::exchange(sweep_->next, {instant::max()});

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <optional>
 
-#include "holdfast/persistence/ledger_reader.hpp"
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "holdfast/persistence/ledger_lookup.hpp"
 
 namespace holdfast {
 
@@ -24,6 +26,12 @@ public:
 
   /// Notes a deadline that has been committed. A short one may be behind the cursor already.
   void note(instant due);
+
+  /// Notes a key that has been committed. Its record may then be out of date in the page that is being read.
+  void note_change(digest key) {
+    if (sweep_ && sweep_->is_reading) changed_.insert(key);
+  }
+  [[nodiscard]] bool has_changed_since_read(digest key) const { return changed_.contains(key); }
 
   /// When to read the next page: never, while there is no room for one.
   [[nodiscard]] instant next_read() const {
@@ -62,6 +70,7 @@ private:
   deadline_cursor cursor_;
   instant next_due_ = instant::max();
   std::optional<sweep> sweep_;
+  boost::unordered_flat_set<digest> changed_;
   /// The first deadline of a sweep that is under way, or has failed.
   instant unsettled_due_ = instant::max();
 };

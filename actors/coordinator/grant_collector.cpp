@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 namespace holdfast {
 namespace {
 
@@ -84,12 +86,12 @@ void grant_collector::ask_next(job& taker, steady_time now) {
   }
 }
 
-void grant_collector::ask(job& taker, std::uint32_t claim_number) {
-  const sku_request& part = requests_of(taker)[claim_number];
+void grant_collector::ask(job& taker, std::uint32_t number) {
+  const sku_request& part = requests_of(taker)[number];
   const auto [place, is_new] = place_in_outgoing_.try_emplace(part.sku, outgoing_.size());
   if (is_new) outgoing_.push_back({part.sku, peers_.here()});
   outgoing_[place->second].requests.push_back(
-      {{static_cast<std::uint64_t>(taker.id), taker.taking.attempt, claim_number}, part.wanted});
+      {{static_cast<std::uint64_t>(taker.id), taker.taking.attempt, number}, part.wanted});
   ++taker.taking.replies_awaited;
 }
 
@@ -101,8 +103,7 @@ void grant_collector::on_taken(std::span<units_taken> news, steady_time now,
     for (take_reply& reply : taken.replies)
       arrivals.push_back({&taken, &reply, jobs_.find(job_id{reply.ticket.job})});
   }
-  for (std::size_t at = 0; at < arrivals.size(); ++at) {
-    const auto [taken, reply, taker] = arrivals[at];
+  for (const auto& [taken, reply, taker] : arrivals) {
     if (taker == nullptr || taker->at != stage::taking || taker->taking.attempt != reply->ticket.attempt) {
       if (!reply->parts.empty()) pass_on(credit{taken->sku, taken->epoch, std::move(reply->parts)});
     } else if (on_reply(*taker, *reply, taken->epoch, now)) {
@@ -125,19 +126,16 @@ bool grant_collector::on_reply(job& taker, take_reply& reply, holdfast::epoch gr
   std::vector<sku_request>& requests = requests_of(taker);
   if (reply.parts.empty()) {
     give_back(taker.work);
-    requests[reply.ticket.claim].granted.epoch = granted_in;
-    if (requests.size() > 1) mark_contended(taker, reply.ticket.claim);
+    requests[reply.ticket.request].granted.epoch = granted_in;
+    if (requests.size() > 1) mark_contended(taker, reply.ticket.request);
     return true;
   }
-  requests[reply.ticket.claim].granted = {granted_in, std::move(reply.parts)};
+  requests[reply.ticket.request].granted = {granted_in, std::move(reply.parts)};
   if (--taker.taking.replies_awaited == 0) ask_next(taker, now);
   return taker.taking.replies_awaited == 0;
 }
 
 void grant_collector::on_bucket_list(bucket_list list) {
-  // Ids fall evenly on the nodes, so their buckets empty evenly if each coordinator keeps to its own.
-  const auto is_elsewhere = [&](any_address bucket) { return bucket.node != peers_.here(); };
-  if (!std::ranges::all_of(list.buckets, is_elsewhere)) std::erase_if(list.buckets, is_elsewhere);
   if (list.buckets.empty()) {
     routes_.erase(list.sku);
   } else {
@@ -157,8 +155,6 @@ void grant_collector::give_back(batch_entry& work) {
     if (!unused.parts.empty()) pass_on(credit{part.sku, unused.epoch, std::move(unused.parts)});
   }
 }
-
-// Requests follow news through the quota manager, so that they cannot overtake it on the way to a bucket.
 
 void grant_collector::pass_on(credit freed) {
   if (!news_.credits.empty() && news_.credits.back().sku == freed.sku &&
@@ -182,25 +178,45 @@ void grant_collector::forget_buckets(const sku_name& sku) {
   way->second.sold_out.reset();
 }
 
-std::vector<portions> grant_collector::outstanding(const std::vector<count_grants::item>& skus) {
-  boost::unordered_flat_map<sku_name, std::size_t> wanted;
-  for (std::size_t at = 0; at < skus.size(); ++at) wanted.emplace(skus[at].sku, at);
+void grant_collector::declare_lost() {
+  for (const node_number manager : peers_.workers())
+    peers_.send(quota_manager_on(manager), grants_lost{peers_.here()});
+}
 
-  std::vector<portions> sums(skus.size());
+void grant_collector::recall(const recall_grants& request) {
+  const boost::unordered_flat_set<sku_name> wanted{request.skus.begin(), request.skus.end()};
+  open_recall& opened = recalls_.emplace_back(open_recall{request.manager, request.serial});
   jobs_.for_each([&](job& each) {
-    if (!std::holds_alternative<change::take>(each.work.action)) return;
-    for (const sku_request& part : requests_of(each)) {
-      const auto found = wanted.find(part.sku);
-      if (found == wanted.end() || skus[found->second].epoch != part.granted.epoch) continue;
-      for (const portion& held : part.granted.parts) merge(sums[found->second], held);
+    if (each.at > stage::taking && each.taking.attempt > 0)
+      opened.awaited.emplace_back(each.id, each.taking.attempt);
+    if (each.at != stage::taking) return;
+    for (std::uint32_t number = 0; sku_request & part : requests_of(each)) {
+      if (!part.granted.parts.empty() && wanted.contains(part.sku)) {
+        pass_on(credit{part.sku, part.granted.epoch, std::exchange(part.granted.parts, {})});
+        ask(each, number);
+      }
+      ++number;
     }
   });
-  return sums;
+}
+
+void grant_collector::answer_recalls() {
+  const auto is_settled = [&](const std::pair<job_id, std::uint32_t>& awaited) {
+    const job* taker = jobs_.find(awaited.first);
+    return taker == nullptr || taker->at <= stage::taking || taker->taking.attempt != awaited.second;
+  };
+  for (open_recall& each : recalls_) {
+    while (!each.awaited.empty() && is_settled(each.awaited.back())) each.awaited.pop_back();
+    if (each.awaited.empty())
+      peers_.send(quota_manager_on(each.manager), grants_recalled{each.serial, peers_.here()});
+  }
+  std::erase_if(recalls_, [](const open_recall& each) { return each.awaited.empty(); });
 }
 
 void grant_collector::flush() {
   if (!news_.credits.empty() || !news_.invalidations.empty()) send_news();
   if (!outgoing_.empty()) send_requests();
+  answer_recalls();
 }
 
 void grant_collector::send_news() {
@@ -209,10 +225,7 @@ void grant_collector::send_news() {
     by_manager[peers_.manager_of(freed.sku).node].credits.push_back(std::move(freed));
   for (invalidation& each : news_.invalidations)
     by_manager[peers_.manager_of(each.sku).node].invalidations.push_back(std::move(each));
-  for (auto& [node, news] : by_manager) {
-    news.from = peers_.here();
-    peers_.send(quota_manager_on(node), std::move(news));
-  }
+  for (auto& [node, news] : by_manager) peers_.send(quota_manager_on(node), std::move(news));
   news_ = {};
 }
 

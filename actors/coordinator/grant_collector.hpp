@@ -22,16 +22,16 @@ class grant_collector {
 public:
   grant_collector(links& peers, job_table& jobs) : peers_(peers), jobs_(jobs) {}
 
-  /// Starts collecting for a job whose posting is a `take`, giving back whatever it has.
+  /// Starts collecting for a job whose change is a `take`, giving back whatever it has.
   void begin(job& taker, steady_time now);
 
-  /// Whether the ledger has just called the same demand sold out. It has the last word on this one too, so
+  /// Whether the writer has just called the same demand sold out. It has the last word on this one too, so
   /// the buckets need not be asked first.
   [[nodiscard]] bool is_hopeless(const job& taker) const;
   void note_sold_out(const job& taker);
 
   /// Begins again, through the quota managers, which know better than any bucket. If that keeps failing
-  /// although the ledger has the units, they are lost, and it raises an invalidation.
+  /// although the writer has the units, they are lost, and it raises an invalidation.
   void retry(job& taker, steady_time now);
   void retry_after_miss(job& taker, steady_time now);
 
@@ -43,11 +43,16 @@ public:
   /// Gives back the grants that are on the entry.
   void give_back(batch_entry& work);
 
-  void pass_on(credit freed);
-  void pass_on(invalidation raised);
+  /// The writer has told the SKU's quota manager news. Further requests follow it through that mailbox, so
+  /// that they cannot overtake it on the way to a bucket.
+  void forget_buckets(const sku_name& sku);
 
-  /// The grants that jobs hold of these SKUs. No job may be committing.
-  [[nodiscard]] std::vector<portions> outstanding(const std::vector<count_grants::item>& skus);
+  /// Tells every quota manager that grants may have been lost.
+  void declare_lost();
+
+  /// Gives back what jobs that are still collecting have of these SKUs, and asks for it again. `flush`
+  /// replies once the other jobs' grants have been to the writer.
+  void recall(const recall_grants& request);
 
   void flush();
 
@@ -64,13 +69,22 @@ private:
     std::int64_t requests_since_report = 0;
   };
 
+  struct open_recall {
+    node_number manager{};
+    std::uint64_t serial = 0;
+    /// Each job that had its grants, with the attempt that got them.
+    std::vector<std::pair<job_id, std::uint32_t>> awaited;
+  };
+
+  void pass_on(credit freed);
+  void pass_on(invalidation raised);
+  void answer_recalls();
   void ask_next(job& taker, steady_time now);
-  void ask(job& taker, std::uint32_t claim_number);
+  void ask(job& taker, std::uint32_t number);
   void note_refusal(const units_taken& taken);
   void send_news();
   void send_requests();
   void send_to_bucket(route& way, take_units batch);
-  void forget_buckets(const sku_name& sku);
   [[nodiscard]] bool on_reply(job& taker, take_reply& reply, holdfast::epoch granted_in, steady_time now);
 
   links& peers_;
@@ -80,6 +94,7 @@ private:
   std::vector<take_units> outgoing_;
   boost::unordered_flat_map<sku_name, std::size_t> place_in_outgoing_;
   stock_news news_;
+  std::vector<open_recall> recalls_;
   bool has_demand_ = false;
 };
 

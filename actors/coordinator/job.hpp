@@ -22,8 +22,9 @@ enum class stage : std::uint8_t {
   /// Waiting for overdue holds to give back their units.
   deferred,
   taking,
-  /// Waiting for the next commit.
+  /// Waiting to be sent to the writer.
   ready,
+  /// Its entry is with the writer.
   committing,
 };
 
@@ -55,7 +56,7 @@ struct job {
   std::int64_t loaded_weight = 0;
   instant decided_at;
   stage at = stage::behind;
-  bool is_patient = false;
+
   bool is_urgent = false;
   bool is_expiry = false;
   bool is_answered = false;
@@ -63,12 +64,16 @@ struct job {
 
   take_progress taking;
   caller from;
+  request_options wishes;
   steady_time give_up_at;
-  /// How many commits had begun when it arrived. Only a later one can vouch for its answer.
-  std::uint64_t commits_before = 0;
-
+  /// How many batches had been sent when it arrived. Only a later one can vouch for its answer.
+  std::uint64_t batches_before = 0;
+  /// The number of the last batch that it was in.
+  std::uint64_t batch = 0;
+  /// Where the journal had its record when that batch left.
+  position stored_before = 0;
   command request;
-  /// The ledger's alone while the job is committing.
+  /// Empty while the job is committing.
   batch_entry work;
 
   [[nodiscard]] bool has_started() const { return at > stage::queued; }

@@ -3,9 +3,11 @@
 namespace holdfast {
 namespace {
 
-/// In the weight of jobs. Several batches are under way, so that the listeners, the buckets and the ledger
+/// In the weight of jobs. Several batches are under way, so that the listeners, the buckets and the writer
 /// each have one to work on.
 constexpr std::int64_t batch_weight_max = 2'048;
+/// One batch is being committed and the next is waiting. Any more would only keep a payment waiting.
+constexpr std::int64_t sent_weight_max = 2 * batch_weight_max;
 constexpr std::int64_t started_reservations_max = 4 * batch_weight_max;
 constexpr std::int64_t kept_for_urgent = 2 * batch_weight_max;
 constexpr std::int64_t started_weight_max = started_reservations_max + kept_for_urgent;
@@ -22,7 +24,7 @@ bool job_scheduler::has_room_for(const command& request, std::int64_t queue_max)
 
 void job_scheduler::admit(job& arrived) {
   // The counts of an import take their turn among the buyers, and so starve nobody.
-  const bool is_bulk = arrived.is_patient && std::holds_alternative<count_stock>(arrived.request);
+  const bool is_bulk = arrived.wishes.is_patient && std::holds_alternative<count_stock>(arrived.request);
   arrived.is_urgent = !is_new_reservation(arrived.request) && !is_bulk;
   if (arrived.at == stage::queued) waiting_.queue_of(arrived).push(arrived);
 }
@@ -48,7 +50,7 @@ void job_scheduler::mark_ready(job& decided) {
   (is_stock_change ? ready_stock_changes_ : ready_.queue_of(decided)).push(decided);
 }
 
-std::vector<job*> job_scheduler::next_batch() {
+std::vector<job*> job_scheduler::next_batch(std::int64_t weight_sent) {
   std::vector<job*> batch;
   std::int64_t weight = 0;
   const auto fill_from = [&](job_queue& queue) {
@@ -60,6 +62,7 @@ std::vector<job*> job_scheduler::next_batch() {
     }
   };
   fill_from(ready_.urgent);
+  if (weight_sent >= sent_weight_max) return batch;
   if (overtaken_ == 0) fill_from(ready_stock_changes_);
   fill_from(ready_.new_reservations);
   return batch;

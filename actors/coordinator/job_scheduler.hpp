@@ -7,7 +7,7 @@
 
 namespace holdfast {
 
-/// Decides which jobs start and which go into the next commit. New reservations come last in both, so a flood
+/// Decides which jobs start and which go into the next batch. New reservations come last in both, so a flood
 /// of them cannot keep a payment, a cancel or an expiry waiting.
 class job_scheduler {
 public:
@@ -28,8 +28,8 @@ public:
 
   void mark_ready(job& decided);
 
-  /// Empty if no job is ready.
-  [[nodiscard]] std::vector<job*> next_batch();
+  /// Empty if no job is ready, or none that may join the `weight_sent` which the writer already has.
+  [[nodiscard]] std::vector<job*> next_batch(std::int64_t weight_sent);
 
   /// A job has lost its grant to a change of stock. Further changes wait until it is done, or a steady stream
   /// of them could void its grants for ever.

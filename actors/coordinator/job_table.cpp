@@ -25,7 +25,7 @@ job& job_table::add(command&& request, digest key) {
 
 void job_table::grow() {
   ensure(ids_.size() < 1U << slot_bits, "the queue's limit keeps the table small");
-  blocks_->push_back(std::make_unique<block>());
+  blocks_.push_back(std::make_unique<block>());
   ids_.resize(ids_.size() + slots_per_block);
   for (std::size_t back = 1; back <= slots_per_block; ++back)
     free_slots_.push_back(static_cast<std::uint32_t>(ids_.size() - back));
@@ -68,15 +68,16 @@ job& job_table::first_on_key(job& any) {
   return *first;
 }
 
-void job_table::load(job& asking, record&& subject) {
-  asking.loaded_weight = weight_of(subject);
+void job_table::load(job& asking, stored_record&& stored) {
+  asking.loaded_weight = weight_of(stored.subject);
   loaded_weight_ += asking.loaded_weight;
-  asking.work.subject = std::move(subject);
+  asking.work.subject = std::move(stored.subject);
+  asking.work.stored_at = stored.entry;
 }
 
 void job_table::shrink() {
   ensure(is_empty(), "only an empty table shrinks");
-  blocks_->clear();
+  blocks_.clear();
   ids_ = std::vector<job_id>{};
   free_slots_ = std::vector<std::uint32_t>{};
 }

@@ -28,16 +28,13 @@ public:
     return id != job_id::none && slot < ids_.size() && ids_[slot] == id ? &*place_of(slot) : nullptr;
   }
 
-  /// Keeps the jobs in memory for a commit, should the coordinator end first.
-  [[nodiscard]] std::shared_ptr<const void> keep_alive() const { return blocks_; }
-
   /// The job that all others on the key of `any` wait for.
   [[nodiscard]] job& first_on_key(job& any);
 
   void mark_started(job& starting);
 
   /// Gives a job what is stored under its key.
-  void load(job& asking, record&& subject);
+  void load(job& asking, stored_record&& stored);
 
   [[nodiscard]] bool is_empty() const { return weight_ == 0; }
   [[nodiscard]] std::size_t slots() const { return ids_.size(); }
@@ -59,18 +56,17 @@ public:
 private:
   static constexpr std::size_t slots_per_block = 64;
   using block = std::array<std::optional<job>, slots_per_block>;
-  using block_list = std::vector<std::unique_ptr<block>>;
 
   /// An id is a serial number above the number of its slot.
   static constexpr unsigned slot_bits = 24;
 
   static std::uint32_t slot_of(job_id id) { return static_cast<std::uint64_t>(id) & ((1U << slot_bits) - 1); }
   std::optional<job>& place_of(std::uint32_t slot) {
-    return (*(*blocks_)[slot / slots_per_block])[slot % slots_per_block];
+    return (*blocks_[slot / slots_per_block])[slot % slots_per_block];
   }
   void grow();
 
-  std::shared_ptr<block_list> blocks_ = std::make_shared<block_list>();
+  std::vector<std::unique_ptr<block>> blocks_;
   /// By slot.
   std::vector<job_id> ids_;
   std::vector<std::uint32_t> free_slots_;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "holdfast/persistence/ledger_reader.hpp"
+#include "holdfast/persistence/ledger_lookup.hpp"
 
 namespace holdfast {
 
@@ -21,6 +21,7 @@ public:
   /// Notes a key that was stored at or before `entry`.
   void add(digest key, position entry);
 
+  void note_head(position head) { head_ = std::max(head_, head); }
   void on_indexed(position watermark, std::vector<std::shared_ptr<const key_filter>> filters);
 
   /// How many entries the indexer is behind.

@@ -12,6 +12,8 @@ struct waiting_query {
   caller from;
   command request;
   request_options wishes;
+  /// How far the writer has seen the journal confirmed, if it has said.
+  std::optional<position> confirmed;
   steady_time give_up_at;
   /// Until then, a request for events is not answered with an empty page.
   steady_time poll_until;
@@ -29,6 +31,7 @@ public:
     const auto* page = std::get_if<event_page>(&reply);
     if (page == nullptr || !page->items.empty() || now >= query.poll_until) return false;
     std::get<list_events>(query.request).after = page->next;
+    query.confirmed.reset();
     parked_.push_back(std::move(query));
     return true;
   }
@@ -43,7 +46,7 @@ public:
   /// Gives back the queries that have something to read.
   [[nodiscard]] std::vector<waiting_query> wake(position head) {
     const auto first = std::partition(parked_.begin(), parked_.end(), [&](const waiting_query& query) {
-      return reached_by(query).entry == head;
+      return reached_by(query).entry >= head;
     });
     std::vector<waiting_query> woken{std::move_iterator{first}, std::move_iterator{parked_.end()}};
     parked_.erase(first, parked_.end());

@@ -12,7 +12,7 @@
 namespace holdfast {
 namespace {
 
-/// Look-ups wait behind a search, so one page of it examines only so many SKUs.
+/// Other queries wait behind a search, so one page of it examines only so many SKUs.
 constexpr std::size_t searched_skus_max = 131'072;
 constexpr std::size_t skus_per_search_read = 4'096;
 
@@ -23,14 +23,13 @@ bool is_same_letter(char left, char right) {
 
 /// A visitor of commands.
 struct enquiry {
-  ledger_reader& reader;
-  const warehouse_priorities& priorities;
-  instant now;
+  ledger_snapshot& reader;
+  const stock_view& view;
 
   answer operator()(const read_stock& query) const {
-    std::vector<sku_stock> found = reader.stock({&query.sku, 1});
-    if (found.empty()) return unknown_sku(query.sku);
-    return report(found.front(), query);
+    return with_sku(query.sku, [&](const sku_stock& stock) {
+      return view.report(stock, query.warehouse, query.channel);
+    });
   }
 
   answer operator()(const list_stock& query) const {
@@ -44,7 +43,8 @@ struct enquiry {
       skus.resize(query.limit);
       page.next = skus.back();
     }
-    for (sku_stock& stock : reader.stock(skus)) page.items.push_back(report(stock, query));
+    for (const sku_stock& stock : reader.stock(skus).found)
+      page.items.push_back(view.report(stock, query.warehouse, query.channel));
     return page;
   }
 
@@ -55,57 +55,44 @@ struct enquiry {
   answer operator()(const list_shortfalls& query) const { return reader.shortfalls(query); }
 
   answer operator()(const list_events& query) const { return reader.events(query); }
-  answer operator()(list_subscribers /*query*/) const { return reader.subscribers(now); }
+  answer operator()(list_subscribers /*query*/) const { return reader.subscribers(view.now); }
 
   answer operator()(const read_history& query) const {
-    auto [found, movements] = reader.history(query);
-    if (found.empty()) return unknown_sku(query.sku);
-    return stock_history{report(found.front(), read_stock{}), std::move(movements)};
+    return with_sku(query.sku, [&](const sku_stock& stock) {
+      return stock_history{view.report(stock, {}, {}), reader.history(query)};
+    });
   }
 
   answer operator()(const read_policies& query) const {
-    std::vector<sku_stock> found = reader.stock({&query.sku, 1});
-    if (found.empty()) return unknown_sku(query.sku);
-    for (warehouse_stock& local : found.front().warehouses) {
-      end_quotas(local, now);
-      local.priority = priority_of(local, priorities);
-    }
-    return std::move(found.front());
+    return with_sku(query.sku, [&](const sku_stock& stock) { return view.policies(stock, reader.sales()); });
   }
 
   /// Only a dry run comes here.
   answer operator()(const count_batch& batch) const {
-    std::vector<change::count> counts;
-    std::vector<change::count*> valid;
+    count_results results{view.now};
+    std::vector<count_stock> valid;
+    std::vector<std::size_t> places;
     std::set<sku_name> skus;
-    counts.reserve(batch.counts.size());
-    count_results results{now};
     for (const count_stock& call : batch.counts) {
       command checked = call;
       const std::optional<problem> refused = normalise(checked);
       refused ? results.items.emplace_back(*refused) : results.items.emplace_back(count_effect{});
-      counts.push_back({call});
       if (refused) continue;
-      valid.push_back(&counts.back());
+      valid.push_back(call);
+      places.push_back(results.items.size() - 1);
       skus.insert(call.sku);
     }
-    reader.find_moves_since(valid);
-    std::vector<sku_stock> stocks = reader.stock(std::vector(skus.begin(), skus.end()));
-    for (const change::count* count : valid) {
-      const auto stock = std::ranges::lower_bound(stocks, count->call.sku, {}, &sku_stock::sku);
-      sku_stock unknown;
-      sku_stock& counted = stock != stocks.end() && stock->sku == count->call.sku ? *stock : unknown;
-      const warehouse_stock* known = counted.find(count->call.warehouse);
-      warehouse_stock local = known != nullptr ? *known : warehouse_stock{count->call.warehouse};
-      const std::optional<problem> refused = counted.check_room(local.warehouse);
-      results.items[count - counts.data()] = refused ? *refused : apply_count(local, *count, now);
-    }
+    const stock_reading stocks = reader.stock(std::vector(skus.begin(), skus.end()));
+    const std::vector<units> moved = reader.moves_since(valid);
+    for (std::size_t at = 0; at < valid.size(); ++at)
+      results.items[places[at]] = try_count(stocks, {valid[at], moved[at]});
     return results;
   }
 
   answer operator()(const read_sale& query) const {
-    if (std::optional<sale> found = reader.find_sale(query.name)) return std::move(*found);
-    return unknown_sale(query.name);
+    const sale_book sales = reader.sales();
+    const sale* found = sales.find(query.name);
+    return found != nullptr ? answer{*found} : unknown_sale(query.name);
   }
 
   answer operator()(read_reconciliation /*query*/) const {
@@ -134,19 +121,35 @@ private:
     return found;
   }
 
-  [[nodiscard]] stock_report report(sku_stock& stock, const auto& query) const {
-    // A quota whose time is up stays in the rows until the next write to its SKU.
-    for (warehouse_stock& local : stock.warehouses) end_quotas(local, now);
-    return report_on(stock, priorities, query.warehouse, query.channel);
+  template <class Show>
+  [[nodiscard]] answer with_sku(const sku_name& sku, Show show) const {
+    const stock_reading stock = reader.stock({&sku, 1});
+    if (stock.found.empty()) return stock.damaged.empty() ? unknown_sku(sku) : damaged_sku(sku);
+    return show(stock.found.front());
+  }
+
+  [[nodiscard]] std::variant<problem, count_effect> try_count(const stock_reading& stocks,
+                                                              const change::count& count) const {
+    const count_stock& call = count.call;
+    if (std::ranges::binary_search(stocks.damaged, call.sku)) return damaged_sku(call.sku);
+    const auto stock = std::ranges::lower_bound(stocks.found, call.sku, {}, &sku_stock::sku);
+    const sku_stock unknown;
+    const sku_stock& counted = stock != stocks.found.end() && stock->sku == call.sku ? *stock : unknown;
+    if (std::optional<problem> refused = counted.check_room(call.warehouse)) return *refused;
+    const warehouse_stock* known = counted.find(call.warehouse);
+    warehouse_stock local = known != nullptr ? *known : warehouse_stock{call.warehouse};
+    return apply_count(local, count, view.now);
   }
 };
 
 }  // namespace
 
-answer answer_query(ledger_reader& reader, const command& query, const warehouse_priorities& priorities,
-                    instant now) {
+answer answer_query(ledger_reader& reader, const command& query, std::optional<position> confirmed,
+                    const stock_view& view) {
   try {
-    return std::visit(enquiry{reader, priorities, now}, query);
+    return reader.read(confirmed, [&](ledger_snapshot& moment) {
+      return std::visit(enquiry{moment, view}, query);
+    });
   } catch (const lost_bookmark& failure) {
     return problem{problem_code::cursor_lost, failure.what()};
   } catch (const storage_error& failure) {

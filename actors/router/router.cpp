@@ -18,12 +18,19 @@ router::behavior_type router::make_behavior() {
         forwarder_.on_relayed(back);
         send_answers();
       },
+      [this](reads_answered& reply) {
+        writer_reads_.on_answered(reply);
+        run_queries();
+        send_answers();
+      },
       [this](const activity_told& reply) {
         surveys_.on_told(reply);
         send_answers();
       },
       [this](const peer_lost& news) {
         forwarder_.on_peer_lost(news.peer);
+        writer_reads_.on_peer_lost(news.peer);
+        run_queries();
         send_answers();
       },
       [this](cluster_seen& news) { cluster_ = std::move(news.view); },
@@ -36,6 +43,7 @@ router::behavior_type router::make_behavior() {
 void router::on_exit() {
   forwarder_.give_up_overdue(steady_time::max());
   stop_waiting();
+  writer_reads_.give_up(steady_time::max());
   outbox_.flush();
   promises_.clear();
   queries_.clear();
@@ -79,11 +87,13 @@ void router::on_submission(submission& work) {
         place = std::move(item);
       }
     } else {
-      on_keyless(work.reply_to, item, now);
+      for_writer_.reserve(work.items.size());
+      on_keyless(work.reply_to, item);
     }
   }
   for (auto& [node, items] : elsewhere) forwarder_.forward(node, {work.reply_to, std::move(items)}, now);
   watch_forwarded();
+  if (!for_writer_.empty()) writer_reads_.ask(work.reply_to, std::exchange(for_writer_, {}), now);
   work.items.erase(end_of_local, work.items.end());
   if (!work.items.empty()) peers().send(coordinator_on(peers().here()), admitted{std::move(work)});
   run_queries();
@@ -110,7 +120,7 @@ std::optional<problem> router::admit(command& request, const principal* by, stea
   return wanted != nullptr ? rates_.admit(*wanted, now.time_since_epoch()) : std::nullopt;
 }
 
-void router::on_keyless(const answer_sink& sink, tagged_command& item, steady_time now) {
+void router::on_keyless(const answer_sink& sink, tagged_command& item) {
   const caller from{{sink}, item.tag};
   if (std::holds_alternative<read_status>(item.request)) {
     outbox_.add(from, status());
@@ -124,12 +134,12 @@ void router::on_keyless(const answer_sink& sink, tagged_command& item, steady_ti
              batch != nullptr && !batch->is_dry_run && !batch->counts.empty()) {
     send(this, split_batch(system(), std::move(*batch), from, item.wishes.by, time_of_day()));
   } else {
-    on_query(from, item, now);
+    on_query(from, item);
   }
 }
 
-/// The coordinator finishes first, then what was sent elsewhere comes back, and only then does the node
-/// leave.
+/// The coordinator finishes first, then what was sent elsewhere comes back, then the writer ends its term,
+/// and only then does the node leave.
 void router::on_drain(drain& request) {
   is_draining_ = true;
   stop_waiting();
@@ -141,9 +151,10 @@ void router::on_drain(drain& request) {
 
 void router::send_answers() {
   outbox_.flush();
-  if (drained_ && !slice_ && promises_.empty() && forwarder_.is_idle()) {
-    peers().send(membership_on(peers().here()), drain{std::exchange(drained_, {})});
-  }
+  if (!drained_ || slice_ || writer_reads_.size() > 0 || !promises_.empty() || !forwarder_.is_idle()) return;
+  peers().send(writer_on(peers().here()), drain{callback([this, done = std::exchange(drained_, {})] {
+                 peers().send(membership_on(peers().here()), drain{done});
+               })});
 }
 
 router_actor spawn_router(caf::actor_system& system, context_ptr shared) {

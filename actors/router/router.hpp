@@ -7,11 +7,13 @@
 #include "holdfast/actors/router/forwarder.hpp"
 #include "holdfast/actors/router/long_polls.hpp"
 #include "holdfast/actors/router/surveys.hpp"
+#include "holdfast/actors/router/writer_reads.hpp"
 
 namespace holdfast {
 
 /// Stands behind the node's handle. It checks every command, applies the rate limits, and passes each to the
-/// coordinator that owns its key, on whichever node. Queries have no key, and are answered from the ledger.
+/// coordinator that owns its key, on whichever node. Queries have no key. The writer answers them, or
+/// else the ledger does.
 class router : public node_actor<router_actor> {
 public:
   router(caf::actor_config& config, context_ptr shared)
@@ -29,12 +31,13 @@ private:
   void on_submission(submission& work);
   void watch_forwarded();
   std::optional<problem> admit(command& request, const principal* by, steady_time now);
-  void on_keyless(const answer_sink& sink, tagged_command& item, steady_time now);
+  void on_keyless(const answer_sink& sink, tagged_command& item);
   void on_drain(drain& request);
   void send_answers();
 
   // waiting.cpp: queries, from their arrival to their answer.
-  void on_query(const caller& from, tagged_command& item, steady_time now);
+  void on_query(const caller& from, tagged_command& item);
+  void read_from_ledger(const caller& from, const tagged_command& query, std::optional<position> confirmed);
   void line_up(waiting_query query, steady_time now);
   void run_queries();
   void on_queries_answered(std::vector<waiting_query>& slice, std::vector<answer>& answers);
@@ -54,8 +57,11 @@ private:
   std::uint64_t last_tag_ = 0;
   boost::unordered_flat_map<std::uint64_t, caf::typed_response_promise<answer>> promises_;
 
+  /// The queries of the submission at hand.
+  std::vector<tagged_command> for_writer_;
+  writer_reads writer_reads_{peers(), std::bind_front(&router::read_from_ledger, this)};
   std::deque<waiting_query> queries_;
-  /// With the reading thread, which touches only the requests.
+  /// With the search thread, which touches only the requests.
   std::shared_ptr<std::vector<waiting_query>> slice_;
   bool is_watching_ = false;
 

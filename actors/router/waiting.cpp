@@ -5,7 +5,7 @@
 namespace holdfast {
 namespace {
 
-/// Queries share the reading thread with look-ups, so they take it for about this long at a time.
+/// The answers come back after about this long, however many queries are waiting.
 constexpr std::chrono::milliseconds query_slice{2};
 constexpr std::size_t queries_per_slice_max = 256;
 constexpr std::chrono::milliseconds query_check_interval{50};
@@ -14,8 +14,9 @@ constexpr std::chrono::seconds survey_wait{1};
 
 }  // namespace
 
-void router::on_query(const caller& from, tagged_command& item, steady_time now) {
-  if (const std::size_t waiting = queries_.size() + polls_.size() + surveys_.size();
+void router::on_query(const caller& from, tagged_command& item) {
+  if (const std::size_t waiting =
+          for_writer_.size() + writer_reads_.size() + queries_.size() + polls_.size() + surveys_.size();
       std::cmp_greater_equal(waiting, options().limits.queue)) {
     outbox_.add(from, refusal(problem_code::busy, "{} queries are waiting already", waiting));
   } else if (const auto* watch = std::get_if<read_activity>(&item.request)) {
@@ -24,14 +25,20 @@ void router::on_query(const caller& from, tagged_command& item, steady_time now)
       send_answers();
     });
   } else {
-    const auto* poll = std::get_if<list_events>(&item.request);
-    const steady_time poll_until = now + (poll != nullptr ? poll->wait : millis{});
-    line_up({.from = from,
-             .request = std::move(item.request),
-             .wishes = std::move(item.wishes),
-             .poll_until = poll_until},
-            now);
+    for_writer_.push_back(std::move(item));
   }
+}
+
+void router::read_from_ledger(const caller& from, const tagged_command& query,
+                              std::optional<position> confirmed) {
+  const steady_time now = steady_now();
+  const auto* poll = std::get_if<list_events>(&query.request);
+  line_up({.from = from,
+           .request = query.request,
+           .wishes = query.wishes,
+           .confirmed = confirmed,
+           .poll_until = now + (poll != nullptr ? poll->wait : millis{})},
+          now);
 }
 
 void router::line_up(waiting_query query, steady_time now) {
@@ -40,20 +47,21 @@ void router::line_up(waiting_query query, steady_time now) {
 }
 
 void router::run_queries() {
-  if (queries_.empty()) return;
   watch_queries();
-  if (slice_) return;
+  if (queries_.empty() || slice_) return;
   const auto end = queries_.begin() + std::min<std::ptrdiff_t>(std::ssize(queries_), queries_per_slice_max);
   slice_ = std::make_shared<std::vector<waiting_query>>(std::move_iterator{queries_.begin()},
                                                         std::move_iterator{end});
   queries_.erase(queries_.begin(), end);
-  read(
+  offload(
+      sides().searching,
       [slice = slice_, shared = shared_context(), &steady = clock()](ledger_reader& reader) {
         const steady_time stop_at = steady.now() + query_slice;
         std::vector<answer> answers;
         do {
-          answers.push_back(answer_query(reader, (*slice)[answers.size()].request, shared->options.priorities,
-                                         shared->clock->now()));
+          const waiting_query& query = (*slice)[answers.size()];
+          answers.push_back(answer_query(reader, query.request, query.confirmed,
+                                         {shared->options.priorities, shared->clock->now()}));
         } while (answers.size() < slice->size() && steady.now() < stop_at);
         return answers;
       },
@@ -75,7 +83,7 @@ void router::on_queries_answered(std::vector<waiting_query>& slice, std::vector<
   send_answers();
 }
 
-/// Any node may write to the journal, so only the ledger can tell that it has grown.
+/// Waiting costs the writer nothing: it goes by the ledger's own mark.
 void router::watch_journal() {
   if (polls_.size() == 0 || std::exchange(is_watching_journal_, true)) return;
   after(journal_check_interval, [this] {
@@ -84,13 +92,14 @@ void router::watch_journal() {
     is_watching_journal_ = false;
     watch_journal();
     if (std::exchange(is_reading_head_, true)) return;
-    read([](ledger_reader& reader) { return reader.head(); },
-         [this](const fallible<position>& head) {
-           is_reading_head_ = false;
-           if (!head) return;
-           for (waiting_query& woken : polls_.wake(*head)) line_up(std::move(woken), steady_now());
-           run_queries();
-         });
+    offload(
+        sides().searching, [](ledger_reader& reader) { return reader.confirmed_head(); },
+        [this](const fallible<position>& head) {
+          is_reading_head_ = false;
+          if (!head) return;
+          for (waiting_query& woken : polls_.wake(*head)) line_up(std::move(woken), steady_now());
+          run_queries();
+        });
   });
 }
 
@@ -99,9 +108,9 @@ void router::stop_waiting() {
   surveys_.finish_all();
 }
 
-/// Refuses the queries that have waited too long for the reading thread, or for the ledger.
+/// Stops waiting for a slow writer, and refuses the queries that have waited too long for the ledger.
 void router::watch_queries() {
-  if ((queries_.empty() && !slice_) || std::exchange(is_watching_, true)) return;
+  if ((queries_.empty() && !slice_ && writer_reads_.size() == 0) || std::exchange(is_watching_, true)) return;
   after(query_check_interval, [this] {
     const steady_time now = steady_now();
     std::erase_if(queries_, [&](const waiting_query& each) {
@@ -115,9 +124,10 @@ void router::watch_queries() {
       outbox_.add(std::exchange(each.from, {}),
                   refusal(problem_code::busy, "the ledger did not answer in time"));
     }
-    outbox_.flush();
+    writer_reads_.give_up(now - options().limits.wait);
     is_watching_ = false;
-    watch_queries();
+    run_queries();
+    send_answers();
   });
 }
 

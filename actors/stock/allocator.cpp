@@ -38,14 +38,10 @@ void allocator::reload() {
 
 void allocator::on_loaded(const sku_stock& stock) {
   epoch_ = stock.epoch;
-  if (std::exchange(early_invalidation_, std::nullopt) >= epoch_) return reload();
 
   layout_ = layout_of(stock, host_.rules().priorities);
   pile_ = unsold_of(stock);
   pinned_buckets_ = stock.pinned_buckets;
-  for (const credit& freed : std::exchange(early_credits_, {})) {
-    if (freed.epoch == epoch_) add(pile_, freed.parts);
-  }
   deal_pile();
 }
 
@@ -55,7 +51,7 @@ void allocator::on_take(take_units& batch, steady_time now) {
   if (buckets_for_demand_ == 0) count_demand(batch.requests.size());
   if (is_at_rest()) return serve_from_pile(batch);
   if (!is_dealt()) return waiting_.push_back({std::move(batch), false, now});
-  host_.network().send(coordinator_on(batch.coordinator), bucket_list{sku_, buckets()});
+  tell_coordinator(batch.coordinator);
   forward(std::move(batch));
 }
 
@@ -71,7 +67,13 @@ void allocator::count_demand(std::size_t requests) {
 }
 
 void allocator::forward(take_units batch) {
-  host_.network().send(bucket_at(buckets()[turn_++ % buckets().size()]), std::move(batch));
+  const std::vector<any_address> usable = buckets_.for_coordinator(batch.coordinator, host_.network().here());
+  host_.network().send(bucket_at(usable[turn_++ % usable.size()]), std::move(batch));
+}
+
+void allocator::tell_coordinator(node_number coordinator) {
+  host_.network().send(coordinator_on(coordinator),
+                       bucket_list{sku_, buckets_.for_coordinator(coordinator, host_.network().here())});
 }
 
 void allocator::on_call_for_units(call_for_units& call) {
@@ -153,26 +155,20 @@ void allocator::gather_if_misplaced() {
 }
 
 void allocator::tell_coordinators() {
-  for (const node_number coordinator : coordinators_)
-    host_.network().send(coordinator_on(coordinator), bucket_list{sku_, buckets()});
+  for (const node_number coordinator : coordinators_) tell_coordinator(coordinator);
 }
 
 void allocator::on_credit(const credit& freed) {
-  if (phase_ == phase::loading) return early_credits_.push_back(freed);
-  if (freed.epoch < epoch_) return;
-  if (freed.epoch > epoch_) return reload();
+  // The writer sends a load and the credits in order, so a load that is under way will show these units.
+  if (is_loading() || freed.epoch != epoch_) return;
   if (!is_dealt() || is_at_rest()) return add(pile_, freed.parts);
   for (std::size_t at = 0; at < buckets().size(); ++at) {
     host_.network().send(bucket_at(buckets()[at]), restock{freed.parts, at == turn_ % buckets().size()});
   }
 }
 
-void allocator::on_invalidation(holdfast::epoch doubted) {
-  if (phase_ == phase::loading) {
-    early_invalidation_ = std::max(early_invalidation_.value_or(doubted), doubted);
-  } else if (doubted >= epoch_) {
-    reload();
-  }
+void allocator::on_invalidation(holdfast::epoch ended) {
+  if (!is_loading() && (ended == epoch_ || ended == epoch::any)) reload();
 }
 
 void allocator::on_bucket_opened(any_address bucket) {

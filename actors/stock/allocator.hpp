@@ -29,7 +29,7 @@ public:
   void on_call_for_units(call_for_units& call);
   void on_gathered(const gathered& reply);
   void on_credit(const credit& freed);
-  void on_invalidation(epoch doubted);
+  void on_invalidation(epoch ended);
   void on_bucket_opened(any_address bucket);
   void on_bucket_lost(any_address bucket);
   void on_demand(std::int64_t requests_per_second);
@@ -84,6 +84,7 @@ private:
   void forward(take_units batch);
   bool arrange_buckets();
   void gather_if_misplaced();
+  void tell_coordinator(node_number coordinator);
   void tell_coordinators();
   [[nodiscard]] std::size_t buckets_wanted() const;
 
@@ -116,9 +117,6 @@ private:
 
   boost::container::small_flat_set<node_number, 2> coordinators_;
   std::vector<waiting_take> waiting_;
-  /// News that came during a load. Only the loaded epoch tells whether the rows already show it.
-  std::vector<credit> early_credits_;
-  std::optional<holdfast::epoch> early_invalidation_;
 };
 
 }  // namespace holdfast

@@ -20,7 +20,7 @@ public:
   /// The nodes on which buckets may lie, this one first.
   [[nodiscard]] virtual const std::vector<node_number>& sites() const = 0;
 
-  /// Raises the SKU's epoch and reads it, for `allocator::on_loaded`.
+  /// Asks the writer for the SKU under a new epoch, for `allocator::on_loaded`.
   virtual void load(const sku_name& sku) = 0;
 
   /// Sends a coordinator what was granted from an allocator's own pile.

@@ -17,6 +17,14 @@ bool bucket_set::is_awaiting(steady_time now) const {
   return awaited_ > 0 && now - asked_at_ < opening_wait;
 }
 
+std::vector<any_address> bucket_set::for_coordinator(node_number coordinator, node_number manager) const {
+  const node_number site =
+      std::ranges::count(in_use_, coordinator, &any_address::node) > 0 ? coordinator : manager;
+  std::vector<any_address> usable = in_use_;
+  std::erase_if(usable, [&](any_address bucket) { return bucket.node != site; });
+  return usable;
+}
+
 bool bucket_set::arrange(allocator_host& host, const sku_name& sku, std::size_t count) {
   const std::vector<any_address> before = std::exchange(in_use_, {});
   std::vector<any_address> open = std::exchange(spare_, {});

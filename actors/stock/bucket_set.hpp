@@ -13,6 +13,11 @@ public:
   /// The buckets that have been dealt to, or are about to be. `arrange` can always start the first.
   [[nodiscard]] const std::vector<any_address>& in_use() const { return in_use_; }
 
+  /// Those on the coordinator's own node, or else those on the manager's. Ids fall evenly on the nodes, so
+  /// the buckets empty evenly. And no grant crosses a third link, on which a `recall_grants` could overtake
+  /// it.
+  [[nodiscard]] std::vector<any_address> for_coordinator(node_number coordinator, node_number manager) const;
+
   /// Comes as close to `count` buckets as it can now, and asks for the rest. No bucket may hold units.
   /// Returns whether those in use have changed.
   bool arrange(allocator_host& host, const sku_name& sku, std::size_t count);

@@ -11,11 +11,18 @@ namespace {
 
 constexpr std::chrono::seconds housekeeping_interval{1};
 constexpr std::size_t skus_per_load_max = 4'096;
+constexpr millis load_retry_delay{50};
 
 /// A catalogue that fell idle all at once leaves in parts, so that selling goes on meanwhile.
 constexpr std::size_t idle_skus_per_interval_max = 5'000;
 
-/// Owns the SKUs that are in memory: it loads them from the ledger, many in one transaction, gives each a
+struct load_request {
+  std::uint64_t serial = 0;
+  node_number writer = node_number::none;
+  std::vector<sku_name> skus;
+};
+
+/// Owns the SKUs that are in memory: it loads them from the writer, many at a time, gives each an
 /// allocator and buckets, and lets them go when they are idle or move to another node. It also hosts buckets
 /// for the quota managers of other nodes.
 class quota_manager : public node_actor<quota_manager_actor>, private allocator_host {
@@ -33,18 +40,24 @@ public:
         [this](const gathered& reply) { tell(reply.sku, &allocator::on_gathered, reply); },
         [this](const bucket_lost& news) { tell(news.sku, &allocator::on_bucket_lost, news.bucket); },
         [this](const stock_news& news) { on_news(news); },
+        [this](const grants_lost& news) { forget_dealings_with(news.coordinator); },
+        [this](const skus_loaded& reply) { on_loaded(reply); },
         [this](const demand_report& report) { on_demand(report); },
         [this](const open_bucket& request) { open_guest(request); },
         [this](const bucket_opened& news) { on_bucket_opened(news); },
         [this](const close_bucket& request) { close_guest(request); },
         [this](const ask_activity& question) { tell_buckets(question); },
-        [this](plan_changed /*news*/) { follow_plan(); },
+        [this](plan_changed /*news*/) {
+          follow_plan();
+          if (loading_ && loading_->writer != peers().writer().node) ask_writer();
+        },
         [this](const peer_lost& news) { on_peer_lost(news.peer); },
         [this](const take_snapshot& request) {
           snapshot_.on_request(request);
           schedule_housekeeping();
         },
-        [this](grants_counted& counted) { snapshot_.on_counted(counted); },
+        [this](const grants_recalled& reply) { snapshot_.on_recalled(reply); },
+        [this](unsold_read& reply) { snapshot_.on_read(reply); },
         [](const continuation& next) { next.resume(); },
     };
   }
@@ -130,7 +143,16 @@ private:
   void on_peer_lost(node_number peer) {
     find_sites();
     dismiss_guests(peer);
-    forget_if([&](const sku_name& /*sku*/, const allocator& each) { return each.has_dealt_with(peer); });
+    forget_dealings_with(peer);
+    if (loading_ && loading_->writer == peer) ask_writer();
+  }
+
+  /// The writer's credits count as dealings.
+  void forget_dealings_with(node_number node) {
+    const bool is_writer = node == loaded_from_ && node != peers().here();
+    forget_if([&](const sku_name& /*sku*/, const allocator& each) {
+      return is_writer || each.has_dealt_with(node);
+    });
   }
 
   /// The next request then loads the SKU under a new epoch. An allocator that is loading is about to have
@@ -160,7 +182,7 @@ private:
     });
   }
 
-  /// `work` must not advance the snapshot, whose barriers have to travel behind these grants.
+  /// `work` must not advance the snapshot, whose recalls have to travel behind these grants.
   void bundle_replies(const auto& work) {
     bundles_.emplace();
     work();
@@ -180,10 +202,7 @@ private:
   }
 
   void on_news(const stock_news& news) {
-    for (const credit& freed : news.credits) {
-      snapshot_.on_credit(news.from, freed);
-      tell(freed.sku, &allocator::on_credit, freed);
-    }
+    for (const credit& freed : news.credits) tell(freed.sku, &allocator::on_credit, freed);
     for (const invalidation& each : news.invalidations)
       tell(each.sku, &allocator::on_invalidation, each.epoch);
   }
@@ -205,29 +224,38 @@ private:
     is_loading_ = !to_load_.empty();
     if (!is_loading_) return;
     const auto end = to_load_.begin() + std::min<std::ptrdiff_t>(std::ssize(to_load_), skus_per_load_max);
-    auto skus = std::make_shared<std::vector<sku_name>>(std::move_iterator{to_load_.begin()},
-                                                        std::move_iterator{end});
+    loading_ = {.skus = {std::move_iterator{to_load_.begin()}, std::move_iterator{end}}};
     to_load_.erase(to_load_.begin(), end);
-    std::ranges::sort(*skus);
-    write([skus](ledger& writer) { return writer.renew(*skus); },
-          [this, skus](const fallible<std::vector<sku_stock>>& found) {
-            bundle_replies([&] { on_loaded(*skus, found); });
-          });
+    ask_writer();
   }
 
-  void on_loaded(const std::vector<sku_name>& skus, const fallible<std::vector<sku_stock>>& found) {
-    if (!found && !is_failing_) spdlog::error("cannot load SKUs from the ledger: {}", found.error());
-    is_failing_ = !found;
-    std::size_t at = 0;
-    for (const sku_name& sku : skus) {
-      if (found && at < found->size() && (*found)[at].sku == sku) {
-        allocators_.at(sku)->on_loaded((*found)[at++]);
-        continue;
+  void ask_writer() {
+    const auto writer = peers().writer();
+    loading_->serial = peers().fresh_number();
+    loading_->writer = writer.node;
+    if (peers().send(writer, load_skus{peers().here(), loading_->serial, loading_->skus})) return;
+    after(load_retry_delay, [this, serial = loading_->serial] {
+      if (loading_ && loading_->serial == serial) ask_writer();
+    });
+  }
+
+  void on_loaded(const skus_loaded& reply) {
+    if (!loading_ || loading_->serial != reply.serial) return;
+    loaded_from_ = loading_->writer;
+    // No epoch outlives the term of its writer.
+    if (std::exchange(writer_term_, reply.term) != reply.term)
+      forget_if([](const sku_name& /*sku*/, const allocator& each) { return !each.is_loading(); });
+    bundle_replies([&] {
+      for (auto found = reply.found.begin(); const sku_name& sku : loading_->skus) {
+        if (found != reply.found.end() && found->sku == sku) {
+          allocators_.at(sku)->on_loaded(*found++);
+        } else {
+          allocators_.at(sku)->refuse_waiting();
+          forget(sku);
+        }
       }
-      // After a failure the coordinators ask again by themselves, at their own pace.
-      if (found) allocators_.at(sku)->refuse_waiting();
-      forget(sku);
-    }
+    });
+    loading_.reset();
     load_next();
   }
 
@@ -292,9 +320,13 @@ private:
   std::map<node_number, std::set<std::uint64_t>> guests_;
   std::optional<std::map<node_number, taken_bundle>> bundles_;
   std::vector<sku_name> to_load_;
+  /// One request is with the writer at a time.
+  std::optional<load_request> loading_;
+  node_number loaded_from_ = node_number::none;
+  term_token writer_term_ = term_token::none;
   std::vector<any_address> retired_;
   bool is_loading_ = false;
-  bool is_failing_ = false;
+
   bool is_housekeeping_due_ = false;
 };
 

@@ -6,7 +6,7 @@ namespace holdfast {
 namespace {
 
 /// These stop selling together, for about one commit.
-constexpr std::size_t skus_per_page = 64;
+constexpr std::size_t skus_per_page = 256;
 
 }  // namespace
 
@@ -32,78 +32,58 @@ void snapshot::hold_next_page() {
   for (; !remaining_.empty() && page_.skus.size() < skus_per_page; remaining_.pop_back()) {
     if (allocator* each = find(remaining_.back())) {
       each->hold();
-      page_.skus.try_emplace(std::move(remaining_.back()));
+      page_.skus.push_back(std::move(remaining_.back()));
     }
   }
-  page_.skus.empty() ? end_page(false) : go_on();
+  page_.skus.empty() ? end_page(std::vector<sku_snapshot>{}) : go_on();
 }
 
 void snapshot::go_on() {
-  const auto is_gathering = [&](const auto& entry) {
-    const allocator* each = find(entry.first);
+  const auto is_gathering = [&](const sku_name& sku) {
+    const allocator* each = find(sku);
     return each != nullptr && each->is_gathering();
   };
   if (!page_.is_gathering || std::ranges::any_of(page_.skus, is_gathering)) return;
   page_.is_gathering = false;
-
   links& peers = host_.network();
-  count_grants request{{peers.here(), serial_}, peers.workers()};
-  for (auto& [sku, counted] : page_.skus) {
-    const allocator* each = find(sku);
-    if (each == nullptr || !each->is_held()) continue;
-    counted.epoch = each->epoch();
-    request.items.push_back({sku, counted.epoch});
+  for (const node_number coordinator : peers.workers()) {
+    page_.coordinators_awaited.insert(coordinator);
+    peers.send(coordinator_on(coordinator), recall_grants{peers.here(), serial_, page_.skus});
   }
-  page_.coordinators_awaited.insert(request.coordinators.begin(), request.coordinators.end());
-  for (const node_number coordinator : request.coordinators) peers.send(coordinator_on(coordinator), request);
 }
 
-void snapshot::on_counted(grants_counted& counted) {
-  if (counted.serial != serial_ || page_.coordinators_awaited.erase(counted.coordinator) == 0) return;
-  if (!counted.head) return end_page(true);
-  const bool is_earliest = !page_.head || counted.head < page_.head;
-  if (is_earliest) page_.head = counted.head;
-  for (grants_counted::item& item : counted.items) {
-    tally& sum = page_.skus.at(item.in_ledger.sku);
-    for (const portion& part : item.outstanding) merge(sum.at_coordinators, part);
-    if (is_earliest) sum.in_ledger = std::move(item.in_ledger);
-  }
-  if (page_.coordinators_awaited.empty()) end_page(false);
+void snapshot::on_recalled(const grants_recalled& reply) {
+  if (reply.serial != serial_ || page_.coordinators_awaited.erase(reply.coordinator) == 0) return;
+  links& peers = host_.network();
+  if (page_.coordinators_awaited.empty())
+    peers.send(peers.writer(), read_unsold{peers.here(), serial_, page_.skus});
 }
 
-void snapshot::on_credit(node_number coordinator, const credit& freed) {
-  if (!page_.head || page_.coordinators_awaited.contains(coordinator)) return;
-  const auto found = page_.skus.find(freed.sku);
-  if (found == page_.skus.end() || found->second.epoch != freed.epoch) return;
-  for (const portion& part : freed.parts) merge(found->second.at_coordinators, {part.pool, -part.quantity});
+void snapshot::on_read(unsold_read& reply) {
+  if (reply.serial != serial_ || !is_under_way()) return;
+  std::vector<sku_snapshot> items;
+  for (sku_stock& stock : reply.found) {
+    // Any other is being loaded anyway, or will be at its next grant.
+    const allocator* each = find(stock.sku);
+    if (each != nullptr && each->is_held() && stock.epoch == each->epoch())
+      items.push_back({std::move(stock), each->pile()});
+  }
+  end_page(std::move(items));
 }
 
 void snapshot::keep_house() {
   go_on();
-  if (is_under_way() && host_.now() - page_.began >= host_.rules().limits.stall) end_page(true);
+  if (is_under_way() && host_.now() - page_.began >= host_.rules().limits.stall) end_page(std::nullopt);
 }
 
-std::vector<sku_snapshot> snapshot::sum_up() {
-  std::vector<sku_snapshot> items;
-  for (auto& [sku, sum] : page_.skus) {
-    // Any other is being loaded from the ledger anyway, or will be at its next grant.
-    const allocator* each = find(sku);
-    if (each == nullptr || !each->is_held() || sum.in_ledger.epoch != each->epoch()) continue;
-    pool_units in_actors = each->pile();
-    add(in_actors, sum.at_coordinators);
-    items.push_back({std::move(sum.in_ledger), std::move(in_actors)});
-  }
-  return items;
-}
-
-void snapshot::end_page(bool has_failed) {
+void snapshot::end_page(std::optional<std::vector<sku_snapshot>> items) {
   using enum snapshot_page::sequel;
-  const snapshot_page::sequel next = has_failed ? failed : remaining_.empty() ? finished : more;
+  const snapshot_page::sequel next = !items ? failed : remaining_.empty() ? finished : more;
   host_.network().send(
       reconciler_on(requests_.front().reconciler),
-      snapshot_page{requests_.front().pass, next, has_failed ? std::vector<sku_snapshot>{} : sum_up(),
+      snapshot_page{requests_.front().pass, next, std::move(items).value_or(std::vector<sku_snapshot>{}),
                     figures_.expiry_backlog});
-  for (const auto& [sku, sum] : std::exchange(page_, {}).skus) {
+  for (const sku_name& sku : std::exchange(page_, {}).skus) {
     if (allocator* each = find(sku)) each->resume();
   }
   if (next == more) return hold_next_page();

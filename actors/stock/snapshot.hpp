@@ -16,12 +16,11 @@ namespace holdfast {
 
 using allocator_map = boost::unordered_flat_map<sku_name, std::unique_ptr<allocator>>;
 
-/// Counts a quota manager's unsold units for a reconciler, a few SKUs at a time, each at a barrier.
+/// Sets a quota manager's unsold units beside the writer's, for a reconciler, a few SKUs at a time.
 ///
-/// An allocator first gathers all of its SKU's units and stops granting. Every coordinator then stops
-/// committing, and tells the others so, behind any grant that is still on its way to them. Once it has heard
-/// from all, it reads the SKU, adds up the grants that it holds, and replies behind its credits. The first
-/// coordinator to read does so while all stand still, so heavy traffic cannot raise a false alarm.
+/// An allocator first gathers all of its SKU's units and stops granting. Every coordinator then commits or
+/// gives back the grants that it still has. Last, the writer sends its own figures, behind its credits. No
+/// unit is on its way by then, so heavy traffic cannot raise a false alarm, and other SKUs sell meanwhile.
 class snapshot {
 public:
   snapshot(allocator_host& host, allocator_map& allocators, const gauges& figures)
@@ -33,11 +32,8 @@ public:
   /// To be called whenever a gather may have ended.
   void go_on();
 
-  void on_counted(grants_counted& counted);
-
-  /// A credit from a coordinator that has replied is of units that were counted already, or of a later
-  /// commit.
-  void on_credit(node_number coordinator, const credit& freed);
+  void on_recalled(const grants_recalled& reply);
+  void on_read(unsold_read& reply);
 
   /// Gives up a page that has taken too long.
   void keep_house();
@@ -45,27 +41,18 @@ public:
   [[nodiscard]] bool is_under_way() const { return !requests_.empty(); }
 
 private:
-  struct tally {
-    holdfast::epoch epoch = epoch::none;
-    sku_stock in_ledger;
-    /// What to add to the allocator's pile.
-    portions at_coordinators;
-  };
-
   struct page {
-    std::map<sku_name, tally> skus;
+    std::vector<sku_name> skus;
     steady_time began;
     bool is_gathering = false;
     std::set<node_number> coordinators_awaited;
-    /// Where the journal ended at the earliest reading so far.
-    std::optional<position> head;
   };
 
   [[nodiscard]] allocator* find(const sku_name& sku);
   void serve_next();
   void hold_next_page();
-  [[nodiscard]] std::vector<sku_snapshot> sum_up();
-  void end_page(bool has_failed);
+  /// Without items, the page has failed.
+  void end_page(std::optional<std::vector<sku_snapshot>> items);
 
   allocator_host& host_;
   allocator_map& allocators_;

@@ -16,6 +16,12 @@ namespace holdfast {
 using record =
     std::variant<std::monostate, reservation, adjust, set_policy, count_stock, transfer_stock, move_quota>;
 
+struct stored_record {
+  record subject;
+  /// 0 if nothing is stored.
+  position entry = 0;
+};
+
 /// A bucket's tentative deduction. It commits only while the SKU is still in that epoch.
 struct grant {
   holdfast::epoch epoch = epoch::none;
@@ -34,7 +40,7 @@ struct sku_request {
   [[nodiscard]] units growth() const { return wanted.total() - relocated; }
 };
 
-/// What a coordinator asks of the ledger on behalf of one command.
+/// What a coordinator asks of the ledger writer on behalf of one command.
 namespace change {
 
 /// Writes nothing. The answer is known, but holds only if the coordinator still owns the key.
@@ -55,15 +61,17 @@ struct removal {
   std::optional<warehouse_name> returned_to;
 };
 
-/// Takes units. Unless every claim has a grant, it only asks whether the units are really too few.
+/// Takes units. Unless every request has a grant, it only asks whether the units are really too few.
 struct take {
-  /// The reservation to be, without the lines that are claimed.
+  /// The reservation to be, without the lines that are requested.
   reservation draft;
   std::vector<sku_request> requests;
   /// `reserve`, `already_sold`, `late_pay` or `edit`.
   cause why = cause::reserve;
   /// What an edit gives up in exchange.
   std::shared_ptr<const removal> exchange;
+  /// When a late payment came. Holds that were due by then must end before it can be refused.
+  instant paid_at;
 };
 
 /// Changes the reservation's state or deadline. What it holds stays held.
@@ -75,7 +83,7 @@ struct step {
 
 struct count {
   count_stock call;
-  /// The physical movements after `as_of` that are in the ledger, which fills this in.
+  /// The goods that came, less those that left, after `as_of` and before this commit. The writer fills it in.
   units moved_since = 0;
 };
 
@@ -106,6 +114,10 @@ enum class verdict : std::uint8_t {
   take_again,
   /// The units are there, but a SKU's epoch was raised after its grant.
   overtaken,
+  /// A late payment lacks units, but some node has yet to expire the holds that were due before it.
+  too_early,
+  /// The `reply` names a SKU whose rows in the ledger are damaged.
+  damaged,
 };
 
 /// One command's way through one commit.
@@ -118,6 +130,10 @@ struct batch_entry {
   /// As in `request_options`.
   bool is_brief = false;
   principal_ptr by;
+  /// Where the journal has the subject, or 0. The commit keeps it current.
+  position stored_at = 0;
+  /// The coordinator's own, to find the command again.
+  std::uint64_t ticket = 0;
 };
 
 }  // namespace holdfast

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "holdfast/base/enum_names.hpp"
+#include "holdfast/domain/stock/stock.hpp"
 
 namespace holdfast {
 
@@ -46,5 +47,19 @@ inline constexpr enum_names<cause, 25> cause_names{
      "cancel",     "write_off",    "ship",          "counted_ship", "return",
      "scrap",      "adjust",       "count",         "transfer",     "policy",
      "quota_move", "sold_out",     "back_in_stock", "shortfall",    "shortfall_cleared"}};
+
+/// Whether an entry of this cause is the first of its reservation.
+[[nodiscard]] constexpr bool is_first_cause(cause why) {
+  return why == cause::reserve || why == cause::already_sold || why == cause::early_cancel;
+}
+
+/// The goods that a movement brought into its warehouse, or if negative, sent out. A count only corrects the
+/// figure, and moves no goods.
+[[nodiscard]] units physical_gain(const auto& movement) {
+  if (movement.why == cause::count) return 0;
+  return movement.source == account::outside   ? movement.quantity
+         : movement.target == account::outside ? -movement.quantity
+                                               : 0;
+}
 
 }  // namespace holdfast

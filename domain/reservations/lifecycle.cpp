@@ -32,7 +32,7 @@ change::any refuse_as_ended(const reservation& hold) {
   }
 }
 
-/// The claim on `sku`, for lines that are visited SKU by SKU.
+/// The demand for `sku`, for lines that are visited SKU by SKU.
 demand& demand_for(change::take& take, const sku_name& sku) {
   if (take.requests.empty() || take.requests.back().sku != sku) {
     take.requests.push_back({.sku = sku, .wanted = {.channel = take.draft.channel}});
@@ -40,14 +40,15 @@ demand& demand_for(change::take& take, const sku_name& sku) {
   return take.requests.back().wanted;
 }
 
-change::any take_again(const reservation& hold) {
+change::any take_again(const reservation& hold, instant now) {
   change::take take{.draft = {.id = hold.id,
                               .state = paid,
                               .channel = hold.channel,
                               .customer = hold.customer,
                               .fingerprint = hold.fingerprint,
                               .steps = hold.steps},
-                    .why = cause::late_pay};
+                    .why = cause::late_pay,
+                    .paid_at = now};
   for (const reservation_line& line : hold.lines) {
     if (line.lapsed == 0) continue;
     demand& wanted = demand_for(take, line.sku);
@@ -102,9 +103,9 @@ struct rules {
   }
 
   change::any operator()(const pay& request) const {
-    return with_reservation(request.id, [](const reservation& hold) -> change::any {
+    return with_reservation(request.id, [&](const reservation& hold) -> change::any {
       if (hold.state == cart || hold.state == ordered) return change::step{cause::pay, paid};
-      if (hold.state == expired) return take_again(hold);
+      if (hold.state == expired) return take_again(hold, now);
       return has_units(hold.state) ? unchanged() : refuse_as_ended(hold);
     });
   }

@@ -68,6 +68,7 @@ public:
 
 change::removal remove_all(const reservation& hold, cause why) {
   change::removal cut{why};
+  cut.quantities.reserve(hold.lines.size());
   for (const reservation_line& line : hold.lines) cut.quantities.push_back(line.held);
   return cut;
 }

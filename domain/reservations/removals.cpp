@@ -54,8 +54,9 @@ private:
     return local != nullptr ? local->level.on_hand : 0;
   }
 
-  [[nodiscard]] instant left_at() const {
-    return std::min(cut_.shipped_at.value_or(open_.now), open_.now + clock_lead_max);
+  [[nodiscard]] std::optional<instant> left_at() const {
+    return cut_.shipped_at ? std::optional{std::min(*cut_.shipped_at, open_.now + clock_lead_max)}
+                           : std::nullopt;
   }
 
   /// Whether the goods had left when the shelf was last counted.
@@ -84,25 +85,23 @@ private:
   }
 
   void put_on_sale(const reservation_line& line, units quantity, units from_quota, cause why) {
-    release(open_.skus.at(line.sku).change(line.warehouse, open_sku::extent::held_units), held_in_, quantity,
-            hold_.channel, from_quota);
+    release(open_.skus.at(line.sku).change(line.warehouse), held_in_, quantity, hold_.channel, from_quota);
     open_.note(entry_, why, line.sku, line.warehouse, held_in_, account::free, quantity);
   }
 
   void send_out(const reservation_line& line, units quantity) {
     if (quantity == 0) return;
-    open_.skus.at(line.sku).change(line.warehouse).level.move(held_in_, account::outside, quantity);
-    open_.note(entry_, cut_.why, line.sku, line.warehouse, held_in_, account::outside, quantity);
-    open_.physical[{line.sku, line.warehouse, left_at()}] -= quantity;
+    warehouse_stock& local = open_.skus.at(line.sku).change(line.warehouse);
+    local.level.move(held_in_, account::outside, quantity);
+    open_.note_physical(entry_, cut_.why, line.sku, local, held_in_, account::outside, quantity, left_at());
   }
 
   void take_back(reservation_line& line, units quantity) {
     line.returned += quantity;
     if (cut_.why == cause::scrap) return;
-    const warehouse_name to = cut_.returned_to.value_or(line.warehouse);
-    open_.skus.at(line.sku).change(to).level.move(account::outside, account::free, quantity);
-    open_.note(entry_, cut_.why, line.sku, to, account::outside, account::free, quantity);
-    open_.physical[{line.sku, to, open_.now}] += quantity;
+    warehouse_stock& local = open_.skus.at(line.sku).change(cut_.returned_to.value_or(line.warehouse));
+    local.level.move(account::outside, account::free, quantity);
+    open_.note_physical(entry_, cut_.why, line.sku, local, account::outside, account::free, quantity);
   }
 
   /// Freed units give the allowance back. Shipped ones keep it used, and so do those that only change

@@ -31,6 +31,10 @@ enum class hold_state : std::uint8_t {
   return account_of(state) != account::free;
 }
 
+[[nodiscard]] inline bool has_deadline(hold_state state) {
+  return state == hold_state::cart || state == hold_state::ordered;
+}
+
 /// What a reservation was granted of one SKU in one warehouse.
 struct reservation_line {
   sku_name sku;
@@ -86,7 +90,7 @@ struct reservation {
 
   /// The deadline, while it still applies.
   [[nodiscard]] std::optional<instant> deadline() const {
-    return state == hold_state::cart || state == hold_state::ordered ? expires_at : std::nullopt;
+    return has_deadline(state) ? expires_at : std::nullopt;
   }
 
   [[nodiscard]] bool is_overdue(instant now) const { return deadline().value_or(instant::max()) <= now; }

@@ -8,11 +8,11 @@
 namespace holdfast {
 namespace {
 
-std::optional<problem> check_sales(const working_set& open, const sku_stock& stock, const change::take& take,
+std::optional<problem> check_sales(const working_set& open, const change::take& take,
                                    const sku_request& part) {
   const reservation& draft = take.draft;
-  if (stock.sales.empty() || take.why == cause::already_sold || part.growth() == 0) return std::nullopt;
-  for (const sale& rules : stock.sales) {
+  if (take.why == cause::already_sold || part.growth() == 0) return std::nullopt;
+  for (const sale& rules : open.sales.of(part.sku)) {
     if (!rules.governs(draft.channel)) continue;
     if (take.why != cause::late_pay) {
       if (auto refused = check_entry(rules, draft.customer, open.now)) return refused;
@@ -32,13 +32,13 @@ bool is_covered(const open_sku& sku, const sku_request& part) {
          covers(sku.layout(), sku.unsold(), parts, part.wanted.channel);
 }
 
-void charge_sales(working_set& open, const sku_stock& stock, reservation& hold, const sku_request& part) {
-  for (const sale& rules : stock.sales) {
+void charge_sales(working_set& open, reservation& hold, const sku_request& part) {
+  for (const sale& rules : open.sales.of(part.sku)) {
     if (!hold.customer || !rules.governs(hold.channel) || part.growth() == 0) continue;
     allowance& used = open.allowances.at({rules.serial, *hold.customer});
     used = {used.taken + part.growth(), true};
     auto charge = std::ranges::find(hold.charges, rules.serial, &sale_charge::serial);
-    if (charge == hold.charges.end()) charge = hold.charges.insert(charge, {stock.sku, rules.serial});
+    if (charge == hold.charges.end()) charge = hold.charges.insert(charge, {part.sku, rules.serial});
     charge->quantity += part.growth();
   }
 }
@@ -83,22 +83,21 @@ void hold_grant(working_set& open, batch_entry& each, sku_request& part, cause w
   }
   hold_portions(sku, hold, first, part.granted.parts);
   note_named(hold, first, part);
-  charge_sales(open, sku.stock(), hold, part);
+  charge_sales(open, hold, part);
   part.granted.parts.clear();
 }
 
 void note_new_lines(working_set& open, batch_entry& each, cause why) {
   const auto& hold = std::get<reservation>(each.subject);
-  for (const reservation_line& line : hold.lines) {
-    open.journal.push_back({&each, &line == hold.lines.data(), line.held, line.sku.text(),
-                            line.warehouse.text(), account::free, account_of(hold.state), why});
-  }
+  for (const reservation_line& line : hold.lines)
+    open.note(each, why, line.sku, line.warehouse, account::free, account_of(hold.state), line.held);
 }
 
 /// On a copy of the SKU, whose pools other entries may have changed.
 void force_request(working_set& open, reservation& hold, const sku_request& part) {
   open_sku& stored = open.skus.at(part.sku);
-  open_sku sku{stored.stock(), open.priorities, open.now};
+  sku_stock copy = stored.stock();
+  open_sku sku{copy, open.priorities, open.now, open.fresh_epoch};
   const std::size_t first = hold.lines.size();
   const auto force = [&](demand wanted, const warehouse_name& charged) {
     const units missing = wanted.total() - obtainable(sku.layout(), sku.unsold(), wanted);
@@ -108,16 +107,19 @@ void force_request(working_set& open, reservation& hold, const sku_request& part
     if (missing == 0) return;
     overdraw(sku.change(charged), missing);
     add_to_line(hold, first, part.sku, charged, missing);
-    sku = open_sku{sku.stock(), open.priorities, open.now};
+    sku = open_sku{copy, open.priorities, open.now, open.fresh_epoch};
   };
   const warehouse_name preferred = sku.layout().shelves.front().warehouse;
   for (const named_units& each : part.wanted.named) force({hold.channel, 0, {each}}, each.warehouse);
   force({hold.channel, part.wanted.anywhere}, preferred);
 
-  for (const warehouse_stock& local : sku.stock().warehouses) stored.change(local.warehouse) = local;
+  for (const warehouse_stock& local : copy.warehouses) {
+    const warehouse_stock* before = stored.find(local.warehouse);
+    if (before == nullptr || *before != local) stored.replace(local);
+  }
   stored.raise_epoch();
   note_named(hold, first, part);
-  charge_sales(open, stored.stock(), hold, part);
+  charge_sales(open, hold, part);
 }
 
 std::optional<problem> check_limits(working_set& open, const sku_request& part) {
@@ -142,7 +144,7 @@ std::optional<problem> find_refusal(const working_set& open, const change::take&
     const open_sku* found = open.skus.find(part.sku);
     if (found == nullptr) return unknown_sku(part.sku);
     const open_sku& sku = *found;
-    if (!by_sale) by_sale = check_sales(open, sku.stock(), take, part);
+    if (!by_sale) by_sale = check_sales(open, take, part);
     const units there = obtainable(sku.layout(), sku.unsold(), part.wanted);
     if (there == part.wanted.total()) continue;
     is_short = true;
@@ -159,12 +161,13 @@ bool take_granted(working_set& open, batch_entry& each) {
   const bool is_allowed = std::ranges::all_of(take.requests, [&](const sku_request& part) {
     if (part.granted.parts.empty()) return false;
     const open_sku* found = open.skus.find(part.sku);
-    return found != nullptr && is_covered(*found, part) && !check_sales(open, found->stock(), take, part);
+    return found != nullptr && is_covered(*found, part) && !check_sales(open, take, part);
   });
   if (!is_allowed) return false;
 
   each.subject = std::move(take.draft);
   if (take.exchange) give_up_for_edit(open, each, *take.exchange, take.requests);
+  std::get<reservation>(each.subject).lines.reserve(take.requests.size());
   for (sku_request& part : take.requests) hold_grant(open, each, part, take.why);
   if (!take.exchange) note_new_lines(open, each, take.why);
   each.outcome = verdict::changed;
@@ -184,6 +187,8 @@ bool judge_unfilled(working_set& open, batch_entry& each) {
     }
   } else if (take.why == cause::already_sold && refused->code == problem_code::sold_out) {
     return false;
+  } else if (take.why == cause::late_pay && open.swept_until <= take.paid_at) {
+    each.outcome = verdict::too_early;
   } else if (take.why == cause::late_pay) {
     std::get<reservation>(each.subject).state = hold_state::refund_due;
     open.note_unless_moved(each, cause::refund_due);

@@ -4,11 +4,11 @@
 
 namespace holdfast {
 
-/// Holds the units of a `take` if the sales allow it and the rows cover every grant. Otherwise it changes
+/// Holds the units of a `take` if the sales allow it and the stock covers every grant. Otherwise it changes
 /// nothing and returns false.
 [[nodiscard]] bool take_granted(working_set& open, batch_entry& each);
 
-/// Decides from the rows alone whether a `take` that was not filled is refused, or should ask the buckets
+/// Decides from the stock alone whether a `take` that was not filled is refused, or should ask the buckets
 /// again. Returns false for a sale that is short but has been made already, which is left to `take_by_force`.
 [[nodiscard]] bool judge_unfilled(working_set& open, batch_entry& each);
 

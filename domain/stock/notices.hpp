@@ -11,7 +11,7 @@ struct credit {
   portions parts;
 };
 
-/// Says that a SKU's buckets cannot be trusted if they are of this epoch or an older one.
+/// Says that a SKU's buckets cannot be trusted if they are of this epoch.
 struct invalidation {
   sku_name sku;
   holdfast::epoch epoch = epoch::any;

@@ -57,6 +57,23 @@ std::vector<difference> compare(const sku_snapshot& snapshot) {
   return found;
 }
 
+std::optional<difference> compare_writer(const sku_stock& in_ledger, const sku_stock& in_writer) {
+  const auto [stored, remembered] = std::ranges::mismatch(in_ledger.warehouses, in_writer.warehouses);
+  const bool is_stored = stored != in_ledger.warehouses.end();
+  const bool is_remembered = remembered != in_writer.warehouses.end();
+  if (!is_stored && !is_remembered) return std::nullopt;
+  const warehouse_stock absent;
+  const warehouse_stock& ledger = is_stored ? *stored : absent;
+  const warehouse_stock& writer = is_remembered ? *remembered : absent;
+  return difference{
+      .kind = writer.available() < ledger.available() ? difference_kind::stranded_units
+                                                      : difference_kind::phantom_units,
+      .sku = in_writer.sku,
+      .warehouse = std::max(ledger.warehouse, writer.warehouse),
+      .detail = fmt::format("the writer's memory ({}) differs from the ledger ({}) in these or in its policy",
+                            describe(writer.level), describe(ledger.level))};
+}
+
 difference unbalanced(const sku_name& sku, const warehouse_name& warehouse, const levels& stored,
                       const levels& summed) {
   return {.kind = difference_kind::unbalanced_level,

@@ -50,11 +50,15 @@ struct reconciliation {
 /// A SKU's unsold units at one moment, as the actors and as the ledger count them.
 struct sku_snapshot {
   sku_stock in_ledger;
-  /// In buckets, with the quota manager, and granted but not yet committed.
+  /// In buckets and with the quota manager, once every grant has been committed or given back.
   pool_units in_actors;
 };
 
 [[nodiscard]] std::vector<difference> compare(const sku_snapshot& snapshot);
+
+/// Compares a SKU in the writer's memory with the same in SQL, at one position of the journal.
+[[nodiscard]] std::optional<difference> compare_writer(const sku_stock& in_ledger,
+                                                       const sku_stock& in_writer);
 
 /// A stock level that is not what its movements sum to.
 [[nodiscard]] difference unbalanced(const sku_name& sku, const warehouse_name& warehouse,

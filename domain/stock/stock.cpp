@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "holdfast/base/enum_names.hpp"
 #include "holdfast/domain/limits.hpp"
@@ -56,6 +57,13 @@ std::optional<account> parse_account(std::string_view text) {
   return account_names.parse(text);
 }
 
+units levels::held_in(account where) const {
+  return where == account::cart      ? cart
+         : where == account::ordered ? ordered
+         : where == account::paid    ? paid
+                                     : 0;
+}
+
 void levels::move(account source, account target, units quantity) {
   credit(*this, source, -quantity);
   credit(*this, target, quantity);
@@ -85,7 +93,16 @@ units warehouse_stock::shared() const {
   return available() - unsold_in(quotas);
 }
 
+bool warehouse_stock::is_sound() const {
+  return std::min({level.on_hand, level.cart, level.ordered, level.paid, safety_setting, shared()}) >= 0 &&
+         std::ranges::all_of(quotas, [](const quota& each) { return each.unsold >= 0; });
+}
+
 warehouse_stock* sku_stock::find(const warehouse_name& warehouse) {
+  return const_cast<warehouse_stock*>(std::as_const(*this).find(warehouse));
+}
+
+const warehouse_stock* sku_stock::find(const warehouse_name& warehouse) const {
   const auto found = std::ranges::lower_bound(warehouses, warehouse, {}, &warehouse_stock::warehouse);
   return found != warehouses.end() && found->warehouse == warehouse ? &*found : nullptr;
 }

@@ -31,6 +31,9 @@ struct levels {
   /// Negative in a shortfall.
   [[nodiscard]] units free() const { return on_hand - held(); }
 
+  /// 0 for an account that holds nothing for a buyer.
+  [[nodiscard]] units held_in(account where) const;
+
   void move(account source, account target, units quantity);
   levels& operator+=(const levels& other);
   friend bool operator==(const levels&, const levels&) = default;
@@ -60,13 +63,16 @@ struct warehouse_stock {
   std::vector<quota> quotas;
   /// The `as_of` of the last count.
   std::optional<instant> counted_at;
-  /// What the ledger stores it under; 0 until then.
-  std::int64_t number = 0;
+  /// The latest time at which goods came or left. A count as of then, or later, has nothing to allow for.
+  instant moved_at;
 
   [[nodiscard]] units shortfall() const;
   [[nodiscard]] units safety() const;
   [[nodiscard]] units available() const;
   [[nodiscard]] units shared() const;
+
+  /// Whether no figure is negative, and the quotas fit into what is available.
+  [[nodiscard]] bool is_sound() const;
 
   friend bool operator==(const warehouse_stock&, const warehouse_stock&) = default;
 };
@@ -79,9 +85,11 @@ struct sku_stock {
   int pinned_buckets = 0;
   /// In name order.
   std::vector<warehouse_stock> warehouses;
+  /// Only in the answer to `read_policies`.
   std::vector<sale> sales;
 
   [[nodiscard]] warehouse_stock* find(const warehouse_name& warehouse);
+  [[nodiscard]] const warehouse_stock* find(const warehouse_name& warehouse) const;
 
   /// Refuses to create a warehouse past the limit.
   [[nodiscard]] std::optional<problem> check_room(const warehouse_name& warehouse) const;

@@ -33,15 +33,12 @@ std::optional<problem> check_enough(const sku_name& sku, units wanted, units the
 /// Puts a changed copy back, and journals what that does to `on_hand`.
 open_sku& store(working_set& open, batch_entry& each, cause why, const sku_name& name,
                 warehouse_stock changed) {
-  open_sku& sku = open.skus.contains(name)
-                      ? open.skus.at(name)
-                      : open.skus.add({sku_stock{.sku = name}, open.priorities, open.now});
-  warehouse_stock& local = sku.change(changed.warehouse);
-  const units delta = changed.level.on_hand - local.level.on_hand;
-  local = std::move(changed);
-  open.note(each, why, name, local.warehouse, delta > 0 ? account::outside : account::free,
-            delta > 0 ? account::free : account::outside, std::abs(delta));
-  if (why != cause::count && delta != 0) open.physical[{name, local.warehouse, open.now}] += delta;
+  open_sku& sku = open.skus.at(name);
+  const warehouse_stock* before = sku.find(changed.warehouse);
+  const units delta = changed.level.on_hand - (before != nullptr ? before->level.on_hand : 0);
+  open.note_physical(each, why, name, sku.replace(std::move(changed)),
+                     delta > 0 ? account::outside : account::free,
+                     delta > 0 ? account::free : account::outside, std::abs(delta));
   if (delta < 0) sku.raise_epoch();
   return sku;
 }
@@ -54,15 +51,6 @@ stock_report& conclude_call(working_set& open, batch_entry& each, cause why, con
 
 bool is_outdated(const count_stock& call, const warehouse_stock& stock) {
   return call.as_of && call.as_of < stock.counted_at;
-}
-
-units moved_in_this_commit(const working_set& open, const count_stock& call) {
-  if (!call.as_of) return 0;
-  units sum = 0;
-  const auto end = open.physical.upper_bound({call.sku, call.warehouse, instant::max()});
-  for (auto move = open.physical.upper_bound({call.sku, call.warehouse, *call.as_of}); move != end; ++move)
-    sum += move->second;
-  return sum;
 }
 
 }  // namespace
@@ -96,7 +84,7 @@ void post_stock_call(working_set& open, batch_entry& each, const change::count& 
   const count_stock& call = count.call;
   if (is_refused(each, open.check_room(call.sku, call.warehouse))) return;
   warehouse_stock local = copy_of(open, call.sku, call.warehouse);
-  auto result = apply_count(local, {call, count.moved_since + moved_in_this_commit(open, call)}, open.now);
+  auto result = apply_count(local, {call, count.moved_since + open.moved_after(call)}, open.now);
   if (auto* refused = std::get_if<problem>(&result)) {
     each.reply = std::move(*refused);
     return;

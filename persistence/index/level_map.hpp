@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "holdfast/persistence/ledger_reader.hpp"
+#include "holdfast/persistence/ledger_upkeep.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::index {

@@ -1,8 +1,11 @@
 #include "holdfast/persistence/index/pages.hpp"
 
 #include <cstring>
+#include <iterator>
+#include <utility>
 
 #include <boost/endian/conversion.hpp>
+#include <protozero/varint.hpp>
 
 namespace holdfast::index {
 namespace {
@@ -37,23 +40,33 @@ std::string_view verified(std::string_view stored) {
   throw unusable{"a checksum does not match"};
 }
 
-std::string pack(std::span<const pointer> page) {
-  std::string bytes;
-  bytes.reserve((page.size() * 2 + 1) * word_bytes);
-  bytes.resize(page.size() * 2 * word_bytes);
-  for (std::size_t at = 0; at < page.size(); ++at) {
-    store_word(&bytes[at * 2 * word_bytes], page[at].key);
-    store_word(&bytes[(at * 2 + 1) * word_bytes], page[at].entry);
-  }
-  return with_checksum(std::move(bytes));
+bool page_packer::has_room() const {
+  return bytes_.size() + 2 * protozero::max_varint_length + word_bytes <= page_bytes_max;
+}
+
+void page_packer::add(pointer next) {
+  const pointer before = bytes_.empty() ? pointer{} : last_;
+  const auto out = std::back_inserter(bytes_);
+  protozero::write_varint(out, static_cast<std::uint64_t>(next.key) - static_cast<std::uint64_t>(before.key));
+  protozero::write_varint(out, next.entry - (next.key == before.key ? before.entry : 0));
+  last_ = next;
+}
+
+std::string page_packer::finish() {
+  return with_checksum(std::exchange(bytes_, {}));
 }
 
 std::vector<pointer> unpack(std::string_view stored) {
   const std::string_view bytes = verified(stored);
-  std::vector<pointer> page(bytes.size() / (2 * word_bytes));
-  for (std::size_t at = 0; at < page.size(); ++at) {
-    page[at] = {static_cast<std::int64_t>(load_word(&bytes[at * 2 * word_bytes])),
-                static_cast<position>(load_word(&bytes[(at * 2 + 1) * word_bytes]))};
+  std::vector<pointer> page;
+  page.reserve(bytes.size() / 4);
+  pointer last;
+  for (const char* at = bytes.data(); at != bytes.data() + bytes.size();) {
+    const std::uint64_t key_step = protozero::decode_varint(&at, bytes.data() + bytes.size());
+    const auto entry = static_cast<position>(protozero::decode_varint(&at, bytes.data() + bytes.size()));
+    last = {static_cast<std::int64_t>(static_cast<std::uint64_t>(last.key) + key_step),
+            entry + (key_step == 0 ? last.entry : 0)};
+    page.push_back(last);
   }
   return page;
 }

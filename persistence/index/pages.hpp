@@ -35,16 +35,32 @@ struct pointer {
   return static_cast<digest>(each.key) ^ digest { 1 } << 63;
 }
 
-/// A row for each pointer would make the index the bottleneck. This many fill one 4 KiB page of SQLite's.
-inline constexpr std::size_t pointers_per_page = 250;
-
 // Damage in a blob is invisible to SQLite, and a forgotten key could sell a unit twice. So every blob has a
 // checksum, and reading one that does not fit throws `unusable`.
 
 [[nodiscard]] std::string with_checksum(std::string bytes);
 [[nodiscard]] std::string_view verified(std::string_view stored);
 
-[[nodiscard]] std::string pack(std::span<const pointer> page);
+/// Packs pointers, given in order, as the steps from one to the next. A row for each would make the index the
+/// bottleneck.
+class page_packer {
+public:
+  [[nodiscard]] bool is_empty() const { return bytes_.empty(); }
+  [[nodiscard]] bool has_room() const;
+  void add(pointer next);
+  [[nodiscard]] pointer last() const { return last_; }
+
+  /// Gives the page, and starts another.
+  [[nodiscard]] std::string finish();
+
+private:
+  /// Its row then fills one 4 KiB page of SQLite's.
+  static constexpr std::size_t page_bytes_max = 4'020;
+
+  std::string bytes_;
+  pointer last_;
+};
+
 [[nodiscard]] std::vector<pointer> unpack(std::string_view stored);
 
 }  // namespace holdfast::index

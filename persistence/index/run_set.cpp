@@ -12,6 +12,7 @@ constexpr int level_max = 5;
 
 /// A few milliseconds of work.
 constexpr int pages_per_slice = 512;
+constexpr int pointers_per_slice = 131'072;
 
 }  // namespace
 
@@ -25,10 +26,11 @@ run_set::run_set(sqlite::database& db) : db_(db) {
 }
 
 void run_set::add(std::span<const pointer> sorted) {
-  draft output = start_run(0, sorted.size());
-  for (std::size_t at = 0; at < sorted.size(); at += pointers_per_page) {
-    write_page(output, sorted.subspan(at, std::min(pointers_per_page, sorted.size() - at)));
-  }
+  std::size_t keys = 0;
+  for (std::size_t at = 0; at < sorted.size(); ++at)
+    keys += at == 0 || sorted[at].key != sorted[at - 1].key ? 1 : 0;
+  draft output = start_run(0, keys);
+  for (const pointer& each : sorted) append(output, each);
   publish(std::move(output));
 }
 
@@ -37,13 +39,21 @@ run_set::draft run_set::start_run(int level, std::size_t size) {
   return {{db_.last_inserted_row(), level, size}, key_filter::with_room_for(size)};
 }
 
-void run_set::write_page(draft& output, std::span<const pointer> page) {
-  for (const pointer& each : page) output.filter.add(key_filter::probe{digest_in(each)});
-  db_.run("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", output.header.id, ++output.pages, page.back().key,
-          page.back().entry, sql::blob{pack(page)});
+void run_set::append(draft& output, pointer next) {
+  if (!output.page.has_room()) write_page(output);
+  if (output.page.is_empty() || output.page.last().key != next.key)
+    output.filter.add(key_filter::probe{digest_in(next)});
+  output.page.add(next);
+}
+
+void run_set::write_page(draft& output) {
+  const pointer last = output.page.last();
+  db_.run("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", output.header.id, ++output.pages, last.key, last.entry,
+          sql::blob{output.page.finish()});
 }
 
 void run_set::publish(draft output) {
+  if (!output.page.is_empty()) write_page(output);
   db_.run("UPDATE runs SET filter = ? WHERE id = ?",
           sql::blob{with_checksum(std::string{output.filter.bytes()})}, output.header.id);
   output.header.filter = std::make_shared<key_filter>(std::move(output.filter));
@@ -93,25 +103,18 @@ bool run_set::refill(merge_input& input) {
   return !input.page.empty();
 }
 
-std::vector<pointer> run_set::next_merged_page() {
-  std::vector<pointer> page;
-  page.reserve(pointers_per_page);
-  while (page.size() < pointers_per_page) {
-    merge_input* least = nullptr;
-    for (merge_input& input : merge_->inputs) {
-      if (refill(input) && (least == nullptr || input.page[input.at] < least->page[least->at]))
-        least = &input;
-    }
-    if (least == nullptr) break;
-    page.push_back(least->page[least->at++]);
+std::optional<pointer> run_set::next_merged() {
+  merge_input* least = nullptr;
+  for (merge_input& input : merge_->inputs) {
+    if (refill(input) && (least == nullptr || input.page[input.at] < least->page[least->at])) least = &input;
   }
-  return page;
+  return least != nullptr ? std::optional{least->page[least->at++]} : std::nullopt;
 }
 
 void run_set::continue_merge() {
-  for (int written = 0; written < pages_per_slice; ++written) {
-    if (const std::vector<pointer> page = next_merged_page(); !page.empty()) {
-      write_page(merge_->output, page);
+  for (int merged = 0; merged < pointers_per_slice; ++merged) {
+    if (const std::optional<pointer> next = next_merged()) {
+      append(merge_->output, *next);
       continue;
     }
     for (const merge_input& input : merge_->inputs) {
@@ -138,8 +141,6 @@ void run_set::find(digest key, position after, std::size_t limit, std::vector<po
       const std::vector<pointer> page = unpack(rows.read<std::string_view>());
       auto at = std::ranges::upper_bound(page, start);
       for (; at != page.end() && at->key == start.key && taken < limit; ++at) {
-        // A block may be pointed at several times, as when it has movements in several warehouses.
-        if (taken > 0 && found.back() == at->entry) continue;
         found.push_back(at->entry);
         ++taken;
       }

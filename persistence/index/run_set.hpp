@@ -38,6 +38,7 @@ private:
     std::int64_t id = 0;
     /// How many merges its pointers have been through.
     int level = 0;
+    /// At least the number of its different keys.
     std::size_t size = 0;
     std::shared_ptr<const key_filter> filter;
   };
@@ -47,6 +48,7 @@ private:
     run header;
     key_filter filter;
     std::int64_t pages = 0;
+    page_packer page;
   };
 
   struct merge_input {
@@ -62,12 +64,13 @@ private:
   };
 
   [[nodiscard]] draft start_run(int level, std::size_t size);
-  void write_page(draft& output, std::span<const pointer> page);
+  void append(draft& output, pointer next);
+  void write_page(draft& output);
   void publish(draft output);
 
   [[nodiscard]] std::optional<merge> plan_merge();
   [[nodiscard]] bool refill(merge_input& input);
-  [[nodiscard]] std::vector<pointer> next_merged_page();
+  [[nodiscard]] std::optional<pointer> next_merged();
   void continue_merge();
   [[nodiscard]] bool clear_dead_run();
 

@@ -4,46 +4,30 @@
 
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
+#include "holdfast/persistence/journal/record_codec.hpp"
+
 namespace holdfast::index {
 
-void tail::add(const journal_entry& entry) {
-  last_ = entry.at;
-  if (entry.has_record && !entry.reservation.empty()) {
-    const digest key = digest_of_reservation(entry.reservation);
-    point(entry.is_later ? digest_of_later(key) : key, entry.at);
+void tail::add(const journal_page& page) {
+  skus_of_page_.clear();
+  for (const journal_entry& entry : page.entries()) {
+    if (entry.at <= last_.entry) continue;
+    if (!entry.record.empty() && !entry.reservation.empty()) add_reservation(entry);
+    if (!entry.record.empty() && !entry.change.empty()) point(digest_of(entry.sku, entry.change), entry.at);
+    if (entry.quantity != 0) skus_of_page_.insert(digest_of(sku_name{entry.sku}));
   }
-  if (entry.has_record && !entry.change.empty()) point(digest_of(entry.sku, entry.change), entry.at);
-  if (!entry.customer.empty()) point(digest_of(customer_id{entry.customer}), entry.at);
-  if (entry.deadline) deadlines_.try_emplace(deadlines_.end(), *entry.deadline)->second.push_back(entry.at);
-  if (entry.quantity == 0) return;
-
-  stock_activity& stock = unsorted_[{entry.sku, entry.warehouse}];
-  stock.moved.move(entry.source, entry.target, entry.quantity);
-  if (stock.last_block != block_of(entry.at)) {
-    stock.last_block = block_of(entry.at);
-    point(digest_of(sku_name{entry.sku}), stock.last_block);
-  }
+  for (const digest sku : skus_of_page_) point(sku, page.last());
+  last_ = {page.last(), page.at(page.last()).seal()};
 }
 
-const tail::stock_sums& tail::sums() {
-  if (unsorted_.empty()) return sums_;
-  std::vector<const decltype(unsorted_)::value_type*> added;
-  added.reserve(unsorted_.size());
-  for (const auto& stock : unsorted_) added.push_back(&stock);
-  boost::sort::pdqsort(added.begin(), added.end(),
-                       [](const auto* left, const auto* right) { return left->first < right->first; });
-
-  stock_sums merged;
-  merged.reserve(sums_.size() + added.size());
-  auto earlier = sums_.begin();
-  for (const auto* stock : added) {
-    while (earlier != sums_.end() && earlier->first <= stock->first) merged.push_back(std::move(*earlier++));
-    if (merged.empty() || merged.back().first != stock->first) merged.emplace_back(stock->first, levels{});
-    merged.back().second += stock->second.moved;
-  }
-  std::move(earlier, sums_.end(), std::back_inserter(merged));
-  unsorted_.clear();
-  return sums_ = std::move(merged);
+void tail::add_reservation(const journal_entry& entry) {
+  const digest key = digest_of_reservation(entry.reservation);
+  const record_summary hold = summarise(entry.reservation, entry.record);
+  const bool is_first = is_first_cause(entry.why);
+  point(is_first ? key : digest_of_later(key), entry.at);
+  if (is_first && !hold.customer.empty()) point(digest_of(customer_id{hold.customer}), entry.at);
+  if (hold.has_steps) point(digest_of_steps(key), entry.at);
+  if (hold.deadline) deadlines_.try_emplace(deadlines_.end(), *hold.deadline)->second.push_back(entry.at);
 }
 
 void tail::point(digest key, position entry) {

@@ -7,8 +7,9 @@ namespace holdfast::postgres {
 
 // From the SQL that `sql::connection` takes to PostgreSQL's own. Only the program's own text passes here.
 
-/// `width` is the number of arrays that `?*` stands for.
-[[nodiscard]] std::string translate_statement(std::string_view statement, std::size_t width);
+/// `?*` stands for the parameters from `first_array` up to `count`, which are arrays.
+[[nodiscard]] std::string translate_statement(std::string_view statement, std::size_t first_array,
+                                              std::size_t count);
 
 [[nodiscard]] std::string translate_script(std::string script);
 

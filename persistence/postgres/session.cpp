@@ -9,7 +9,7 @@
 namespace holdfast::postgres {
 namespace {
 
-/// The advisory lock that writers take turns on: "HFST".
+/// The advisory lock that write transactions take turns on: "HFST".
 constexpr std::int64_t writers_lock = 0x48465354;
 constexpr millis lock_wait{250};
 constexpr int lock_attempts_max = 120;
@@ -26,8 +26,9 @@ SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('sync
 /// No time-out of the server's ends a client that has stopped half-way through a message, or a reply.
 constexpr std::string_view end_silent_writer = R"sql(
 SELECT application_name, pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
-WHERE locktype = 'advisory' AND classid = 0 AND CAST(objid AS bigint) = ?1 AND granted
-  AND datname = current_database() AND wait_event_type = 'Client'
+WHERE (locktype = 'advisory' AND classid = 0 AND CAST(objid AS bigint) = ?1
+       OR relation = to_regclass('fence') AND mode = 'RowExclusiveLock')
+  AND granted AND datname = current_database() AND wait_event_type = 'Client'
   AND state_change < clock_timestamp() - ?2 * interval '1 millisecond'
 )sql";
 
@@ -122,18 +123,19 @@ void session::execute(const std::string& script) {
   send(translate_script(script));
 }
 
-std::unique_ptr<sql::row_source> session::call(std::string_view statement, const parameter_list& parameters) {
-  stay_connected();
-  const int count = static_cast<int>(parameters.types.size());
-  auto found = statements_.find(statement);
-  if (found == statements_.end()) {
-    const std::string label = fmt::format("s{}", statements_.size());
-    check(result_ptr{PQprepare(link_.get(), label.c_str(), translate_statement(statement, count).c_str(),
-                               count, parameters.types.data())}
-              .get());
-    found = statements_.emplace(statement, label).first;
-  }
+const std::string& session::prepare(std::string_view statement, const parameter_list& parameters,
+                                    std::size_t first_array) {
+  if (const auto found = statements_.find(statement); found != statements_.end()) return found->second;
+  const std::string label = fmt::format("s{}", statements_.size());
+  const std::string text = translate_statement(statement, first_array, parameters.types.size());
+  check(result_ptr{PQprepare(link_.get(), label.c_str(), text.c_str(),
+                             static_cast<int>(parameters.types.size()), parameters.types.data())}
+            .get());
+  return statements_.emplace(statement, label).first->second;
+}
 
+pg_result* session::run_prepared(const std::string& label, const parameter_list& parameters) {
+  const int count = static_cast<int>(parameters.types.size());
   constexpr int binary = 1;
   std::vector<const char*> starts;
   std::vector<int> sizes;
@@ -141,10 +143,45 @@ std::unique_ptr<sql::row_source> session::call(std::string_view statement, const
     starts.push_back(bytes ? bytes->data() : nullptr);
     sizes.push_back(bytes ? static_cast<int>(bytes->size()) : 0);
   }
-  result_ptr result{PQexecPrepared(link_.get(), found->second.c_str(), count, starts.data(), sizes.data(),
-                                   std::vector(count, binary).data(), binary)};
+  return PQexecPrepared(link_.get(), label.c_str(), count, starts.data(), sizes.data(),
+                        std::vector(count, binary).data(), binary);
+}
+
+std::unique_ptr<sql::row_source> session::call(std::string_view statement, const parameter_list& parameters) {
+  stay_connected();
+  result_ptr result{run_prepared(prepare(statement, parameters, 0), parameters)};
   check(result.get());
   return rows_of(std::move(result));
+}
+
+bool session::write_if(std::string_view guard, std::span<const sql::cell> parameters, std::string_view insert,
+                       const sql::table& given) {
+  parameter_list all = as_parameters(parameters);
+  std::string statement = fmt::format("WITH fenced AS ({} RETURNING 1)", guard);
+  if (given.height() > 0) {
+    statement += fmt::format(", inserted AS ({} WHERE EXISTS (SELECT FROM fenced))", insert);
+    parameter_list arrays = as_arrays(given);
+    std::ranges::move(arrays.types, std::back_inserter(all.types));
+    std::ranges::move(arrays.values, std::back_inserter(all.values));
+  }
+  const std::string& label = prepare(statement + " SELECT FROM fenced", all, parameters.size());
+  warning_.reset();
+  const result_ptr result{run_prepared(label, all)};
+  try {
+    check(result.get());
+  } catch (const storage_error& failure) {
+    // A server that reports a plain error has rolled back. One that has gone away may have committed first.
+    const char* severity = PQresultErrorField(result.get(), PG_DIAG_SEVERITY_NONLOCALIZED);
+    if (severity != nullptr && std::string_view{severity} == "ERROR") throw;
+    throw sql::in_doubt{failure.what()};
+  }
+  check_confirmed();
+  return PQntuples(result.get()) > 0;
+}
+
+/// A commit whose wait for the standby is cancelled succeeds, with no more than a warning.
+void session::check_confirmed() const {
+  if (warning_) throw sql::in_doubt{*warning_};
 }
 
 std::unique_ptr<sql::row_source> session::start(std::string_view statement,
@@ -156,12 +193,13 @@ std::unique_ptr<sql::row_source> session::start_for(std::string_view statement, 
   return call(statement, as_arrays(given));
 }
 
-bool session::try_begin_writing() {
+bool session::try_begin_writing(purpose mode) {
   // The last time-out is for when the others may not end this connection, because theirs have another role.
   const std::string script = fmt::format(
       "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {}; SELECT pg_advisory_xact_lock({}); "
-      "SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = {}",
-      lock_wait.count(), writers_lock, 5 * options_.silence.count());
+      "{} SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = {}",
+      lock_wait.count(), writers_lock, mode == purpose::claim ? "LOCK fence IN EXCLUSIVE MODE;" : "",
+      5 * options_.silence.count());
   const result_ptr result{PQexec(link_.get(), script.c_str())};
   if (PQresultStatus(result.get()) == PGRES_COMMAND_OK) return true;
   roll_back();
@@ -173,7 +211,7 @@ bool session::try_begin_writing() {
 void session::begin(purpose mode) {
   stay_connected();
   if (mode == purpose::snapshot) send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-  for (int attempts = 1; mode == purpose::write && !try_begin_writing(); ++attempts) {
+  for (int attempts = 1; mode != purpose::snapshot && !try_begin_writing(mode); ++attempts) {
     if (attempts == lock_attempts_max) throw storage_error{"another writer has kept the ledger locked"};
     if (const auto ended = value<std::string>(end_silent_writer, writers_lock, options_.silence.count())) {
       spdlog::warn("ended the connection of {:?}, which fell silent in the middle of a commit", *ended);
@@ -189,8 +227,7 @@ void session::commit() {
   } catch (const storage_error& failure) {
     throw sql::in_doubt{failure.what()};
   }
-  // A commit whose wait for the standby is cancelled succeeds, with no more than a warning.
-  if (warning_) throw sql::in_doubt{*warning_};
+  check_confirmed();
 }
 
 void session::roll_back() noexcept {

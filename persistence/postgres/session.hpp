@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <map>
 
 #include "holdfast/persistence/sql/connection.hpp"
@@ -36,7 +35,11 @@ public:
   void roll_back() noexcept override;
   int schema_version() override;
   void set_schema_version(int version) override;
-  std::size_t rows_per_call() const override { return std::numeric_limits<std::size_t>::max(); }
+  engine kind() const override { return engine::postgres; }
+  bool shows_unconfirmed_commits() const override { return true; }
+  bool write_if(std::string_view guard, std::span<const sql::cell> parameters, std::string_view insert,
+                const sql::table& given) override;
+  void stay_connected() override;
   std::optional<instant> server_time() override;
   std::int64_t generation() const override { return generation_; }
   std::unique_ptr<sql::row_source> start(std::string_view statement,
@@ -49,10 +52,13 @@ private:
   };
 
   void connect();
-  void stay_connected();
   void check(const pg_result* result) const;
+  void check_confirmed() const;
   void send(const std::string& script);
-  [[nodiscard]] bool try_begin_writing();
+  [[nodiscard]] bool try_begin_writing(purpose mode);
+  [[nodiscard]] const std::string& prepare(std::string_view statement, const parameter_list& parameters,
+                                           std::size_t first_array);
+  [[nodiscard]] pg_result* run_prepared(const std::string& label, const parameter_list& parameters);
   [[nodiscard]] std::unique_ptr<sql::row_source> call(std::string_view statement,
                                                       const parameter_list& parameters);
 

@@ -1,22 +1,31 @@
 #include "holdfast/persistence/sql/audit.hpp"
 
-#include "holdfast/domain/journal/cause.hpp"
+#include <algorithm>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <fmt/format.h>
+
 #include "holdfast/persistence/index/level_map.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
 namespace {
 
 /// One fault tends to bring many after it.
 constexpr std::size_t faults_max = 100;
-constexpr std::size_t entries_per_read = 16'384;
 
 class auditor {
 public:
-  explicit auditor(connection& db) : db_(db) {}
+  explicit auditor(connection& db) : db_(db), source_(journal::of_any_version(db)) {}
 
   audit_report run() && {
-    replay_journal();
-    compare_levels();
+    try {
+      replay_journal();
+      compare_levels();
+    } catch (const storage_error& failure) {
+      note("{}", failure.what());
+    }
+    check_sku_rows();
     return std::move(report_);
   }
 
@@ -29,38 +38,38 @@ private:
   }
 
   void replay_journal() {
-    for (position last = 0, before = -1; std::exchange(before, last) < last;) {
-      cursor rows = db_.query(
-          "SELECT position, quantity, sku, warehouse, source, target, cause FROM journal "
-          "WHERE position > ? ORDER BY position LIMIT ?",
-          last, entries_per_read);
-      while (rows.next()) {
-        const auto entry = rows.read<position>();
-        if (entry != last + 1) note("the journal lacks its entries {} to {}", last + 1, entry - 1);
-        last = entry;
-        if (const auto quantity = rows.read<units>(); quantity != 0) replay(entry, quantity, rows);
+    position last = 0;
+    source_.for_each_page(0, [&](const journal_page& page) {
+      for (const journal_entry& entry : page.entries()) {
+        if (entry.at != last + 1) note("the journal lacks its entries {} to {}", last + 1, entry.at - 1);
+        last = entry.at;
+        if (entry.quantity != 0) replay(entry);
+        if (!entry.record.empty() && !entry.reservation.empty()) follow_chain(entry);
       }
+      return true;
+    });
+  }
+
+  void replay(const journal_entry& entry) {
+    ++report_.movements;
+    if (entry.quantity < 0 || entry.quantity > on_hand_max)
+      return note("entry {} is no valid movement", entry.at);
+    levels& sum = sums_[{entry.sku, entry.warehouse}];
+    sum.move(entry.source, entry.target, entry.quantity);
+    if (std::min({sum.on_hand, sum.cart, sum.ordered, sum.paid}) < 0) {
+      note("entry {} moves units of '{}' in '{}' that are not there", entry.at, entry.sku, entry.warehouse);
+    } else if (entry.source == account::free && entry.target != account::outside && sum.free() < 0 &&
+               entry.why != cause::already_sold) {
+      note("entry {} oversells '{}' in '{}' by {}", entry.at, entry.sku, entry.warehouse, -sum.free());
     }
   }
 
-  void replay(position entry, units quantity, cursor& row) {
-    ++report_.movements;
-    stock_key key;
-    row.read(key.sku, key.warehouse);
-    const auto source = parse_account(row.read<std::string_view>());
-    const auto target = parse_account(row.read<std::string_view>());
-    if (!source || !target || quantity < 0 || quantity > on_hand_max) {
-      note("entry {} is no valid movement", entry);
-      return;
-    }
-    levels& sum = sums_[key];
-    sum.move(*source, *target, quantity);
-    if (std::min({sum.on_hand, sum.cart, sum.ordered, sum.paid}) < 0) {
-      note("entry {} moves units of '{}' in '{}' that are not there", entry, key.sku, key.warehouse);
-    } else if (source == account::free && target != account::outside && sum.free() < 0 &&
-               cause_names.parse(row.read<std::string_view>()) != cause::already_sold) {
-      note("entry {} oversells '{}' in '{}' by {}", entry, key.sku, key.warehouse, -sum.free());
-    }
+  /// A change that was decided on an outdated record, or on none, has applied an order twice.
+  void follow_chain(const journal_entry& entry) {
+    const position latest = std::exchange(latest_[digest_of_reservation(entry.reservation)], entry.at);
+    if (entry.previous.value_or(is_first_cause(entry.why) ? 0 : latest) == latest) return;
+    note("entry {} changes the reservation '{}' without regard to its entry {}", entry.at, entry.reservation,
+         latest);
   }
 
   void compare_levels() {
@@ -72,8 +81,29 @@ private:
     }
   }
 
+  /// These rows may be lost while every level still adds up.
+  void check_sku_rows() {
+    note_skus(
+        "SELECT DISTINCT sku FROM stocks WHERE NOT EXISTS (SELECT 1 FROM skus WHERE skus.sku = stocks.sku)",
+        "has stocks, but no row in the table 'skus'");
+    note_skus(
+        "SELECT DISTINCT sku FROM quotas WHERE NOT EXISTS "
+        "(SELECT 1 FROM stocks WHERE stocks.sku = quotas.sku AND stocks.warehouse = quotas.warehouse)",
+        "has a quota whose row in the table 'stocks' is gone");
+    if (db_.schema_version() == 1) return;
+    note_skus(
+        "SELECT sku FROM skus WHERE skus.stocks <> (SELECT count(*) FROM stocks WHERE stocks.sku = skus.sku)",
+        "has lost or gained a row in the table 'stocks'");
+  }
+
+  void note_skus(std::string_view query, std::string_view fault) {
+    for (cursor rows = db_.query(query); rows.next();) note("'{}' {}", rows.read<sku_name>(), fault);
+  }
+
   connection& db_;
+  journal source_;
   index::level_map sums_;
+  boost::unordered_flat_map<digest, position> latest_;
   audit_report report_;
 };
 

@@ -16,8 +16,9 @@ struct audit_report {
 };
 
 /// Replays every movement from the first, without the index: no entry is missing, no account is ever
-/// overdrawn, no hold takes units that are not free unless they were sold already, and the sums are the
-/// stored levels. Call it in a transaction; with a snapshot, nodes may be running.
+/// overdrawn, no hold takes units that are not free unless they were sold already, no change to a reservation
+/// passes over an earlier one, and the sums are the stored levels. Call it in a transaction; with a snapshot,
+/// nodes may be running.
 [[nodiscard]] audit_report audit(connection& db);
 
 }  // namespace holdfast::sql

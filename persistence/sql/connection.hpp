@@ -17,8 +17,16 @@ public:
 /// the two have in common. Everything throws `storage_error`.
 class connection {
 public:
-  /// Writers take turns, for the whole of their transactions. A snapshot waits for nobody.
-  enum class purpose : std::uint8_t { snapshot, write };
+  enum class purpose : std::uint8_t {
+    /// Waits for nobody.
+    snapshot,
+    /// Such transactions take turns, each for its whole length.
+    write,
+    /// The same, and it also keeps `write_if` out.
+    claim,
+  };
+
+  enum class engine : std::uint8_t { sqlite, postgres };
 
   virtual ~connection() = default;
 
@@ -48,6 +56,12 @@ public:
 
   void run_for(std::string_view statement, const table& given) { query_for(statement, given).next(); }
 
+  /// Runs `guard`, an UPDATE of the table `fence`, and if that changed a row, `insert` for `given`. Returns
+  /// whether it did. The two are one transaction, and on a server, one round trip. It never reconnects, and
+  /// may throw `in_doubt`.
+  [[nodiscard]] virtual bool write_if(std::string_view guard, std::span<const cell> parameters,
+                                      std::string_view insert, const table& given);
+
   /// Runs statements that take no parameters. Column types and WITHOUT ROWID are as SQLite has them.
   virtual void execute(const std::string& script) = 0;
 
@@ -60,11 +74,16 @@ public:
   [[nodiscard]] virtual int schema_version() = 0;
   virtual void set_schema_version(int version) = 0;
 
-  /// How many rows to hand over at once, given the choice.
-  [[nodiscard]] virtual std::size_t rows_per_call() const = 0;
+  [[nodiscard]] virtual engine kind() const = 0;
+
+  /// Whether a reader may see a commit that a failover would still lose.
+  [[nodiscard]] virtual bool shows_unconfirmed_commits() const = 0;
 
   /// Absent if the database runs in this process.
   [[nodiscard]] virtual std::optional<instant> server_time() = 0;
+
+  /// Reconnects, if the connection has been lost and no transaction is open.
+  virtual void stay_connected() = 0;
 
   /// Rises with each reconnect. The database may then be another server, with a shorter history.
   [[nodiscard]] virtual std::int64_t generation() const = 0;
@@ -91,5 +110,14 @@ public:
 private:
   connection& db_;
 };
+
+inline bool connection::write_if(std::string_view guard, std::span<const cell> parameters,
+                                 std::string_view insert, const table& given) {
+  transaction writing{*this, purpose::write};
+  if (!cursor{start(std::string{guard} + " RETURNING 1", parameters)}.next()) return false;
+  run_for(insert, given);
+  writing.commit();
+  return true;
+}
 
 }  // namespace holdfast::sql

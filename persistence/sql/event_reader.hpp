@@ -1,11 +1,14 @@
 #pragma once
 
 #include "holdfast/domain/journal/events.hpp"
-#include "holdfast/persistence/sql/connection.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
 
-/// Up to `limit` events after an entry of the journal, or fewer if they are large. It needs one snapshot.
-[[nodiscard]] event_page read_events(connection& db, position after, std::size_t limit);
+/// Up to `limit` events after an entry of the journal, or fewer if they are large.
+[[nodiscard]] event_page read_events(journal& source, position after, std::size_t limit);
+
+/// The same of all that the ledger marks as confirmed, in a transaction of its own.
+[[nodiscard]] event_page read_confirmed_events(connection& db, position after, std::size_t limit);
 
 }  // namespace holdfast::sql

@@ -1,101 +1,212 @@
 #include "holdfast/persistence/sql/indexed_journal.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <iterator>
 
 #include <boost/range/adaptor/reversed.hpp>
 
-#include "holdfast/persistence/sql/journal_table.hpp"
+#include "holdfast/persistence/journal/record_codec.hpp"
 
 namespace holdfast::sql {
+namespace {
+
+template <class Name>
+std::optional<Name> unless_empty(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional<Name>{text};
+}
+
+movement movement_at(const journal_page& page, const journal_entry& entry) {
+  movement item{.entry = entry.at,
+                .at = entry.time,
+                .sku = entry.sku,
+                .warehouse = entry.warehouse,
+                .source = entry.source,
+                .target = entry.target,
+                .quantity = entry.quantity,
+                .reservation = unless_empty<reservation_id>(entry.reservation),
+                .change = unless_empty<change_id>(entry.change),
+                .why = entry.why,
+                .key = unless_empty<key_name>(entry.key)};
+  if (entry.why != cause::adjust || entry.record.empty()) return item;
+  const record call = page.record_at(entry);
+  if (const auto* adjustment = std::get_if<adjust>(&call)) item.reason = adjustment->reason;
+  return item;
+}
+
+/// Fills a page with the movements that fit a query, from pages of the journal that it is given in order.
+class movement_collector {
+public:
+  explicit movement_collector(const list_movements& query) : query_(query), reached_(query.after.entry) {}
+
+  /// Returns whether it wants more.
+  bool add(const journal_page& page) {
+    for (const journal_entry& entry : page.entries()) {
+      if (entry.at <= reached_ || !is_wanted(entry)) continue;
+      if (found.items.size() == query_.limit) {
+        found.next = bookmark{found.items.back().entry};
+        return false;
+      }
+      found.items.push_back(movement_at(page, entry));
+    }
+    reached_ = std::max(reached_, page.last());
+    return true;
+  }
+
+  [[nodiscard]] position reached() const { return reached_; }
+
+  movement_page found;
+
+private:
+  [[nodiscard]] bool is_wanted(const journal_entry& entry) const {
+    return entry.quantity != 0 && (!query_.sku || entry.sku == query_.sku->text()) &&
+           (!query_.reservation || entry.reservation == query_.reservation->text());
+  }
+
+  const list_movements& query_;
+  position reached_;
+};
+
+}  // namespace
+
+std::vector<position> indexed_journal::positions(digest key, position after, std::size_t limit) const {
+  std::vector<position> found =
+      index_.use([&](index::journal_index& index) { return index.positions(key, after, limit); });
+  // Other threads feed the index too.
+  found.erase(std::ranges::upper_bound(found, source_.end()), found.end());
+  return found;
+}
 
 std::vector<position> indexed_journal::entries_under(digest key) const {
   std::vector<position> entries;
-  std::ranges::set_union(index_.positions(key), index_.positions(index::digest_of_later(key)),
-                         std::back_inserter(entries));
+  std::ranges::set_union(positions(key), positions(index::digest_of_later(key)), std::back_inserter(entries));
   return entries;
 }
 
-std::pair<position, record> indexed_journal::find_latest(const record_key& key) const {
+stored_record indexed_journal::find_among_all(const record_key& key) const {
   const std::vector<position> candidates = entries_under(digest_of(key));
   for (const position entry : boost::adaptors::reverse(candidates)) {
-    record stored = std::move(read_records(db_, {&entry, 1}).front());
-    if (is_stored_under(stored, key)) return {entry, std::move(stored)};
+    const page_ptr page = source_.page_at(entry);
+    const journal_entry& row = page->at(entry);
+    // A SKU's pointers lead to the ends of pages, where there need be no record.
+    if (row.record.empty() || (row.reservation.empty() && row.change.empty())) continue;
+    if (record stored = page->record_at(row); is_stored_under(stored, key)) return {std::move(stored), entry};
   }
   return {};
 }
 
 /// The last entry under a digest is nearly always the key's own, so those are read together.
-void indexed_journal::find_some(std::span<const record_key> keys, std::vector<record>& found) const {
-  std::vector<position> entries;
-  std::vector<std::size_t> places;
+std::vector<stored_record> indexed_journal::find(std::span<const record_key> keys) const {
+  std::vector<std::pair<position, std::size_t>> wanted;
   for (std::size_t at = 0; at < keys.size(); ++at) {
     const digest key = digest_of(keys[at]);
-    std::vector<position> candidates = index_.positions(index::digest_of_later(key));
-    if (candidates.empty()) candidates = index_.positions(key);
-    if (candidates.empty()) continue;
-    entries.push_back(candidates.back());
-    places.push_back(at);
+    std::vector<position> candidates = positions(index::digest_of_later(key));
+    if (candidates.empty()) candidates = positions(key);
+    if (!candidates.empty()) wanted.emplace_back(candidates.back(), at);
   }
-  const std::size_t first = found.size();
-  found.resize(first + keys.size());
-  for (auto place = places.begin(); record & stored : read_records(db_, entries)) {
-    const record_key& key = keys[*place];
-    found[first + *place++] = is_stored_under(stored, key) ? std::move(stored) : find_latest(key).second;
+  std::ranges::sort(wanted);
+  std::vector<position> entries(wanted.size());
+  std::ranges::transform(wanted, entries.begin(), &std::pair<position, std::size_t>::first);
+
+  std::vector<stored_record> found(keys.size());
+  auto next = wanted.begin();
+  source_.for_pages_at(entries, [&](const journal_page& page, position entry) {
+    if (const journal_entry& row = page.at(entry); !row.record.empty())
+      found[next->second] = {page.record_at(row), entry};
+    ++next;
+    return true;
+  });
+  for (const auto& [entry, at] : wanted) {
+    if (!is_stored_under(found[at].subject, keys[at])) found[at] = find_among_all(keys[at]);
   }
+  return found;
+}
+
+void indexed_journal::complete(stored_record& found) const {
+  auto* hold = std::get_if<reservation>(&found.subject);
+  if (hold == nullptr) return;
+  const std::string& id = hold->id.text();
+  std::size_t missing = summarise(id, source_.page_at(found.entry)->at(found.entry).record).earlier_steps;
+  if (missing == 0) return;
+
+  std::vector<position> earlier = positions(index::digest_of_steps(digest_of(hold->id)));
+  earlier.erase(std::ranges::lower_bound(earlier, found.entry), earlier.end());
+  std::ranges::reverse(earlier);
+  std::ranges::reverse(hold->steps);
+  source_.for_pages_at(earlier, [&](const journal_page& page, position entry) {
+    const journal_entry& row = page.at(entry);
+    if (row.reservation != id || row.record.empty()) return true;
+    const std::vector<step_mark> steps = std::get<reservation>(page.record_at(row)).steps;
+    hold->steps.insert(hold->steps.end(), steps.rbegin(), steps.rend());
+    missing -= std::min(missing, steps.size());
+    return missing > 0;
+  });
+  if (missing > 0) throw storage_error{fmt::format("the journal has lost steps of '{}'", id)};
+  std::ranges::reverse(hold->steps);
 }
 
 movement_page indexed_journal::movements(const list_movements& query) const {
-  movement_page page;
+  movement_collector collector{query};
+  const auto collect = [&](const journal_page& page, position /*entry*/) { return collector.add(page); };
   if (query.reservation) {
     for (const position entry : entries_under(digest_of(*query.reservation))) {
-      if (!page.next) read_movements(db_, entry, end_of_change(db_, entry), query, page);
+      // In the rows of schema 1, a change may run on into the next page.
+      for (position at = entry; !collector.found.next && at <= source_.end();) {
+        const page_ptr page = source_.page_at(at);
+        collector.add(*page);
+        at = page->last() + 1;
+        if (at > source_.marks().released || page->at(page->last()).reservation != query.reservation->text())
+          break;
+      }
     }
   } else if (query.sku) {
-    // Each block has at least one of the SKU's movements, unless its digest is another's too.
-    for (position done = index::block_of(query.after.entry) - 1; !page.next;) {
-      const std::vector<position> blocks = index_.positions(digest_of(*query.sku), done, query.limit);
-      if (blocks.empty()) break;
-      for (const position block : blocks) {
-        if (!page.next) read_movements(db_, block, block + index::block_size - 1, query, page);
-      }
-      done = blocks.back();
+    // Each page has at least one of the SKU's movements, unless its digest is another's too.
+    while (!collector.found.next) {
+      const std::vector<position> pages =
+          positions(digest_of(*query.sku), collector.reached(), query.limit + 1);
+      if (pages.empty()) break;
+      source_.for_pages_at(pages, collect);
     }
   } else {
-    read_movements(db_, 0, std::numeric_limits<position>::max(), query, page);
+    source_.for_each_page(query.after.entry, [&](const journal_page& page) { return collector.add(page); });
   }
-  return page;
+  return std::move(collector.found);
 }
 
 movement_page indexed_journal::newest_movements(const read_history& query) const {
-  movement_page page;
+  movement_page found;
   auto budget = static_cast<std::int64_t>(query.limit) + 2;
-  page.next = walk_back(query.sku, query.before.entry, budget, [&](movement& row) {
-    if (page.items.size() == query.limit) return false;
-    page.items.push_back(std::move(row));
-    return true;
-  });
-  if (page.items.size() == query.limit && page.next) page.next->entry = page.items.back().entry;
-  return page;
+  found.next = walk_back(query.sku, query.before.entry, budget,
+                         [&](const journal_page& page, const journal_entry& entry) {
+                           if (found.items.size() == query.limit) return false;
+                           found.items.push_back(movement_at(page, entry));
+                           return true;
+                         });
+  if (found.items.size() == query.limit && found.next) found.next->entry = found.items.back().entry;
+  return found;
 }
 
-std::optional<bookmark> indexed_journal::walk_back(const sku_name& sku, position before, std::int64_t& budget,
-                                                   const std::function<bool(movement&)>& visit) const {
-  const position last = before > 0 ? before - 1 : std::numeric_limits<position>::max();
-  const std::vector<position> blocks = index_.positions(digest_of(sku), -1);
-  const list_movements whole_block{.sku = sku, .limit = index::block_size};
+std::optional<bookmark> indexed_journal::walk_back(
+    const sku_name& sku, position before, std::int64_t& budget,
+    const std::function<bool(const journal_page&, const journal_entry&)>& visit) const {
+  const position end = before > 0 ? before : std::numeric_limits<position>::max();
+  std::vector<position> pages = positions(digest_of(sku));
+  // The first page that ends at `end` or later may begin before it.
+  if (const auto first_late = std::ranges::lower_bound(pages, end); first_late != pages.end())
+    pages.erase(first_late + 1, pages.end());
+  std::ranges::reverse(pages);
+
   std::optional<bookmark> reached;
-  for (const position block : boost::adaptors::reverse(blocks)) {
-    if (block > last) continue;
-    if (--budget < 0 && reached) return reached;
-    movement_page found;
-    read_movements(db_, block, std::min(block + index::block_size - 1, last), whole_block, found);
-    for (movement& row : boost::adaptors::reverse(found.items)) {
-      reached = bookmark{row.entry};
-      if (!visit(row)) return reached;
+  bool has_stopped = false;
+  source_.for_pages_at(pages, [&](const journal_page& page, position /*last*/) {
+    has_stopped = --budget < 0 && reached;
+    for (auto entry = page.entries().rbegin(); !has_stopped && entry != page.entries().rend(); ++entry) {
+      if (entry->at >= end || entry->quantity == 0 || entry->sku != sku.text()) continue;
+      reached = bookmark{entry->at};
+      has_stopped = !visit(page, *entry);
     }
-  }
-  return std::nullopt;
+    return !has_stopped;
+  });
+  return has_stopped ? reached : std::nullopt;
 }
 
 }  // namespace holdfast::sql

@@ -1,43 +1,55 @@
 #pragma once
 
 #include <functional>
+#include <limits>
+#include <span>
+#include <vector>
 
-#include "holdfast/persistence/index/journal_index.hpp"
-#include "holdfast/persistence/sql/connection.hpp"
+#include "holdfast/domain/journal/keys.hpp"
+#include "holdfast/persistence/index/shared_index.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
 
 /// Their weight is known only once they have been read.
-inline constexpr std::size_t records_per_read_max = 32;
+inline constexpr std::size_t records_per_read_max = 64;
 
-/// One snapshot of the journal, read through an index that has caught up with it.
+/// One snapshot of the journal, read through the index.
 class indexed_journal {
 public:
-  indexed_journal(connection& db, index::journal_index& index) : db_(db), index_(index) {}
+  /// Lets the index catch up with `source`. Both must outlive this.
+  indexed_journal(journal& source, index::shared_index::handle& index) : source_(source), index_(index) {
+    index.catch_up(source);
+  }
 
-  [[nodiscard]] connection& db() const { return db_; }
-  [[nodiscard]] index::journal_index& index() const { return index_; }
+  [[nodiscard]] journal& source() const { return source_; }
 
-  [[nodiscard]] std::pair<position, record> find_latest(const record_key& key) const;
+  /// The first `limit` positions under `key` that come after `after`, in order. Some may be of another key.
+  [[nodiscard]] std::vector<position> positions(
+      digest key, position after = 0, std::size_t limit = std::numeric_limits<std::size_t>::max()) const;
 
-  /// Appends what is stored under each key.
-  void find_some(std::span<const record_key> keys, std::vector<record>& found) const;
+  /// The latest record under each key. A reservation lacks its earlier steps.
+  [[nodiscard]] std::vector<stored_record> find(std::span<const record_key> keys) const;
+
+  /// Gives a reservation from `find` all of its steps.
+  void complete(stored_record& found) const;
 
   [[nodiscard]] movement_page movements(const list_movements& query) const;
   [[nodiscard]] movement_page newest_movements(const read_history& query) const;
 
-  /// Visits a SKU's movements before `before` (0: all), newest first, while `visit` returns true. Each block
+  /// Visits a SKU's movements before `before` (0: all), newest first, while `visit` returns true. Each page
   /// of the journal that it reads costs one of `budget`. Returns where to go on, unless it reached the
   /// beginning.
-  std::optional<bookmark> walk_back(const sku_name& sku, position before, std::int64_t& budget,
-                                    const std::function<bool(movement&)>& visit) const;
+  std::optional<bookmark> walk_back(
+      const sku_name& sku, position before, std::int64_t& budget,
+      const std::function<bool(const journal_page&, const journal_entry&)>& visit) const;
 
 private:
-  /// In order. Some may be of another key.
   [[nodiscard]] std::vector<position> entries_under(digest key) const;
+  [[nodiscard]] stored_record find_among_all(const record_key& key) const;
 
-  connection& db_;
-  index::journal_index& index_;
+  journal& source_;
+  index::shared_index::handle& index_;
 };
 
 }  // namespace holdfast::sql

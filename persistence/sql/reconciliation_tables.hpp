@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "holdfast/persistence/ledger_reader.hpp"
+#include "holdfast/persistence/ledger_upkeep.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {

@@ -1,23 +1,19 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
-#include "holdfast/domain/journal/working_set.hpp"
+#include "holdfast/persistence/journal/journal_fold.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {
 
-[[nodiscard]] std::optional<sale> read_sale(connection& db, const sale_name& name);
+// These tables are as of the checkpoint.
 
-/// `wanted` has rows of a place in `stocks`, and the SKU that is there.
-void read_sales_of(connection& db, const table& wanted, std::vector<sku_stock>& stocks);
+[[nodiscard]] sale_book read_sales(connection& db);
+[[nodiscard]] std::vector<units> read_allowances(connection& db, std::span<const allowance_key> keys);
 
-/// A sale that keeps its SKU keeps what its customers have taken.
-[[nodiscard]] answer store_sale(connection& db, sale rules);
-[[nodiscard]] answer remove_sale(connection& db, const sale_name& name);
-
-void read_allowances(connection& db, working_set& open);
-void write_allowances(connection& db, const working_set& open);
+/// Stores the sales and the allowances of `fold`.
+void write_sales(connection& db, const journal_fold& fold);
 
 }  // namespace holdfast::sql

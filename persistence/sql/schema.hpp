@@ -7,7 +7,8 @@ namespace holdfast::sql {
 /// Throws `storage_error` unless `db` is a Holdfast ledger that this build can read. Writes nothing.
 void check_schema(connection& db);
 
-/// Brings a ledger, or an empty database, to the current version in one transaction.
+/// Brings a ledger, or an empty database, to the current version in one transaction. Throws `storage_error`
+/// if a node that could not follow is still running on it.
 void migrate(connection& db);
 
 /// Tells this ledger from every other. Only those who can read the ledger know it.

@@ -3,8 +3,6 @@
 #include <set>
 
 #include "holdfast/domain/commands/weight.hpp"
-#include "holdfast/persistence/sql/journal_table.hpp"
-#include "holdfast/persistence/sql/stock_tables.hpp"
 
 namespace holdfast::sql {
 namespace {
@@ -12,8 +10,9 @@ namespace {
 constexpr std::size_t candidates_per_page_max = 4'096;
 constexpr position entries_per_page_max = 65'536;
 constexpr std::int64_t page_weight_max = 16'384;
-constexpr std::int64_t blocks_per_page_max = 1'024;
-constexpr std::int64_t blocks_per_shortfall_max = 16'384;
+// In pages of the journal.
+constexpr std::int64_t holder_budget = 1'024;
+constexpr std::int64_t shortfall_budget = 16'384;
 
 /// Entries that may be where a reservation of the search begins.
 struct candidates {
@@ -22,14 +21,18 @@ struct candidates {
   std::optional<bookmark> next;
 };
 
-candidates find_candidates(const indexed_journal& journal, const list_reservations& query) {
+candidates find_candidates(const indexed_journal& history, const list_reservations& query) {
   candidates found;
   if (query.customer) {
-    found.entries =
-        journal.index().positions(digest_of(*query.customer), query.after.entry, candidates_per_page_max);
-    for (reservation_id& id : read_ids(journal.db(), found.entries)) found.ids.emplace_back(std::move(id));
+    const std::vector<position> entries =
+        history.positions(digest_of(*query.customer), query.after.entry, candidates_per_page_max);
+    history.source().for_pages_at(entries, [&](const journal_page& page, position entry) {
+      found.entries.push_back(entry);
+      found.ids.emplace_back(reservation_id{page.at(entry).reservation});
+      return true;
+    });
   } else if (query.sku) {
-    movement_page rows = journal.movements({query.sku, {}, query.after, candidates_per_page_max});
+    movement_page rows = history.movements({query.sku, {}, query.after, candidates_per_page_max});
     found.next = rows.next;
     for (movement& row : rows.items) {
       if (!row.reservation || row.source != account::free) continue;
@@ -37,60 +40,65 @@ candidates find_candidates(const indexed_journal& journal, const list_reservatio
       found.ids.emplace_back(std::move(*row.reservation));
     }
   } else {
-    const position last = query.after.entry + entries_per_page_max;
-    if (last < head_of_journal(journal.db())) found.next = bookmark{last};
-    for (cursor rows = journal.db().query(
-             "SELECT position, reservation FROM journal WHERE position > ? AND position <= ? AND record IS "
-             "NOT NULL "
-             "  AND cause IN ('reserve', 'already_sold', 'early_cancel') ORDER BY position LIMIT ?",
-             query.after.entry, last, candidates_per_page_max);
-         rows.next();) {
-      found.entries.push_back(rows.read<position>());
-      found.ids.emplace_back(rows.read<reservation_id>());
-    }
+    history.source().for_each_page(query.after.entry, [&](const journal_page& page) {
+      for (const journal_entry& entry : page.entries()) {
+        if (entry.at <= query.after.entry || entry.record.empty() || entry.reservation.empty() ||
+            !is_first_cause(entry.why)) {
+          continue;
+        }
+        found.entries.push_back(entry.at);
+        found.ids.emplace_back(reservation_id{entry.reservation});
+        if (found.entries.size() == candidates_per_page_max) return false;
+      }
+      if (page.last() - query.after.entry >= entries_per_page_max && page.last() < history.source().end())
+        found.next = bookmark{page.last()};
+      return !found.next;
+    });
   }
   if (found.entries.size() == candidates_per_page_max) found.next = bookmark{found.entries.back()};
   return found;
 }
 
-bool is_match(const indexed_journal& journal, const list_reservations& query, const reservation& hold,
+bool is_match(const indexed_journal& history, const list_reservations& query, const reservation& hold,
               position entry) {
   if (query.customer && hold.customer != query.customer) return false;
   if (!query.states.empty() && std::ranges::count(query.states, hold.state) == 0) return false;
   if (!query.sku) return true;
   if (std::ranges::count(hold.lines, *query.sku, &reservation_line::sku) == 0) return false;
   // It may have taken units of the SKU many times, and is listed at the first.
-  return query.customer || journal.movements({query.sku, hold.id, {}, 1}).items.at(0).entry == entry;
+  return query.customer || history.movements({query.sku, hold.id, {}, 1}).items.at(0).entry == entry;
 }
 
 /// Picks out, from a SKU's movements in reverse, the reservations that hold units of it. Only one whose later
 /// movements leave it with more than it had is looked up, so ended ones cost little.
 class holder_filter {
 public:
-  explicit holder_filter(const indexed_journal& journal) : journal_(journal) {}
+  explicit holder_filter(const indexed_journal& history) : history_(history) {}
 
-  std::optional<reservation> holder_at(const movement& row, bool may_pick = true) {
+  std::optional<reservation> holder_at(const journal_entry& row, bool may_pick = true) {
     const auto held = [&](account where) {
       return where == account::free || where == account::outside ? 0 : row.quantity;
     };
-    if (!row.reservation) return std::nullopt;
-    const units gained = gains_[*row.reservation] += held(row.target) - held(row.source);
-    if (gained == 0) gains_.erase(*row.reservation);
-    if (!may_pick || gained <= 0 || row.source != account::free || !seen_.insert(*row.reservation).second)
+    if (row.reservation.empty()) return std::nullopt;
+    const reservation_id id{row.reservation};
+    const units gained = gains_[id] += held(row.target) - held(row.source);
+    if (gained == 0) gains_.erase(id);
+    if (!may_pick || gained <= 0 || row.source != account::free || !seen_.insert(id).second)
       return std::nullopt;
-    auto hold = std::get<reservation>(journal_.find_latest(*row.reservation).second);
+    const record_key key = id;
+    auto hold = std::get<reservation>(std::move(history_.find({&key, 1}).front().subject));
     return hold.held_of(row.sku) > 0 ? std::optional{std::move(hold)} : std::nullopt;
   }
 
   [[nodiscard]] std::size_t look_ups() const { return seen_.size(); }
 
 private:
-  const indexed_journal& journal_;
+  const indexed_journal& history_;
   boost::unordered_flat_map<reservation_id, units> gains_;
   std::set<reservation_id> seen_;
 };
 
-shortfall_report find_at_risk(const indexed_journal& journal, const sku_name& sku,
+shortfall_report find_at_risk(const indexed_journal& history, const sku_name& sku,
                               const warehouse_stock& local, std::int64_t& budget) {
   // In the order of `hold_state`.
   std::array<units, 3> needed{local.level.cart, local.level.ordered, local.level.paid};
@@ -98,11 +106,12 @@ shortfall_report find_at_risk(const indexed_journal& journal, const sku_name& sk
   const auto is_covered = [&] { return std::ranges::max(needed) <= 0; };
 
   std::array<std::vector<reservation_id>, 3> found;
-  holder_filter filter{journal};
-  journal.walk_back(sku, 0, budget, [&](const movement& row) {
+  holder_filter filter{history};
+  history.walk_back(sku, 0, budget, [&](const journal_page& /*page*/, const journal_entry& row) {
     // An order that has grown is as old as its first units.
-    const bool is_growth = row.why == cause::edit && row.source == account::free &&
-                           journal.movements({sku, row.reservation, {}, 1}).items.at(0).entry != row.entry;
+    const bool is_growth =
+        row.why == cause::edit && row.source == account::free &&
+        history.movements({sku, reservation_id{row.reservation}, {}, 1}).items.at(0).entry != row.at;
     const std::optional<reservation> hold = filter.holder_at(row, !is_growth);
     for (std::size_t at = 0; hold && at < hold->lines.size(); ++at) {
       const reservation_line& line = hold->lines[at];
@@ -123,20 +132,19 @@ shortfall_report find_at_risk(const indexed_journal& journal, const sku_name& sk
 
 }  // namespace
 
-reservation_page search_reservations(const indexed_journal& journal, const list_reservations& query) {
-  const candidates all = find_candidates(journal, query);
+reservation_page search_reservations(const indexed_journal& history, const list_reservations& query) {
+  const candidates all = find_candidates(history, query);
   reservation_page page{.next = all.next};
-  std::vector<record> records;
+  std::vector<stored_record> records;
   std::int64_t weight = 0;
   for (std::size_t at = 0; at < all.ids.size(); ++at) {
     if (at % records_per_read_max == 0) {
-      records.clear();
-      journal.find_some(std::span{all.ids}.subspan(at, std::min(all.ids.size() - at, records_per_read_max)),
-                        records);
+      records =
+          history.find(std::span{all.ids}.subspan(at, std::min(all.ids.size() - at, records_per_read_max)));
     }
-    record& stored = records[at % records_per_read_max];
+    record& stored = records[at % records_per_read_max].subject;
     auto* hold = std::get_if<reservation>(&stored);
-    const bool is_wanted = hold != nullptr && is_match(journal, query, *hold, all.entries[at]);
+    const bool is_wanted = hold != nullptr && is_match(history, query, *hold, all.entries[at]);
     if (weight >= page_weight_max || (is_wanted && page.items.size() == query.limit)) {
       page.next = bookmark{all.entries[at - 1]};
       break;
@@ -147,51 +155,51 @@ reservation_page search_reservations(const indexed_journal& journal, const list_
   return page;
 }
 
-reservation_page find_holders(const indexed_journal& journal, const list_holders& query) {
+reservation_page find_holders(const indexed_journal& history, stock_reader& stocks,
+                              const list_holders& query) {
   units unexplained = 0;
-  for (const sku_stock& stock : read_skus(journal.db(), {&query.sku, 1})) {
+  for (const sku_stock& stock : stocks.read(history.source(), {&query.sku, 1}).found) {
     for (const warehouse_stock& local : stock.warehouses) unexplained += local.level.held();
   }
   reservation_page page;
-  holder_filter filter{journal};
-  std::int64_t budget = blocks_per_page_max;
+  holder_filter filter{history};
+  std::int64_t budget = holder_budget;
   std::int64_t weight = 0;
-  page.next = journal.walk_back(query.sku, query.before.entry, budget, [&](const movement& row) {
-    if (std::optional<reservation> hold = filter.holder_at(row)) {
-      unexplained -= hold->held_of(query.sku);
-      weight += weight_of_lines(hold->lines.size());
-      page.items.push_back(std::move(*hold));
-    }
-    return unexplained > 0 && page.items.size() < query.limit && weight < page_weight_max &&
-           filter.look_ups() < candidates_per_page_max;
-  });
+  page.next = history.walk_back(
+      query.sku, query.before.entry, budget, [&](const journal_page& /*page*/, const journal_entry& row) {
+        if (std::optional<reservation> hold = filter.holder_at(row)) {
+          unexplained -= hold->held_of(query.sku);
+          weight += weight_of_lines(hold->lines.size());
+          page.items.push_back(std::move(*hold));
+        }
+        return unexplained > 0 && page.items.size() < query.limit && weight < page_weight_max &&
+               filter.look_ups() < candidates_per_page_max;
+      });
   if (unexplained <= 0) page.next.reset();
   return page;
 }
 
-shortfall_page find_shortfalls(const indexed_journal& journal, const list_shortfalls& query) {
-  std::vector<sku_name> skus;
-  const sku_name after = query.after.value_or("");
-  for (cursor rows = journal.db().query("SELECT DISTINCT sku FROM stock_levels WHERE sku > ? AND on_hand < "
-                                        "cart + ordered + paid ORDER BY sku LIMIT ?",
-                                        after, query.limit + 1);
-       rows.next();) {
-    skus.push_back(rows.read<sku_name>());
-  }
+shortfall_page find_shortfalls(const indexed_journal& history, stock_reader& stocks,
+                               const list_shortfalls& query) {
   shortfall_page page;
   std::int64_t spent = 0;
-  for (const sku_stock& stock : read_skus(journal.db(), skus)) {
-    if (page.items.size() >= query.limit || spent >= blocks_per_shortfall_max) {
-      page.next = page.items.back().sku;
-      break;
-    }
-    for (const warehouse_stock& local : stock.warehouses) {
-      std::int64_t budget = blocks_per_shortfall_max;
-      if (local.shortfall() > 0) page.items.push_back(find_at_risk(journal, stock.sku, local, budget));
-      spent += blocks_per_shortfall_max - budget;
+  for (sku_name after = query.after.value_or("");;) {
+    const std::vector<sku_name> skus = stocks.short_skus_after(history.source(), after, query.limit + 1);
+    if (skus.empty()) return page;
+    after = skus.back();
+    for (const sku_stock& stock : stocks.read(history.source(), skus).found) {
+      if (std::ranges::none_of(stock.warehouses, &warehouse_stock::shortfall)) continue;
+      if (page.items.size() >= query.limit || spent >= shortfall_budget) {
+        page.next = page.items.back().sku;
+        return page;
+      }
+      for (const warehouse_stock& local : stock.warehouses) {
+        std::int64_t budget = shortfall_budget;
+        if (local.shortfall() > 0) page.items.push_back(find_at_risk(history, stock.sku, local, budget));
+        spent += shortfall_budget - budget;
+      }
     }
   }
-  return page;
 }
 
 }  // namespace holdfast::sql

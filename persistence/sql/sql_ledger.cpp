@@ -1,58 +1,57 @@
 #include "holdfast/persistence/sql/sql_ledger.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "holdfast/domain/journal/posting.hpp"
-#include "holdfast/persistence/sql/journal_table.hpp"
-#include "holdfast/persistence/sql/reconciliation_tables.hpp"
+#include "holdfast/persistence/journal/paginate.hpp"
+#include "holdfast/persistence/sql/checkpoint.hpp"
 #include "holdfast/persistence/sql/sale_tables.hpp"
-#include "holdfast/persistence/sql/schema.hpp"
-#include "holdfast/persistence/sql/stock_tables.hpp"
-#include "holdfast/persistence/sql/tenure_tables.hpp"
 
 namespace holdfast::sql {
 namespace {
 
-void post_sale_change(connection& db, batch_entry& each) {
-  if (const auto* put = std::get_if<put_sale>(&each.action)) each.reply = store_sale(db, put->rules);
-  if (const auto* removal = std::get_if<delete_sale>(&each.action))
-    each.reply = remove_sale(db, removal->name);
-}
-
-void announce(const open_sku& sku, commit_result& result) {
-  if (sku.is_epoch_raised()) return result.invalidations.push_back({sku.stock().sku, sku.first_epoch()});
-  // Whoever raised the epoch may have died before it could tell the quota manager.
-  if (sku.void_epoch() != epoch::none) result.invalidations.push_back({sku.stock().sku, sku.void_epoch()});
-  if (portions freed = sku.freed(); !freed.empty()) {
-    result.credits.push_back({sku.stock().sku, sku.stock().epoch, std::move(freed)});
-  }
+commit_result deposed() {
+  return {commit_status::deposed, "the ledger's writer is changing"};
 }
 
 }  // namespace
 
-tenure sql_ledger::claim(node_number node) {
-  transaction writing{db_, transaction::kind::write};
-  const tenure started = start_tenure(db_, node);
-  writing.commit();
+std::optional<writer_term> sql_ledger::raise_fence(node_number node) {
+  transaction claiming{db_, transaction::kind::claim};
   generation_at_claim_ = db_.generation();
-  return started;
+  if (db_.value<node_number>("SELECT owner FROM owners WHERE partition = ?", writer_partition) != node)
+    return std::nullopt;
+
+  writer_term term;
+  std::int64_t number = 0;
+  {
+    cursor row = db_.query(
+        "SELECT term + 1, head, swept_until, "
+        "  (SELECT physical_until FROM journal_pages ORDER BY last_entry DESC LIMIT 1) FROM fence");
+    if (!row.next()) throw storage_error{"it is damaged: the table 'fence' is empty"};
+    row.read(number, term.head, term.swept_until, term.physical_until);
+  }
+  // A restored ledger gives out its terms' numbers again, but not to the same node in the same millisecond.
+  term.token = static_cast<term_token>(checksum_of(
+      fmt::format("{} {} {}", number, fmt::underlying(node), clock_.now().time_since_epoch().count())));
+  db_.run("UPDATE fence SET term = ?, token = ?", number, term.token);
+  claiming.commit();
+  return term;
 }
 
-commit_result sql_ledger::commit(ledger_batch& batch) {
+std::optional<writer_term> sql_ledger::claim(node_number node) {
+  std::optional<writer_term> term = raise_fence(node);
+  if (!term) return term;
+  // The claim is confirmed, and with it every commit before it.
+  while (advance_checkpoint(db_, term->head) < term->head) {
+  }
+  const transaction snapshot{db_, transaction::kind::snapshot};
+  term->sales = read_sales(db_);
+  return term;
+}
+
+commit_result sql_ledger::commit(const ledger_commit& next) {
   try {
-    transaction writing{db_, transaction::kind::write};
-    // After a reconnect, what the coordinator remembers may be of a history that this server does not have.
-    if (db_.generation() != generation_at_claim_ || !is_standing(db_, batch.tenure)) {
-      return {commit_status::deposed, "the partitions are changing hands"};
-    }
-    ledger_version version = stocks_.check(db_);
-    working_set open{.now = clock_.now(), .priorities = priorities_};
-    commit_result result = apply(batch, open, version);
-    writing.commit();
-    stocks_.take_back(open, version);
-    // The actors are compared with the rows themselves, and must be repaired from those.
-    for (const sku_name& sku : batch.snapshot) stocks_.forget(sku);
-    return result;
+    return next.head() > next.after || next.must_store_mark ? append(next) : prove(next);
   } catch (const in_doubt& failure) {
     return {commit_status::unknown, failure.what()};
   } catch (const storage_error& failure) {
@@ -60,65 +59,32 @@ commit_result sql_ledger::commit(ledger_batch& batch) {
   }
 }
 
-commit_result sql_ledger::apply(ledger_batch& batch, working_set& open, ledger_version& version) {
-  const batch_needs needs = needs_of(batch.entries);
-  stocks_.lend(db_, needs.skus, open);
-  open_allowances(open, needs.with_customer);
-  read_allowances(db_, open);
-  read_physical_moves(db_, needs.counts);
-
-  post(open, batch.entries);
-
-  version.head = append_to_journal(db_, version.head, open);
-  commit_result result{
-      .status = commit_status::durable, .head = version.head, .has_written = !open.journal.empty()};
-
-  write_skus(db_, open.skus.all());
-  for (const open_sku& sku : open.skus.all()) announce(sku, result);
-  write_allowances(db_, open);
-  write_physical_moves(db_, open.physical);
-
-  for (batch_entry* each : needs.sale_changes) post_sale_change(db_, *each);
-  if (!needs.sale_changes.empty()) {
-    open.skus = {};
-    stocks_.clear();
+commit_result sql_ledger::append(const ledger_commit& next) {
+  const std::vector<stored_page> pages = paginate(next);
+  table rows;
+  for (const stored_page& page : pages) {
+    rows.add_row(page.last, page.first, page.at, page.ends_commit, page.physical_until,
+                 std::string_view{page.movements}, blob{page.records}, page.effects);
   }
-  // A sale leaves no entry in the journal, nor does the end of a quota.
-  if (!result.has_written &&
-      (!needs.sale_changes.empty() || std::ranges::any_of(open.skus.all(), &open_sku::is_epoch_raised)))
-    version.revision = next_number(db_, "last_revision");
+  // After a reconnect, this may be a server whose checkpoint is older than the writer believes.
+  db_.stay_connected();
+  if (db_.generation() != generation_at_claim_) return deposed();
 
-  // A batch of reads and refusals writes nothing, and so waits for no sync.
-  if (result.has_written) store_sweep(db_, batch.tenure, batch.swept_until);
-  result.snapshot = read_skus(db_, batch.snapshot);
-  return result;
+  const position confirmed = db_.shows_unconfirmed_commits() ? next.after : next.head();
+  const std::array fence{cell{next.head()}, cell{confirmed}, cell{next.swept_until}, cell{next.token},
+                         cell{next.after}};
+  if (!db_.write_if("UPDATE fence SET head = ?, confirmed = ?, swept_until = ? WHERE token = ? AND head = ?",
+                    fence, "INSERT INTO journal_pages ?*", rows)) {
+    return deposed();
+  }
+  return {.status = commit_status::durable, .confirmed = confirmed};
 }
 
-std::vector<sku_stock> sql_ledger::renew(std::span<const sku_name> skus) {
-  transaction writing{db_, transaction::kind::write};
-  ledger_version version = stocks_.check(db_);
-  working_set open{.now = clock_.now(), .priorities = priorities_};
-  stocks_.lend(db_, skus, open);
-  std::vector<sku_stock> renewed;
-  for (open_sku& sku : open.skus.all()) {
-    sku.raise_epoch();
-    renewed.push_back(sku.stock());
-  }
-  if (renewed.empty()) return renewed;
-  write_skus(db_, open.skus.all());
-  version.revision = next_number(db_, "last_revision");
-  writing.commit();
-  stocks_.take_back(open, version);
-  std::ranges::sort(renewed, {}, &sku_stock::sku);
-  return renewed;
-}
-
-void sql_ledger::keep(const reconciliation& pass, deadline_cursor checked_until) {
-  // This gives back the memory of idle SKUs, and lets a row that was mended by hand take effect.
-  stocks_.clear();
-  transaction writing{db_, transaction::kind::write};
-  store_reconciliation(db_, pass, checked_until);
-  writing.commit();
+commit_result sql_ledger::prove(const ledger_commit& next) {
+  const bool stands =
+      db_.value<position>("SELECT head FROM fence WHERE token = ?", next.token) == next.after &&
+      db_.generation() == generation_at_claim_;
+  return stands ? commit_result{commit_status::durable} : deposed();
 }
 
 }  // namespace holdfast::sql

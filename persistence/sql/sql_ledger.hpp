@@ -1,30 +1,28 @@
 #pragma once
 
-#include "holdfast/domain/journal/working_set.hpp"
 #include "holdfast/persistence/ledger.hpp"
-#include "holdfast/persistence/sql/stock_cache.hpp"
+#include "holdfast/persistence/sql/connection.hpp"
 
 namespace holdfast::sql {
 
+/// The fence is one row. A claim changes its token, and a commit moves its head only if the token and the
+/// head are as the writer left them. Both update the row, so the database itself puts them in order.
 class sql_ledger : public ledger {
 public:
   /// `db` and `clock` must outlive this.
-  sql_ledger(connection& db, const wall_clock& clock, warehouse_priorities priorities)
-      : db_(db), clock_(clock), priorities_(std::move(priorities)) {}
+  sql_ledger(connection& db, const wall_clock& clock) : db_(db), clock_(clock) {}
 
-  tenure claim(node_number node) override;
-  commit_result commit(ledger_batch& batch) override;
-  std::vector<sku_stock> renew(std::span<const sku_name> skus) override;
-  void keep(const reconciliation& pass, deadline_cursor checked_until) override;
+  std::optional<writer_term> claim(node_number node) override;
+  commit_result commit(const ledger_commit& next) override;
 
 private:
-  [[nodiscard]] commit_result apply(ledger_batch& batch, working_set& open, ledger_version& version);
+  [[nodiscard]] std::optional<writer_term> raise_fence(node_number node);
+  [[nodiscard]] commit_result append(const ledger_commit& next);
+  [[nodiscard]] commit_result prove(const ledger_commit& next);
 
   connection& db_;
   const wall_clock& clock_;
-  warehouse_priorities priorities_;
   std::int64_t generation_at_claim_ = 0;
-  stock_cache stocks_;
 };
 
 }  // namespace holdfast::sql

@@ -29,14 +29,14 @@ std::vector<node_number> parse_nodes(const std::string& text) {
 cluster_view read_cluster(connection& db, instant now) {
   cluster_view view{.now = now, .plan = db.value<std::int64_t>("SELECT last_plan FROM ledger").value()};
   for (cursor rows =
-           db.query("SELECT * FROM nodes WHERE beat_at > ? ORDER BY node", now - millis{remembered_for});
+           db.query("SELECT * FROM members WHERE beat_at > ? ORDER BY node", now - millis{remembered_for});
        rows.next();) {
     member& each = view.members.emplace_back();
     rows.read(each.number, each.name, each.address, each.beat_at, each.is_able, each.buckets);
     each.hears = parse_nodes(rows.read<std::string>());
     rows.read(each.has_served);
   }
-  for (cursor rows = db.query("SELECT partition, owner FROM partitions"); rows.next();) {
+  for (cursor rows = db.query("SELECT partition, owner FROM owners"); rows.next();) {
     rows.read(view.owners.at(rows.read<std::size_t>()));
   }
   return view;
@@ -51,8 +51,8 @@ node_number sql_roster::join(const std::string& name, const std::string& address
   transaction writing{db_, transaction::kind::write};
   // Live nodes may be ahead of the counter, if the ledger was restored under them.
   db_.run("UPDATE ledger SET last_node = ?1 WHERE last_node < ?1",
-          db_.value<std::int64_t>("SELECT max(node) FROM nodes"));
-  db_.run("DELETE FROM nodes WHERE ?1 = 1 OR name = ?2 OR (address = ?3 AND ?3 <> '') OR beat_at <= ?4",
+          db_.value<std::int64_t>("SELECT max(node) FROM members"));
+  db_.run("DELETE FROM members WHERE ?1 = 1 OR name = ?2 OR (address = ?3 AND ?3 <> '') OR beat_at <= ?4",
           is_alone, name, address, clock_.now() - millis{remembered_for});
   const auto number = static_cast<node_number>(next_number(db_, "last_node"));
   writing.commit();
@@ -61,9 +61,9 @@ node_number sql_roster::join(const std::string& name, const std::string& address
 
 cluster_view sql_roster::beat(const member& self) {
   set_clock();
-  // Outside the writers' queue, so that a long commit does not make the others look dead.
+  // Outside the queue of write transactions, so that a long one does not make the others look dead.
   db_.run(
-      "INSERT INTO nodes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 0) "
+      "INSERT INTO members VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 0) "
       "ON CONFLICT (node) DO UPDATE SET beat_at = ?4, is_able = ?5, buckets = ?6, hears = ?7",
       self.number, self.name, self.address, clock_.now(), self.is_able, self.buckets, to_text(self.hears));
   {
@@ -79,7 +79,7 @@ cluster_view sql_roster::beat(const member& self) {
 
 void sql_roster::leave(node_number self) {
   transaction writing{db_, transaction::kind::write};
-  db_.run("DELETE FROM nodes WHERE node = ?", self);
+  db_.run("DELETE FROM members WHERE node = ?", self);
   plan_again();
   writing.commit();
 }
@@ -93,10 +93,10 @@ cluster_view sql_roster::plan_again() {
   }
   if (moved.height() == 0) return view;
   db_.run_for(
-      "INSERT INTO partitions (partition, owner) ?* ON CONFLICT (partition) DO UPDATE SET owner = "
+      "INSERT INTO owners (partition, owner) ?* ON CONFLICT (partition) DO UPDATE SET owner = "
       "excluded.owner",
       moved);
-  db_.run("UPDATE nodes SET has_served = 1 WHERE has_served = 0 AND node IN (SELECT owner FROM partitions)");
+  db_.run("UPDATE members SET has_served = 1 WHERE has_served = 0 AND node IN (SELECT owner FROM owners)");
   view.owners = planned;
   view.plan = next_number(db_, "last_plan");
   return view;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "holdfast/persistence/sql/journal_table.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
 namespace {
 
 bool owns_partitions(connection& db, node_number node) {
-  return db.value<std::int64_t>("SELECT partition FROM partitions WHERE owner = ? LIMIT 1", node).has_value();
+  return db.value<std::int64_t>("SELECT partition FROM owners WHERE owner = ? LIMIT 1", node).has_value();
 }
 
 }  // namespace
@@ -17,7 +17,7 @@ void enrol_subscriber(connection& db, std::string_view name, std::string_view ki
   db.run(
       "INSERT INTO subscribers (name, kind, holder, position) VALUES (?, ?, 0, ?) ON CONFLICT (name) DO "
       "NOTHING",
-      name, kind, std::max<position>(head_of_journal(db) - history, 0));
+      name, kind, std::max<position>(journal::confirmed_in(db).end() - history, 0));
 }
 
 custody custody_of(connection& db, std::string_view name, node_number here) {
@@ -42,24 +42,24 @@ void store_place(connection& db, std::string_view name, node_number here, positi
          name, here);
 }
 
-millis lag_at(connection& db, position reached, instant now) {
-  const auto written = db.value<instant>("SELECT at FROM journal WHERE position = ?", reached + 1);
-  return std::max(now - written.value_or(now), millis{});
+millis lag_at(journal& source, position reached, instant now) {
+  if (reached >= source.end()) return {};
+  return std::max(now - source.page_at(reached + 1)->at(reached + 1).time, millis{});
 }
 
-subscriber_list read_subscribers(connection& db, instant now) {
+subscriber_list read_subscribers(journal& source, instant now) {
   subscriber_list found;
-  const position head = head_of_journal(db);
+  connection& db = source.db();
   cursor rows = db.query(
-      "SELECT subscribers.name, kind, nodes.name, failure, holder, position "
-      "FROM subscribers JOIN nodes ON node = holder ORDER BY subscribers.name");
+      "SELECT subscribers.name, kind, members.name, failure, holder, position "
+      "FROM subscribers JOIN members ON node = holder ORDER BY subscribers.name");
   while (rows.next()) {
     subscriber_status& each = found.items.emplace_back();
     rows.read(each.name, each.kind, each.node, each.failure);
     if (!owns_partitions(db, rows.read<node_number>())) each.node.reset();
     const auto reached = rows.read<position>();
-    each.behind = head - reached;
-    each.lag = lag_at(db, reached, now);
+    each.behind = std::max<position>(source.end() - reached, 0);
+    each.lag = lag_at(source, reached, now);
   }
   return found;
 }

@@ -2,7 +2,7 @@
 
 #include "holdfast/domain/commands/answers.hpp"
 #include "holdfast/persistence/membership.hpp"
-#include "holdfast/persistence/sql/connection.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
 
@@ -26,9 +26,9 @@ void store_place(connection& db, std::string_view name, node_number here, positi
                  const std::optional<std::string>& failure);
 
 /// How long ago the first entry after `reached` was written.
-[[nodiscard]] millis lag_at(connection& db, position reached, instant now);
+[[nodiscard]] millis lag_at(journal& source, position reached, instant now);
 
 /// Those that a node of the last hour has served.
-[[nodiscard]] subscriber_list read_subscribers(connection& db, instant now);
+[[nodiscard]] subscriber_list read_subscribers(journal& source, instant now);
 
 }  // namespace holdfast::sql

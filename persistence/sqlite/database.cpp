@@ -19,7 +19,7 @@ constexpr std::size_t rows_per_statement = 32;
 /// SQLite's own handler backs off to 100 ms, and would miss every gap between a busy node's commits.
 int wait_for_lock(void* /*context*/, int attempts) {
   constexpr std::chrono::microseconds pause{100};
-  constexpr int attempts_max = 10'000;
+  constexpr int attempts_max = 20'000;
   std::this_thread::sleep_for(pause);
   return attempts < attempts_max ? 1 : 0;
 }
@@ -115,6 +115,7 @@ std::string with_values(std::string statement, std::size_t width, std::size_t he
   boost::replace_first(statement, "?*", fmt::format("VALUES {}", fmt::join(std::vector(height, row), ",")));
   // This spares SQLite a statement journal. The whole transaction is rolled back anyway.
   boost::replace_first(statement, "INSERT INTO", "INSERT OR FAIL INTO");
+  if (statement.starts_with("UPDATE ")) boost::replace_first(statement, "UPDATE ", "UPDATE OR FAIL ");
   return statement;
 }
 
@@ -127,6 +128,10 @@ bool error::is_damage() const {
 
 bool error::is_incomplete_write() const {
   return code_ == SQLITE_FULL || code_ == SQLITE_IOERR_WRITE;
+}
+
+bool error::is_failed_sync() const {
+  return code_ == SQLITE_IOERR_FSYNC;
 }
 
 void database::closer::operator()(sqlite3* opened) const {
@@ -185,7 +190,7 @@ std::unique_ptr<sql::row_source> database::start_for(std::string_view statement,
 }
 
 void database::begin(purpose mode) {
-  run(mode == purpose::write ? "BEGIN IMMEDIATE" : "BEGIN");
+  run(mode == purpose::snapshot ? "BEGIN" : "BEGIN IMMEDIATE");
 }
 
 void database::commit() {
@@ -211,11 +216,6 @@ int database::schema_version() {
 
 void database::set_schema_version(int version) {
   execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, version));
-}
-
-/// A call costs no round trip, and so few rows stay in the cache.
-std::size_t database::rows_per_call() const {
-  return rows_per_statement;
 }
 
 std::int64_t database::last_inserted_row() const {

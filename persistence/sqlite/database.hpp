@@ -21,6 +21,8 @@ public:
   /// Whether a write did not happen in full. A COMMIT that fails so has no whole commit frame in the log.
   [[nodiscard]] bool is_incomplete_write() const;
 
+  [[nodiscard]] bool is_failed_sync() const;
+
 private:
   int code_;
 };
@@ -39,7 +41,9 @@ public:
   void roll_back() noexcept override;
   int schema_version() override;
   void set_schema_version(int version) override;
-  std::size_t rows_per_call() const override;
+  engine kind() const override { return engine::sqlite; }
+  bool shows_unconfirmed_commits() const override { return false; }
+  void stay_connected() override {}
   std::optional<instant> server_time() override { return std::nullopt; }
   std::int64_t generation() const override { return 0; }
   std::unique_ptr<sql::row_source> start(std::string_view statement,

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "holdfast/persistence/file_lock.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
-#include "holdfast/persistence/sqlite/checkpointer.hpp"
 
 namespace holdfast::sqlite {
 namespace {
@@ -49,21 +49,35 @@ void check_ledger(const fs::path& file) {
   const auto db = open_known(file);
   if (fs::file_size(file) <= fully_checked_bytes_max)
     return require_ok(db->value<std::string>("PRAGMA quick_check(1)"));
-  for (const char* table :
-       {"ledger", "nodes", "tenures", "partitions", "skus", "stocks", "held", "quotas", "sales"}) {
-    require_ok(db->value<std::string>("SELECT * FROM pragma_quick_check(?)", table));
+  std::vector<std::string> tables;
+  // These few grow with the history.
+  for (sql::cursor rows = db->query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN "
+                                    "('journal', 'released_journal', 'journal_pages', 'physical_moves', "
+                                    "'allowances', 'differences')");
+       rows.next();) {
+    tables.push_back(rows.read<std::string>());
   }
-  db->run("SELECT max(position) FROM journal");
+  for (const std::string& table : tables)
+    require_ok(db->value<std::string>("SELECT * FROM pragma_quick_check(?)", table));
+  sql::journal stored = sql::journal::of_any_version(*db);
+  static_cast<void>(stored.seal_at(stored.end()));
 }
 
 std::unique_ptr<database> open_ledger(const fs::path& file, database::access mode) {
+  std::shared_ptr<log_copier> own;
+  return open_ledger(file, mode, own);
+}
+
+std::unique_ptr<database> open_ledger(const fs::path& file, database::access mode,
+                                      std::shared_ptr<log_copier>& copier) {
   auto db = std::make_unique<database>(file, mode);
   if (mode == database::access::read) return db;
   // The log is kept at its size between checkpoints, since syncing a file that does not grow is cheaper.
   db->execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
       "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864");
-  db->after_each_commit(std::bind_front(&checkpointer::after_commit, std::make_shared<checkpointer>(file)));
+  if (!copier) copier = std::make_shared<log_copier>(file);
+  db->after_each_commit(std::bind_front(&log_copier::after_commit, copier));
   return db;
 }
 
@@ -76,7 +90,8 @@ sql::audit_report back_up(const fs::path& file, const fs::path& copy) {
     sql::audit_report report = audit(draft);
     {
       database db{draft, database::access::write};
-      db.execute("DELETE FROM nodes; UPDATE ledger SET identity = lower(hex(randomblob(16)))");
+      db.run(db.schema_version() == 1 ? "DELETE FROM nodes" : "DELETE FROM members");
+      db.run("UPDATE ledger SET identity = lower(hex(randomblob(16)))");
     }
     file_lock{draft}.sync();
     fs::rename(draft, copy);

@@ -5,7 +5,6 @@
 #include "holdfast/formats/cursors.hpp"
 #include "holdfast/formats/json.hpp"
 #include "holdfast/persistence/sql/event_reader.hpp"
-#include "holdfast/persistence/sql/journal_table.hpp"
 #include "holdfast/publisher/redis/client.hpp"
 
 namespace holdfast::redis {
@@ -57,14 +56,13 @@ public:
 
 private:
   [[nodiscard]] event_page read_on() const {
-    const sql::transaction snapshot{db_, sql::transaction::kind::snapshot};
-    return sql::read_events(db_, reached_, events_per_script_max);
+    return sql::read_confirmed_events(db_, reached_, events_per_script_max);
   }
 
   /// An empty Redis gets what has not been delivered yet.
   void adopt(const std::string& stored) {
     const std::optional<bookmark> mark = parse_bookmark(stored);
-    if (mark && sql::is_of_this_journal(db_, *mark)) {
+    if (mark && sql::journal{db_}.has(*mark)) {
       reached_ = mark->entry;
     } else if (!stored.empty()) {
       spdlog::warn("the stream {} has events that this ledger has not; was it restored from a backup?",

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "holdfast/domain/commands/validation.hpp"
-#include "holdfast/persistence/sql/journal_table.hpp"
+#include "holdfast/persistence/sql/journal.hpp"
 #include "holdfast/publisher/redis/stock_hashes.hpp"
 
 namespace holdfast::redis {
@@ -43,7 +43,7 @@ private:
     for (const std::string& marker : markers) requests.push_back({marker, {"SETNX", marker, "1"}});
     if (std::ranges::count(server_.run(requests), 1, &reply::number) > 0) generation_.reset();
     if (generation_ == server_.generation()) return;
-    followed_to_ = sql::head_of_journal(db_);
+    followed_to_ = sql::journal::confirmed_in(db_).end();
     generation_ = server_.generation();
     refilled_to_ = "";
     unscanned_ = markers;
@@ -51,9 +51,16 @@ private:
   }
 
   void follow_journal() {
-    const position head = sql::head_of_journal(db_);
-    const position last = std::min(head, followed_to_ + entries_per_step_max);
-    std::vector<sku_name> skus = sql::read_changed_skus(db_, followed_to_, last);
+    position last = followed_to_;
+    std::set<sku_name> changed;
+    sql::journal::confirmed_in(db_).for_each_page(followed_to_, [&](const journal_page& page) {
+      for (const journal_entry& entry : page.entries()) {
+        if (!entry.sku.empty()) changed.emplace(entry.sku);
+      }
+      last = page.last();
+      return last - followed_to_ < entries_per_step_max;
+    });
+    std::vector<sku_name> skus{changed.begin(), changed.end()};
     const instant now = clock_.now();
     const auto first_open =
         std::ranges::find_if(quota_ends_, [&](const auto& end) { return end.first > now; });

@@ -1,8 +1,6 @@
 #include "holdfast/publisher/redis/stock_hashes.hpp"
 
 #include "holdfast/domain/stock/report.hpp"
-#include "holdfast/persistence/sql/journal_table.hpp"
-#include "holdfast/persistence/sql/stock_tables.hpp"
 
 namespace holdfast::redis {
 namespace {
@@ -64,15 +62,17 @@ void describe(sku_stock& stock, const warehouse_priorities& priorities, instant 
 }  // namespace
 
 std::vector<sku_name> stock_hashes::skus_after(const sku_name& after) {
-  return sql::read_sku_names(db_, after, skus_per_pipeline);
+  const sql::transaction snapshot{db_, sql::transaction::kind::snapshot};
+  sql::journal source = sql::journal::confirmed_in(db_);
+  return stocks_.skus_after(source, after, skus_per_pipeline);
 }
 
 std::vector<mirrored_sku> stock_hashes::read_ledger(std::span<const sku_name> skus) {
   const sql::transaction snapshot{db_, sql::transaction::kind::snapshot};
+  sql::journal source = sql::journal::confirmed_in(db_);
   const instant now = ledger_.clock->now();
-  const std::string version =
-      fmt::format("{:016}.{:014}", sql::head_of_journal(db_), now.time_since_epoch().count());
-  std::vector<sku_stock> stocks = sql::read_skus(db_, skus);
+  const std::string version = fmt::format("{:016}.{:014}", source.end(), now.time_since_epoch().count());
+  std::vector<sku_stock> stocks = stocks_.read(source, skus).found;
   std::vector<mirrored_sku> all;
   for (auto next = stocks.begin(); const sku_name& sku : skus) {
     mirrored_sku& mirrored = all.emplace_back(mirrored_sku{sku, version});

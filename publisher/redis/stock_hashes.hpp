@@ -1,5 +1,6 @@
 #pragma once
 
+#include "holdfast/persistence/sql/stock_reader.hpp"
 #include "holdfast/publisher/ledger_access.hpp"
 #include "holdfast/publisher/redis/client.hpp"
 
@@ -46,6 +47,7 @@ private:
   client& server_;
   sql::connection& db_;
   const ledger_access& ledger_;
+  sql::stock_reader stocks_;
 };
 
 }  // namespace holdfast::redis

@@ -67,8 +67,7 @@ private:
 
   /// Returns whether there may be more.
   bool read_on() {
-    const sql::transaction snapshot{db_, sql::transaction::kind::snapshot};
-    const event_page page = sql::read_events(db_, read_to_, page_size_max);
+    const event_page page = sql::read_confirmed_events(db_, read_to_, page_size_max);
     for (const event& change : page.items) {
       const auto is_match = [type = type_of(change)](const std::string& pattern) {
         return is_type_match(pattern, type);

@@ -1,8 +1,9 @@
-#include "holdfast/persistence/record_codec.hpp"
+#include "holdfast/persistence/journal/record_codec.hpp"
 
 #include <concepts>
 #include <type_traits>
 
+#include <boost/mp11/algorithm.hpp>
 #include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
 
@@ -21,9 +22,7 @@ concept a = std::same_as<std::remove_const_t<Value>, Type>;
 
 // The stored format. A tag keeps its meaning for ever; a new field takes a new tag.
 
-void fields(a<reservation_line> auto& line, auto field) {
-  field(1, line.sku);
-  field(2, line.warehouse);
+void figures(a<reservation_line> auto& line, auto field) {
   field(3, line.quantity);
   field(4, line.held);
   field(5, line.shipped);
@@ -31,6 +30,12 @@ void fields(a<reservation_line> auto& line, auto field) {
   field(7, line.named);
   field(8, line.from_quota);
   field(9, line.lapsed);
+}
+
+void fields(a<reservation_line> auto& line, auto field) {
+  field(1, line.sku);
+  field(2, line.warehouse);
+  figures(line, field);
 }
 
 void fields(a<sale_charge> auto& charge, auto field) {
@@ -44,16 +49,30 @@ void fields(a<step_mark> auto& step, auto field) {
   field(2, step.fingerprint);
 }
 
-void fields(a<reservation> auto& hold, auto field) {
-  field(1, hold.state);
+enum reservation_field : pbf_tag_type {
+  state_tag = 1,
+  customer_id_tag = 3,
+  expires_at_tag = 4,
+  lines_tag = 7,
+  steps_tag = 9,
+  earlier_steps_tag = 10
+};
+
+/// Apart from the lines and steps, which are written only as far as the journal does not have them.
+void own_fields(a<reservation> auto& hold, auto field) {
+  field(state_tag, hold.state);
   field(2, hold.channel);
-  field(3, hold.customer);
-  field(4, hold.expires_at);
+  field(customer_id_tag, hold.customer);
+  field(expires_at_tag, hold.expires_at);
   field(5, hold.shipped_at);
   field(6, hold.fingerprint);
-  field(7, hold.lines);
   field(8, hold.charges);
-  field(9, hold.steps);
+}
+
+void fields(a<reservation> auto& hold, auto field) {
+  own_fields(hold, field);
+  field(lines_tag, hold.lines);
+  field(steps_tag, hold.steps);
 }
 
 void fields(a<adjust> auto& call, auto field) {
@@ -109,15 +128,13 @@ void fields(a<stock_signal> auto& signal, auto field) {
   field(4, signal.shortfall);
 }
 
-enum record_tag : pbf_tag_type {
-  reservation_record = 1,
-  adjustment_record = 2,
-  policy_record = 3,
-  count_record = 4,
-  transfer_record = 5,
-  quota_move_record = 6,
-  signal_record = 7
-};
+/// A kind's tag is its place in this list, so only append.
+using stored_kinds = boost::mp11::mp_list<void, reservation, adjust, set_policy, count_stock, transfer_stock,
+                                          move_quota, stock_signal>;
+
+template <class Kind>
+requires boost::mp11::mp_contains<stored_kinds, Kind>::value constexpr pbf_tag_type record_tag =
+    boost::mp11::mp_find<stored_kinds, Kind>::value;
 
 template <class Value>
 concept number = std::integral<Value> || std::is_enum_v<Value>;
@@ -191,16 +208,23 @@ struct field_reader {
     value = instant{millis{count}};
   }
 
-  void get(std::string& value) const {
+  void get(std::string_view& value) const {
     expect(protozero::pbf_wire_type::length_delimited);
-    value = in.get_string();
+    const protozero::data_view bytes = in.get_view();
+    value = {bytes.data(), bytes.size()};
+  }
+
+  void get(std::string& value) const {
+    std::string_view text;
+    get(text);
+    value = text;
   }
 
   template <class Tag>
   void get(name<Tag>& value) const {
-    std::string text;
+    std::string_view text;
     get(text);
-    value = std::move(text);
+    value = text;
   }
 
   void get(message auto& value) const {
@@ -245,49 +269,76 @@ auto read_record(std::string_view name, std::string_view bytes, const auto& read
   }
 }
 
-template <class Kind>
-record read_as(std::string_view id, pbf_reader& in) {
-  Kind subject{.id = id};
-  field_reader{in}.get(subject);
-  return subject;
+void write_reservation(pbf_writer& records, const reservation& hold, known_elsewhere known) {
+  pbf_writer out{records, record_tag<reservation>};
+  own_fields(hold, field_writer{out});
+  for (std::size_t at = 0; const reservation_line& line : hold.lines) {
+    const journal_row* moved = at < known.movements.size() ? &known.movements[at++] : nullptr;
+    pbf_writer nested{out, lines_tag};
+    // A line always has a quantity, so it is never empty.
+    moved != nullptr && moved->sku == line.sku && moved->warehouse == line.warehouse
+        ? figures(line, field_writer{nested})
+        : fields(line, field_writer{nested});
+  }
+  for (const step_mark& step : std::span{hold.steps}.subspan(known.earlier_steps))
+    field_writer{out}.put(steps_tag, step);
+  field_writer{out}(earlier_steps_tag, static_cast<units>(known.earlier_steps));
 }
 
 }  // namespace
 
-void encode(const record& subject, std::string& bytes) {
-  ensure(!std::holds_alternative<std::monostate>(subject), "only a record that exists is stored");
+void encode(const record& subject, std::string& bytes, known_elsewhere known) {
   pbf_writer out{bytes};
-  const field_writer writer{out};
-  if (const auto* hold = std::get_if<reservation>(&subject)) writer.put(reservation_record, *hold);
-  if (const auto* call = std::get_if<adjust>(&subject)) writer.put(adjustment_record, *call);
-  if (const auto* call = std::get_if<set_policy>(&subject)) writer.put(policy_record, *call);
-  if (const auto* call = std::get_if<count_stock>(&subject)) writer.put(count_record, *call);
-  if (const auto* call = std::get_if<transfer_stock>(&subject)) writer.put(transfer_record, *call);
-  if (const auto* call = std::get_if<move_quota>(&subject)) writer.put(quota_move_record, *call);
+  std::visit(overloaded{[](std::monostate) { ensure(false, "only a record that exists is stored"); },
+                        [&](const reservation& hold) { write_reservation(out, hold, known); },
+                        [&]<class Call>(const Call& call) { field_writer{out}.put(record_tag<Call>, call); }},
+             subject);
 }
 
 void encode(const stock_signal& signal, std::string& bytes) {
   pbf_writer out{bytes};
-  field_writer{out}.put(signal_record, signal);
+  field_writer{out}.put(record_tag<stock_signal>, signal);
 }
 
 record decode(std::string_view id, std::string_view bytes) {
   return read_record(id, bytes, [&](pbf_tag_type tag, pbf_reader& in) {
-    switch (tag) {
-      case reservation_record: return read_as<reservation>(id, in);
-      case adjustment_record: return read_as<adjust>(id, in);
-      case policy_record: return read_as<set_policy>(id, in);
-      case count_record: return read_as<count_stock>(id, in);
-      case transfer_record: return read_as<transfer_stock>(id, in);
-      case quota_move_record: return read_as<move_quota>(id, in);
-      default: throw protozero::invalid_tag_exception{};
+    record subject;
+    using kinds = boost::mp11::mp_transform<std::type_identity, boost::mp11::mp_pop_front<record>>;
+    boost::mp11::mp_for_each<kinds>([&]<class Kind>(std::type_identity<Kind> /*kind*/) {
+      if (tag != record_tag<Kind>) return;
+      Kind& found = subject.emplace<Kind>();
+      found.id = id;
+      field_reader{in}.get(found);
+    });
+    if (std::holds_alternative<std::monostate>(subject)) throw protozero::invalid_tag_exception{};
+    return subject;
+  });
+}
+
+record_summary summarise(std::string_view id, std::string_view bytes) {
+  return read_record(id, bytes, [](pbf_tag_type tag, pbf_reader& in) {
+    if (tag != record_tag<reservation>) throw protozero::invalid_tag_exception{};
+    field_reader{in}.expect(protozero::pbf_wire_type::length_delimited);
+    record_summary summary;
+    hold_state state = hold_state::ordered;
+    for (pbf_reader nested = in.get_message(); nested.next();) {
+      summary.has_steps = summary.has_steps || nested.tag() == steps_tag;
+      switch (const field_reader field{nested}; nested.tag()) {
+        case state_tag: field.get(state); break;
+        case customer_id_tag: field.get(summary.customer); break;
+        case expires_at_tag: field.get(summary.deadline); break;
+        case earlier_steps_tag: field.get(summary.earlier_steps); break;
+        default: nested.skip();
+      }
     }
+    if (!has_deadline(state)) summary.deadline.reset();
+    return summary;
   });
 }
 
 stock_signal decode_signal(std::string_view sku, std::string_view bytes) {
   return read_record(sku, bytes, [](pbf_tag_type tag, pbf_reader& in) {
-    if (tag != signal_record) throw protozero::invalid_tag_exception{};
+    if (tag != record_tag<stock_signal>) throw protozero::invalid_tag_exception{};
     stock_signal signal;
     field_reader{in}.get(signal);
     return signal;

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "holdfast/actors/coordinator/job_queue.hpp"
+
+namespace holdfast {
+
+/// The jobs that wait for overdue holds to give back their units.
+///
+/// After a takeover, a buyer would be told `sold_out` of units that are about to be free, so buyers wait a
+/// little for the backlog. `refund_due` cannot be taken back at all, so the writer sends a late payment back
+/// for as long as any node has such a hold.
+class deferred_jobs {
+public:
+  explicit deferred_jobs(job_table& jobs) : jobs_(jobs) {}
+
+  void start_term(instant now) { term_began_ = now; }
+
+  /// Whether holds that fell due before the term began are still being expired.
+  [[nodiscard]] bool is_catching_up(instant earliest_due, instant now) const {
+    return earliest_due <= term_began_ && now - term_began_ < catch_up_max;
+  }
+
+  void add(job& taker) {
+    taker.at = stage::deferred;
+    (is_late_payment(taker) ? payments_ : buyers_).push(taker);
+  }
+
+  [[nodiscard]] job* next_buyer() { return next_in(buyers_); }
+  [[nodiscard]] job* next_payment() { return next_in(payments_); }
+  [[nodiscard]] bool has_payments() { return payments_.peek(jobs_) != nullptr; }
+
+  void prune() {
+    buyers_.prune(jobs_);
+    payments_.prune(jobs_);
+  }
+
+  [[nodiscard]] static bool is_late_payment(const job& taker) {
+    return std::get<change::take>(taker.work.action).why == cause::late_pay;
+  }
+
+private:
+  /// A backlog that takes longer than this to expire is no reason to sell nothing.
+  static constexpr millis catch_up_max{2'000};
+
+  /// A job whose own hold fell due meanwhile has gone on by itself.
+  job* next_in(job_queue& queue) {
+    job* next = queue.pop(jobs_);
+    while (next != nullptr && next->at != stage::deferred) next = queue.pop(jobs_);
+    return next;
+  }
+
+  job_table& jobs_;
+  instant term_began_;
+  job_queue buyers_;
+  job_queue payments_;
+};
+
+}  // namespace holdfast

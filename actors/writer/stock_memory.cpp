@@ -1,0 +1,161 @@
+#include "holdfast/actors/writer/stock_memory.hpp"
+
+#include <utility>
+
+#include "holdfast/base/ensure.hpp"
+
+namespace holdfast {
+namespace {
+
+constexpr std::size_t keys_per_load_max = 4'096;
+
+/// Moves the first of `wanted` that are not `resident` into a list.
+template <class Key>
+std::vector<Key> take_some(std::set<Key>& wanted, const auto& is_resident) {
+  std::vector<Key> some;
+  while (!wanted.empty() && some.size() < keys_per_load_max) {
+    auto next = wanted.extract(wanted.begin());
+    if (!is_resident(next.value())) some.push_back(std::move(next.value()));
+  }
+  return some;
+}
+
+}  // namespace
+
+// The writer's token is a hash, so counting on from it meets no epoch of another writer's.
+epoch stock_memory::fresh_epoch() {
+  const auto fresh = static_cast<epoch>(++last_epoch_);
+  return fresh == epoch::none || fresh == epoch::any ? fresh_epoch() : fresh;
+}
+
+stock_memory::resident* stock_memory::use(const sku_name& sku, steady_time now) {
+  const auto found = skus_.find(sku.text());
+  if (found == skus_.end()) {
+    wanted_skus_.insert(sku);
+    return nullptr;
+  }
+  found->second->used_at = now;
+  return found->second.get();
+}
+
+const stock_memory::resident* stock_memory::find(const sku_name& sku) const {
+  const auto found = skus_.find(sku.text());
+  return found != skus_.end() ? found->second.get() : nullptr;
+}
+
+std::vector<sku_name> stock_memory::names() const {
+  std::vector<sku_name> all;
+  for (const auto& [sku, each] : skus_) {
+    if (each->can_sell()) all.push_back(each->stock.sku);
+  }
+  return all;
+}
+
+bool stock_memory::open_for(const batch_entry& each, working_set& open, steady_time now) {
+  if (open.skus.all().empty()) opened_.clear();
+  bool has_all = true;
+  for_each_sku(each, [&](const sku_name& sku) {
+    if (open.skus.is_open(sku)) return;
+    resident* found = use(sku, now);
+    if (found == nullptr) {
+      has_all = false;
+    } else if (found->is_damaged) {
+      open.damaged.insert(sku);
+    } else {
+      open.open(found->stock);
+      opened_.push_back(found);
+    }
+  });
+  for (allowance_key& key : allowances_of(each, open.sales)) {
+    const auto found = allowances_.find(key);
+    if (found == allowances_.end()) {
+      wanted_allowances_.insert(std::move(key));
+      has_all = false;
+      continue;
+    }
+    found->second.used_at = now;
+    open.allowances.try_emplace(std::move(key), allowance{found->second.taken});
+  }
+  return has_all;
+}
+
+std::map<node_number, stock_news> stock_memory::close(const working_set& open, position head,
+                                                      const links& peers) {
+  std::map<node_number, stock_news> news;
+  for (auto next = opened_.begin(); const open_sku& sku : open.skus.all()) {
+    resident& kept = **next++;
+    ensure(&kept.stock == &sku.stock(), "the working set was opened from this memory");
+    const sku_name& name = kept.stock.sku;
+    // Its quota manager may have loaded it from an earlier writer, or have missed the news.
+    if (sku.void_epoch() != epoch::none)
+      news[peers.manager_of(name).node].invalidations.push_back({name, sku.void_epoch()});
+    if (!sku.is_changed()) continue;
+    kept.changed_at = head;
+    if (kept.dealt_to == node_number::none) continue;
+    if (sku.is_epoch_raised()) {
+      news[std::exchange(kept.dealt_to, node_number::none)].invalidations.push_back(
+          {name, sku.first_epoch()});
+    } else if (portions freed = sku.freed(); !freed.empty()) {
+      news[kept.dealt_to].credits.push_back({name, kept.stock.epoch, std::move(freed)});
+    }
+  }
+  for (const auto& [key, used] : open.allowances) {
+    if (!used.is_changed) continue;
+    kept_allowance& kept = allowances_.at(key);
+    kept.taken = used.taken;
+    kept.changed_at = head;
+  }
+  return news;
+}
+
+std::optional<stock_memory::load> stock_memory::begin_load() {
+  if (is_loading_ || (wanted_skus_.empty() && wanted_allowances_.empty())) return std::nullopt;
+  is_loading_ = true;
+  return load{
+      take_some(wanted_skus_, [&](const sku_name& sku) { return skus_.contains(sku.text()); }),
+      take_some(wanted_allowances_, [&](const allowance_key& key) { return allowances_.contains(key); })};
+}
+
+stock_memory::resident& stock_memory::add(const sku_name& sku, steady_time now) {
+  auto added = std::make_unique<resident>(resident{.stock = {sku, fresh_epoch()}, .used_at = now});
+  const std::string_view key = added->stock.sku.text();
+  const auto [place, is_new] = skus_.emplace(key, std::move(added));
+  ensure(is_new, "only a load brings a SKU into memory");
+  return *place->second;
+}
+
+void stock_memory::end_load(load done, steady_time now) {
+  is_loading_ = false;
+  for (auto found = done.stocks.found.begin(); const sku_name& sku : done.skus) {
+    sku_stock& stock = add(sku, now).stock;
+    if (found == done.stocks.found.end() || found->sku != sku) continue;
+    stock.pinned_buckets = found->pinned_buckets;
+    stock.warehouses = std::move(found++->warehouses);
+  }
+  for (sku_name& sku : done.stocks.damaged) {
+    skus_.at(sku.text())->is_damaged = true;
+    damaged_.insert(std::move(sku));
+  }
+  for (std::size_t at = 0; at < done.allowances.size(); ++at)
+    allowances_.emplace(std::move(done.allowances[at]), kept_allowance{done.taken.at(at), 0, now});
+}
+
+bool stock_memory::evict(position checkpoint, steady_time idle_since, std::size_t skus_max) {
+  const auto may_go = [&](const auto& kept) {
+    return kept.changed_at <= checkpoint && kept.used_at <= idle_since;
+  };
+  for (const sku_name& sku : std::exchange(damaged_, {})) skus_.erase(sku.text());
+  erase_if(allowances_, [&](const auto& entry) { return may_go(entry.second); });
+  if (skus_.size() > skus_max) {
+    // With room to spare, so that the next few loads need no such pass.
+    std::size_t excess = skus_.size() - skus_max + skus_max / 16;
+    erase_if(skus_, [&](const auto& entry) {
+      const bool goes = excess > 0 && may_go(*entry.second);
+      excess -= goes ? 1 : 0;
+      return goes;
+    });
+  }
+  return !allowances_.empty() || skus_.size() > skus_max;
+}
+
+}  // namespace holdfast

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "holdfast/actors/steady_time.hpp"
+#include "holdfast/messages/links.hpp"
+#include "holdfast/persistence/ledger_lookup.hpp"
+
+namespace holdfast {
+
+/// The stock and the allowances that the writer works on: the checkpoint, plus every commit since.
+///
+/// Only what the checkpoint already shows may leave, so whatever is not here can be loaded from the tables
+/// alone. Asking for something that is not here puts it on the list for the next load.
+class stock_memory {
+public:
+  struct resident {
+    /// Without warehouses, the SKU does not exist.
+    sku_stock stock;
+    bool is_damaged = false;
+    /// The node whose quota manager has the present epoch, if any has.
+    node_number dealt_to = node_number::none;
+    position changed_at = 0;
+    steady_time used_at;
+
+    [[nodiscard]] bool can_sell() const { return !stock.warehouses.empty(); }
+  };
+
+  struct load {
+    std::vector<sku_name> skus;
+    std::vector<allowance_key> allowances;
+    stock_reading stocks;
+    std::vector<units> taken;
+  };
+
+  explicit stock_memory(term_token writer) : last_epoch_(static_cast<std::uint64_t>(writer)) {}
+
+  [[nodiscard]] epoch fresh_epoch();
+
+  /// Null if the SKU has to be loaded first.
+  [[nodiscard]] resident* use(const sku_name& sku, steady_time now);
+  [[nodiscard]] const resident* find(const sku_name& sku) const;
+  [[nodiscard]] std::vector<sku_name> names() const;
+
+  /// Puts all that an entry needs into the working set. Returns false if some of it has to be loaded first.
+  [[nodiscard]] bool open_for(const batch_entry& each, working_set& open, steady_time now);
+
+  /// Takes back a working set whose commit ends at `head`. Returns the news for each quota manager.
+  [[nodiscard]] std::map<node_number, stock_news> close(const working_set& open, position head,
+                                                        const links& peers);
+
+  /// What to load next, if anything. There is one load at a time.
+  [[nodiscard]] std::optional<load> begin_load();
+  void end_load(load done, steady_time now);
+  void cancel_load() { is_loading_ = false; }
+
+  /// Lets go of what is clean and has been idle since `idle_since`: allowances, and SKUs past `skus_max`.
+  /// Damaged SKUs go too, so that a repair takes effect. Returns whether any of those are left.
+  bool evict(position checkpoint, steady_time idle_since, std::size_t skus_max);
+
+private:
+  struct kept_allowance {
+    units taken = 0;
+    position changed_at = 0;
+    steady_time used_at;
+  };
+
+  resident& add(const sku_name& sku, steady_time now);
+
+  std::uint64_t last_epoch_;
+  /// The keys are the residents' own names.
+  boost::unordered_flat_map<std::string_view, std::unique_ptr<resident>> skus_;
+  boost::unordered_flat_map<allowance_key, kept_allowance> allowances_;
+  std::set<sku_name> damaged_;
+  /// In the order of the working set's SKUs.
+  std::vector<resident*> opened_;
+
+  std::set<sku_name> wanted_skus_;
+  std::set<allowance_key> wanted_allowances_;
+  bool is_loading_ = false;
+};
+
+}  // namespace holdfast

@@ -1,0 +1,71 @@
+#include "holdfast/persistence/journal/journal_fold.hpp"
+
+#include <algorithm>
+
+#include "holdfast/persistence/journal/record_codec.hpp"
+#include "holdfast/persistence/storage_error.hpp"
+
+namespace holdfast {
+
+void journal_fold::add(const journal_page& page) {
+  if (page.first() > last + 1)
+    throw storage_error{fmt::format("the journal lacks its entries {} to {}", last + 1, page.first() - 1)};
+  for (const journal_entry& entry : page.entries()) {
+    if (entry.at <= last) continue;
+    if (entry.quantity != 0) {
+      stock_change& stock = skus[entry.sku].stocks[entry.warehouse];
+      stock.moved.move(entry.source, entry.target, entry.quantity);
+      if (physical_gain(entry) != 0)
+        stock.moved_at = std::max(stock.moved_at, entry.happened_at.value_or(entry.time));
+    } else if (entry.why == cause::shortfall || entry.why == cause::shortfall_cleared) {
+      const stock_signal signal = decode_signal(entry.sku, entry.record);
+      skus[signal.sku].stocks[signal.warehouse.value_or("")].is_short = signal.shortfall > 0;
+      short_skus.insert(signal.sku);
+    }
+  }
+  add(page.effects());
+  last = page.last();
+}
+
+void journal_fold::add(commit_effects effects) {
+  for (stock_settings& changed : effects.stocks) {
+    if (changed.is_new) grown_skus.insert(changed.sku);
+    std::unique_ptr<stock_settings>& known = skus[changed.sku].stocks[changed.warehouse].settings;
+    changed.is_new = changed.is_new || (known && known->is_new);
+    known = std::make_unique<stock_settings>(std::move(changed));
+  }
+  for (const bucket_pin& pin : effects.pins) skus[pin.sku].pinned_buckets = pin.buckets;
+  for (allowance_use& use : effects.allowances) allowances[{use.sale, std::move(use.customer)}] = use.taken;
+  for (const sale& rules : effects.sales_set) {
+    sales[rules.name] = rules;
+    last_sale = std::max(last_sale, rules.serial);
+  }
+  for (const sale_name& name : effects.sales_removed) sales[name].reset();
+}
+
+bool journal_fold::apply_to(sku_stock& stock) const {
+  const auto found = skus.find(stock.sku);
+  if (found == skus.end()) return true;
+  stock.pinned_buckets = found->second.pinned_buckets.value_or(stock.pinned_buckets);
+  for (const auto& [warehouse, change] : found->second.stocks) {
+    auto local = std::ranges::lower_bound(stock.warehouses, warehouse, {}, &warehouse_stock::warehouse);
+    if (local == stock.warehouses.end() || local->warehouse != warehouse) {
+      if (!change.settings || !change.settings->is_new) return false;
+      local = stock.warehouses.insert(local, {.warehouse = warehouse});
+    }
+    local->level += change.moved;
+    local->moved_at = std::max(local->moved_at, change.moved_at);
+    if (!change.settings) continue;
+    local->safety_setting = change.settings->safety_setting;
+    local->priority = change.settings->priority;
+    local->counted_at = change.settings->counted_at;
+    local->quotas = change.settings->quotas;
+  }
+  return true;
+}
+
+void journal_fold::apply_to(sale_book& book) const {
+  for (const auto& [name, rules] : sales) rules ? book.set(*rules) : book.remove(name);
+}
+
+}  // namespace holdfast

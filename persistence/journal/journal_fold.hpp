@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include <boost/container/flat_map.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "holdfast/domain/journal/working_set.hpp"
+#include "holdfast/persistence/journal/journal_page.hpp"
+
+namespace holdfast {
+
+/// What a stretch of the journal comes to: what to add to the levels, and the last value of all else. A
+/// checkpoint stores one, and a reader lays one over the checkpoint.
+struct journal_fold {
+  struct stock_change {
+    levels moved;
+    instant moved_at;
+    /// Most changes are to the levels alone.
+    std::unique_ptr<stock_settings> settings;
+    /// Whether it is left with a shortfall, if that has changed.
+    std::optional<bool> is_short;
+  };
+
+  struct sku_change {
+    boost::container::small_flat_map<warehouse_name, stock_change, 1> stocks;
+    std::optional<int> pinned_buckets;
+  };
+
+  explicit journal_fold(position start = 0) : after(start), last(start) {}
+
+  /// Throws `storage_error` unless it is the next page.
+  void add(const journal_page& page);
+
+  /// Returns false if `stock` lacks a warehouse that this stretch takes for granted.
+  [[nodiscard]] bool apply_to(sku_stock& stock) const;
+  void apply_to(sale_book& book) const;
+
+  position after;
+  position last;
+  boost::unordered_flat_map<sku_name, sku_change> skus;
+  /// Those that got a new warehouse, which may be their first.
+  std::set<sku_name> grown_skus;
+  /// Those in which a shortfall began, changed or ended.
+  std::set<sku_name> short_skus;
+  boost::unordered_flat_map<allowance_key, units> allowances;
+  /// Absent for one that was removed.
+  std::map<sale_name, std::optional<sale>> sales;
+  sale_serial last_sale{};
+
+private:
+  void add(commit_effects effects);
+};
+
+}  // namespace holdfast

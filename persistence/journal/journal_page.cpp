@@ -1,0 +1,177 @@
+#include "holdfast/persistence/journal/journal_page.hpp"
+
+#include <algorithm>
+
+#include <boost/json/monotonic_resource.hpp>
+#include <boost/json/parse.hpp>
+#include <protozero/pbf_reader.hpp>
+
+#include "holdfast/domain/journal/digest.hpp"
+#include "holdfast/persistence/journal/effects_codec.hpp"
+#include "holdfast/persistence/journal/record_codec.hpp"
+#include "holdfast/persistence/storage_error.hpp"
+
+namespace holdfast {
+namespace {
+
+namespace json = boost::json;
+
+std::string_view text_at(const json::array& values, std::size_t place, std::string_view otherwise = {}) {
+  return place < values.size() && !values[place].is_null() ? std::string_view{values[place].as_string()}
+                                                           : otherwise;
+}
+
+std::string_view next_text(protozero::pbf_reader& in) {
+  if (in.wire_type() != protozero::pbf_wire_type::length_delimited)
+    throw protozero::unknown_pbf_wire_type_exception{};
+  const protozero::data_view bytes = in.get_view();
+  return {bytes.data(), bytes.size()};
+}
+
+std::int64_t next_number(protozero::pbf_reader& in) {
+  if (in.wire_type() != protozero::pbf_wire_type::varint) throw protozero::unknown_pbf_wire_type_exception{};
+  return in.get_int64();
+}
+
+storage_error damaged_page(position last, std::string_view why) {
+  return storage_error{fmt::format("the journal's page that ends at {} is damaged: {}", last, why)};
+}
+
+}  // namespace
+
+std::uint64_t journal_entry::seal() const {
+  return checksum_of(fmt::format("{} {} {}\n{}\n{}\n{}", time.time_since_epoch().count(), quantity,
+                                 reservation, change, sku, record));
+}
+
+cause stored_cause(std::string_view text) {
+  const std::optional<cause> known = cause_names.parse(text);
+  if (!known) throw storage_error{fmt::format("the journal names the unknown cause '{}'", text)};
+  return *known;
+}
+
+account stored_account(std::string_view text) {
+  const std::optional<account> known = parse_account(text);
+  if (!known) throw storage_error{fmt::format("the journal names the unknown account '{}'", text)};
+  return *known;
+}
+
+struct journal_page::text_memory {
+  explicit text_memory(std::size_t likely_bytes)
+      : arena(likely_bytes), movements(json::storage_ptr{&arena}) {}
+
+  json::monotonic_resource arena;
+  json::value movements;
+};
+
+journal_page::journal_page(stored_page stored)
+    : stored_(std::move(stored)), text_(std::make_unique<text_memory>(6 * stored_.movements.size())) {
+  // Every entry but a blank one takes some bytes.
+  const position count = last() - first() + 1;
+  if (count < 1 || count > std::ssize(stored_.movements) + std::ssize(stored_.records))
+    throw damaged_page(last(), "it has the wrong length");
+  entries_.resize(count, {.time = stored_.at});
+  for (position at = first(); journal_entry & entry : entries_) entry.at = at++;
+  try {
+    read_movements();
+    read_records();
+  } catch (const std::exception& failure) {
+    throw damaged_page(last(), failure.what());
+  }
+}
+
+journal_page::journal_page(position first, position last)
+    : stored_{last, first}, text_(std::make_unique<text_memory>(4'096)) {}
+
+journal_page::~journal_page() = default;
+
+void journal_page::add(journal_entry entry) {
+  for (std::string_view* text :
+       {&entry.sku, &entry.warehouse, &entry.reservation, &entry.change, &entry.key, &entry.record}) {
+    auto* copy = static_cast<char*>(text_->arena.allocate(text->size(), 1));
+    *text = {copy, std::ranges::copy(*text, copy).out};
+  }
+  entries_.push_back(entry);
+}
+
+void journal_page::read_movements() {
+  text_->movements = json::parse(stored_.movements, &text_->arena);
+  for (const json::value& each : text_->movements.as_array()) {
+    const json::array& run = each.as_array();
+    const cause why = stored_cause(text_at(run, 1));
+    const account source = stored_account(text_at(run, 2));
+    const account target = stored_account(text_at(run, 3));
+    auto offset = run.at(0).to_number<std::size_t>();
+    for (const json::value& moved : run.at(4).as_array()) {
+      const json::array& line = moved.as_array();
+      journal_entry& entry = entries_.at(offset++);
+      entry.why = why;
+      entry.source = source;
+      entry.target = target;
+      entry.sku = text_at(line, 0);
+      entry.quantity = line.at(1).as_int64();
+      entry.warehouse = text_at(line, 2, default_warehouse);
+      entry.reservation = text_at(run, 5);
+      entry.key = text_at(run, 6);
+      entry.change = text_at(run, 7);
+    }
+  }
+}
+
+void journal_page::read_records() {
+  for (protozero::pbf_reader changes{stored_.records}; changes.next(page_field::change);) {
+    const std::string_view change = next_text(changes);
+    protozero::pbf_reader in{change.data(), change.size()};
+    if (!in.next(page_field::offset)) throw protozero::invalid_tag_exception{};
+    journal_entry& entry = entries_.at(next_number(in));
+    entry.previous = 0;
+    while (in.next()) {
+      switch (in.tag()) {
+        case page_field::record: entry.record = next_text(in); break;
+        case page_field::distance: entry.previous = entry.at - next_number(in); break;
+        case page_field::happened_at: entry.happened_at = instant{millis{next_number(in)}}; break;
+        case page_field::cause: entry.why = stored_cause(next_text(in)); break;
+        case page_field::reservation: entry.reservation = next_text(in); break;
+        case page_field::change_id: entry.change = next_text(in); break;
+        case page_field::sku: entry.sku = next_text(in); break;
+        case page_field::key: entry.key = next_text(in); break;
+        default: in.skip();
+      }
+    }
+  }
+  for (std::size_t at = 1; at < entries_.size(); ++at) {
+    if (entries_[at].record.empty()) entries_[at].happened_at = entries_[at - 1].happened_at;
+  }
+}
+
+const journal_entry& journal_page::at(position entry) const {
+  const auto found = std::ranges::lower_bound(entries_, entry, {}, &journal_entry::at);
+  if (found == entries_.end() || found->at != entry)
+    throw storage_error{fmt::format("the journal has lost its entry {}", entry)};
+  return *found;
+}
+
+record journal_page::record_at(const journal_entry& entry) const {
+  record subject = decode(entry.change.empty() ? entry.reservation : entry.change, entry.record);
+  if (auto* hold = std::get_if<reservation>(&subject)) {
+    for (position moved_at = entry.at; reservation_line & line : hold->lines) {
+      if (line.sku.text().empty()) {
+        const journal_entry& moved = at(moved_at);
+        line.sku = moved.sku;
+        line.warehouse = moved.warehouse;
+      }
+      ++moved_at;
+    }
+  }
+  return subject;
+}
+
+commit_effects journal_page::effects() const {
+  try {
+    return stored_.effects ? decode_effects(*stored_.effects) : commit_effects{};
+  } catch (const std::exception& failure) {
+    throw damaged_page(last(), failure.what());
+  }
+}
+
+}  // namespace holdfast

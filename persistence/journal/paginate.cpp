@@ -1,0 +1,195 @@
+#include "holdfast/persistence/journal/paginate.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <boost/json/serializer.hpp>
+#include <protozero/pbf_writer.hpp>
+
+#include "holdfast/persistence/journal/effects_codec.hpp"
+#include "holdfast/persistence/journal/record_codec.hpp"
+
+namespace holdfast {
+namespace {
+
+/// A row of this size fills one 8 KiB page of either database.
+constexpr std::size_t page_bytes_max = 8'000;
+
+/// What the rows of one change have in common.
+struct change_heading {
+  explicit change_heading(const journal_row& first) {
+    const batch_entry& origin = *first.origin;
+    std::visit(overloaded{[](std::monostate) {},
+                          [&](const holdfast::reservation& hold) { reservation = hold.id.text(); },
+                          [&](const auto& call) { change = call.id.text(); }},
+               origin.subject);
+    // A request that finds a hold overdue is not why it expires.
+    if (origin.by && first.why != cause::expire) key = origin.by->name.text();
+  }
+
+  std::string_view reservation;
+  std::string_view change;
+  std::string_view key;
+};
+
+std::size_t steps_stored_before(const batch_entry& posted) {
+  const auto* hold = std::get_if<reservation>(&posted.subject);
+  if (hold == nullptr) return 0;
+  const auto* take = std::get_if<change::take>(&posted.action);
+  const auto* cut = take != nullptr ? take->exchange.get() : std::get_if<change::removal>(&posted.action);
+  return hold->steps.size() - (cut != nullptr && cut->mark ? 1 : 0);
+}
+
+class paginator {
+public:
+  explicit paginator(const ledger_commit& commit) : commit_(commit) { start_page(commit.after + 1); }
+
+  std::vector<stored_page> run() && {
+    for (std::span rest{commit_.rows}; !rest.empty();) {
+      const auto is_next_change = [&](const journal_row& row) { return row.origin != rest.front().origin; };
+      const std::span rows{rest.begin(), std::ranges::find_if(rest, is_next_change)};
+      add(std::ssize(rows), [&] { write_change(rows); });
+      rest = rest.subspan(rows.size());
+    }
+    for (const signal_row& row : commit_.signals) add(1, [&] { write_signal(row); });
+    page_.last = commit_.head();
+    page_.ends_commit = true;
+    if (!commit_.effects.is_empty()) page_.effects = encode_effects(commit_.effects);
+    end_page();
+    return std::move(pages_);
+  }
+
+private:
+  void start_page(position first) {
+    page_ = {.last = first - 1, .first = first, .at = commit_.at, .physical_until = commit_.physical_until};
+    page_.movements = "[";
+  }
+
+  void end_page() {
+    page_.movements += ']';
+    pages_.push_back(std::move(page_));
+  }
+
+  void add(position length, const auto& write) {
+    const std::size_t movements_before = page_.movements.size();
+    const std::size_t records_before = page_.records.size();
+    write();
+    if (page_.movements.size() + page_.records.size() > page_bytes_max && next_offset() > 0) {
+      page_.movements.resize(movements_before);
+      page_.records.resize(records_before);
+      end_page();
+      start_page(pages_.back().last + 1);
+      page_.movements.reserve(page_bytes_max);
+      write();
+    }
+    page_.last += length;
+  }
+
+  [[nodiscard]] position next_offset() const { return page_.last + 1 - page_.first; }
+
+  void write_change(std::span<const journal_row> rows) {
+    const journal_row& first = rows.front();
+    const batch_entry& origin = *first.origin;
+    const change_heading heading{first};
+    const bool has_moved = first.quantity != 0;
+    record_.clear();
+    encode(origin.subject, record_, {has_moved ? rows : rows.first(0), steps_stored_before(origin)});
+
+    protozero::pbf_writer changes{page_.records};
+    protozero::pbf_writer out{changes, page_field::change};
+    out.add_int64(page_field::offset, next_offset());
+    out.add_bytes(page_field::record, record_);
+    if (origin.stored_at > 0) out.add_int64(page_field::distance, page_.last + 1 - origin.stored_at);
+    const auto dated =
+        std::ranges::find_if(rows, [](const journal_row& row) { return row.happened_at.has_value(); });
+    if (dated != rows.end())
+      out.add_int64(page_field::happened_at, dated->happened_at->time_since_epoch().count());
+    if (has_moved) return write_movements(rows, heading);
+    write_field(out, page_field::cause, cause_names.text_of(first.why));
+    write_field(out, page_field::reservation, heading.reservation);
+    write_field(out, page_field::change_id, heading.change);
+    write_field(out, page_field::sku, first.sku.text());
+    write_field(out, page_field::key, heading.key);
+  }
+
+  void write_signal(const signal_row& row) {
+    record_.clear();
+    encode(row.signal, record_);
+    protozero::pbf_writer changes{page_.records};
+    protozero::pbf_writer out{changes, page_field::change};
+    out.add_int64(page_field::offset, next_offset());
+    out.add_bytes(page_field::record, record_);
+    write_field(out, page_field::cause, cause_names.text_of(row.why));
+    write_field(out, page_field::sku, row.signal.sku.text());
+  }
+
+  static void write_field(protozero::pbf_writer& out, protozero::pbf_tag_type tag, std::string_view text) {
+    if (!text.empty()) out.add_string(tag, text.data(), text.size());
+  }
+
+  void write_movements(std::span<const journal_row> rows, const change_heading& heading) {
+    for (position offset = next_offset(); !rows.empty();) {
+      const journal_row& first = rows.front();
+      const std::span run{rows.begin(), std::ranges::find_if(rows, [&](const journal_row& row) {
+                            return row.why != first.why || row.source != first.source ||
+                                   row.target != first.target;
+                          })};
+      write_run(offset, run, heading);
+      offset += std::ssize(run);
+      rows = rows.subspan(run.size());
+    }
+  }
+
+  void write_run(position offset, std::span<const journal_row> run, const change_heading& heading) {
+    std::string& out = page_.movements;
+    out += out.size() > 1 ? ",[" : "[";
+    write_number(offset);
+    const journal_row& first = run.front();
+    for (const std::string_view word :
+         {cause_names.text_of(first.why), to_text(first.source), to_text(first.target)})
+      out.append(",\"").append(word) += '"';
+    for (const journal_row& row : run) {
+      out += &row == &first ? ",[[" : ",[";
+      write_text(row.sku.text());
+      out += ',';
+      write_number(row.quantity);
+      if (row.warehouse.text() != default_warehouse) write_optional(row.warehouse.text());
+      out += ']';
+    }
+    out += ']';
+    write_optional(heading.reservation);
+    if (!heading.key.empty() || !heading.change.empty()) write_optional(heading.key);
+    if (!heading.change.empty()) write_optional(heading.change);
+    out += ']';
+  }
+
+  void write_number(std::int64_t number) {
+    const fmt::format_int digits{number};
+    page_.movements.append(digits.data(), digits.size());
+  }
+
+  void write_optional(std::string_view text) {
+    page_.movements += text.empty() ? ",null" : ",";
+    if (!text.empty()) write_text(text);
+  }
+
+  void write_text(std::string_view text) {
+    for (quoter_.reset(text); !quoter_.done();)
+      page_.movements += quoter_.read(quoted_.data(), quoted_.size());
+  }
+
+  const ledger_commit& commit_;
+  std::vector<stored_page> pages_;
+  stored_page page_;
+  std::string record_;
+  boost::json::serializer quoter_;
+  std::array<char, 4 * name_bytes_max> quoted_{};
+};
+
+}  // namespace
+
+std::vector<stored_page> paginate(const ledger_commit& commit) {
+  return commit.head() > commit.after ? paginator{commit}.run() : std::vector<stored_page>{};
+}
+
+}  // namespace holdfast

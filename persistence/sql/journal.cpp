@@ -1,0 +1,163 @@
+#include "holdfast/persistence/sql/journal.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace holdfast::sql {
+namespace {
+
+constexpr std::size_t pages_per_read_max = 64;
+constexpr std::size_t cached_pages_max = 2 * pages_per_read_max;
+
+/// The rows of schema 1 are read as pages of this many. The index points at their ends.
+constexpr position released_page_length = 64;
+
+/// Entries that are closer than this are likely to be in one page.
+constexpr position likely_page_length = 32;
+
+journal_marks read_marks(connection& db) {
+  cursor row = db.query("SELECT released_head, position, confirmed, head FROM fence CROSS JOIN checkpoint");
+  if (!row.next()) throw storage_error{"it is damaged: the table 'fence' or 'checkpoint' is empty"};
+  journal_marks marks;
+  row.read(marks.released, marks.checkpoint, marks.confirmed, marks.head);
+  // Only what is confirmed is ever checkpointed.
+  marks.confirmed = std::max(marks.confirmed, marks.checkpoint);
+  return marks;
+}
+
+stored_page read_page(cursor& row, position last) {
+  stored_page page{last};
+  row.read(page.first, page.at, page.ends_commit, page.physical_until, page.movements, page.records,
+           page.effects);
+  return page;
+}
+
+storage_error lost_entry(position entry) {
+  return storage_error{fmt::format("the journal has lost its entry {}", entry)};
+}
+
+}  // namespace
+
+journal::journal(connection& db) : journal(db, read_marks(db), "released_journal") {}
+
+journal journal::confirmed_in(connection& db, position seen) {
+  journal source{db};
+  source.end_at(std::max(source.marks_.confirmed, seen));
+  return source;
+}
+
+journal journal::of_any_version(connection& db) {
+  if (db.schema_version() != 1) return journal{db};
+  const position head = db.value<position>("SELECT max(position) FROM journal").value_or(0);
+  return {db, {head, head, head, head}, "journal"};
+}
+
+void journal::for_each_page(position after, const std::function<bool(const journal_page&)>& visit) {
+  while (after < std::min(marks_.released, end_)) {
+    const page_ptr page = read_released(after + 1);
+    if (!visit(*page)) return;
+    after = page->last();
+  }
+  // Many callers want only a page or two.
+  for (std::size_t count = 4; after < end_; count = std::min(4 * count, pages_per_read_max)) {
+    std::vector<stored_page> pages;
+    for (cursor rows = db_.query("SELECT * FROM journal_pages WHERE last_entry > ? AND last_entry <= ? ORDER "
+                                 "BY last_entry LIMIT ?",
+                                 after, end_, count);
+         rows.next();) {
+      pages.push_back(read_page(rows, rows.read<position>()));
+    }
+    if (pages.empty()) throw lost_entry(after + 1);
+    after = pages.back().last;
+    for (stored_page& page : pages) {
+      if (!visit(journal_page{std::move(page)})) return;
+    }
+  }
+}
+
+void journal::for_pages_at(std::span<const position> entries,
+                           const std::function<bool(const journal_page&, position)>& visit) {
+  std::size_t ahead = 8;
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    if (*entry > marks_.released && !find_cached(*entry)) {
+      std::vector<position> wanted{*entry};
+      for (auto later = entry; later != entries.end() && wanted.size() < ahead; ++later) {
+        if (*later > marks_.released && std::abs(*later - wanted.back()) >= likely_page_length)
+          wanted.push_back(*later);
+      }
+      fetch(wanted);
+      ahead = pages_per_read_max;
+    }
+    if (!visit(*page_at(*entry), *entry)) return;
+  }
+}
+
+page_ptr journal::page_at(position entry) {
+  if (page_ptr known = find_cached(entry)) return known;
+  if (entry <= marks_.released) {
+    if (cache_.size() >= cached_pages_max) cache_.clear();
+    const page_ptr page = read_released(entry);
+    return cache_[page->last()] = page;
+  }
+  fetch({&entry, 1});
+  page_ptr found = find_cached(entry);
+  if (!found) throw lost_entry(entry);
+  return found;
+}
+
+page_ptr journal::find_cached(position entry) const {
+  const auto found = cache_.lower_bound(entry);
+  return found != cache_.end() && found->second->first() <= entry ? found->second : nullptr;
+}
+
+void journal::fetch(std::span<const position> entries) {
+  if (cache_.size() + entries.size() > cached_pages_max) cache_.clear();
+  table wanted;
+  for (const position entry : entries) wanted.add_row(entry);
+  cursor rows = db_.query_for(
+      "SELECT * FROM journal_pages WHERE last_entry IN "
+      "(SELECT (SELECT min(last_entry) FROM journal_pages WHERE last_entry >= column1) FROM (?*) AS wanted)",
+      wanted);
+  while (rows.next()) {
+    const auto last = rows.read<position>();
+    if (!cache_.contains(last)) cache_.emplace(last, std::make_shared<journal_page>(read_page(rows, last)));
+  }
+}
+
+page_ptr journal::read_released(position entry) {
+  const position before = (entry - 1) / released_page_length * released_page_length;
+  const auto page =
+      std::make_shared<journal_page>(before + 1, std::min(before + released_page_length, marks_.released));
+  cursor rows = db_.query(
+      fmt::format(
+          "SELECT position, at, quantity, sku, warehouse, reservation, change, key_name, record, cause, "
+          "source, target FROM {} WHERE position BETWEEN ? AND ? ORDER BY position",
+          released_table_),
+      page->first(), page->last());
+  while (rows.next()) {
+    journal_entry row;
+    rows.read(row.at, row.time, row.quantity, row.sku, row.warehouse, row.reservation, row.change, row.key,
+              row.record);
+    row.why = stored_cause(rows.read<std::string_view>());
+    if (row.quantity != 0) {
+      row.source = stored_account(rows.read<std::string_view>());
+      row.target = stored_account(rows.read<std::string_view>());
+    }
+    page->add(row);
+  }
+  return page;
+}
+
+std::optional<std::uint64_t> journal::seal_at(position entry) {
+  if (entry < 1 || entry > marks_.head) return std::nullopt;
+  return page_at(entry)->at(entry).seal();
+}
+
+bool journal::has(const bookmark& mark) {
+  if (mark.entry == 0) return true;
+  const std::optional<std::uint64_t> seal = seal_at(mark.entry);
+  return seal && mark.seal.value_or(*seal) == seal;
+}
+
+}  // namespace holdfast::sql
