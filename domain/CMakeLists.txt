@@ -1,12 +1,12 @@
 holdfast_layer(domain
   SOURCES problem.cpp
-          commands/channel_scope.cpp commands/validation.cpp
+          commands/channel_scope.cpp commands/commands.cpp commands/validation.cpp commands/validator.cpp
           journal/digest.cpp journal/events.cpp journal/keys.cpp journal/posting.cpp journal/working_set.cpp
           reservations/lifecycle.cpp reservations/partial_steps.cpp reservations/removals.cpp
-          reservations/reservation.cpp reservations/taking.cpp
+          reservations/request_lines.cpp reservations/reservation.cpp reservations/taking.cpp
           sales/sale.cpp
           stock/allocation.cpp stock/open_sku.cpp stock/reconciliation.cpp stock/report.cpp stock/share.cpp
-          stock/stock.cpp stock/stock_calls.cpp stock/supply.cpp
+          stock/stock.cpp stock/stock_calls.cpp stock/stock_commands.cpp stock/supply.cpp
   USES holdfast_base)
 target_include_directories(holdfast_domain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 # An order hashes several short names, for each of which a call into the library costs more than the hash.

@@ -36,7 +36,7 @@ void handle_client::submit(command&& request, request_options wishes, std::share
     outgoing_since_ = std::chrono::steady_clock::now();
     boost::asio::post(loop_, [this] { flush(); });
   }
-  awaited_[tag] = {std::move(to), index, kind_of(request), outgoing_since_};
+  awaited_[tag] = {std::move(to), index, description_of(request).counted_as, outgoing_since_};
   outgoing_.push_back({tag, std::move(request), std::move(wishes)});
   if (outgoing_.size() == commands_per_message_max) flush();
 }

@@ -3,15 +3,15 @@
 namespace holdfast {
 namespace {
 
-bool has_right(key_role role, right needed) {
+bool has_right(key_role role, access_right needed) {
   if (role == key_role::admin) return true;
   switch (needed) {
-    case right::none:
-    case right::read: return true;
-    case right::sell: return role == key_role::seller;
-    case right::fulfil: return role != key_role::reader;
-    case right::keep_stock: return role == key_role::warehouse;
-    case right::administer: break;
+    case access_right::none:
+    case access_right::read: return true;
+    case access_right::sell: return role == key_role::seller;
+    case access_right::fulfil: return role != key_role::reader;
+    case access_right::keep_stock: return role == key_role::warehouse;
+    case access_right::administer: break;
   }
   return false;
 }
@@ -30,8 +30,9 @@ const key_holder* keyring::find(const std::string& sha256) const {
   return found != holders_.end() ? &found->second : nullptr;
 }
 
-std::optional<problem> check_right(const key_holder* holder, right needed) {
-  if (needed == right::none || (holder != nullptr && has_right(holder->role, needed))) return std::nullopt;
+std::optional<problem> check_right(const key_holder* holder, access_right needed) {
+  if (needed == access_right::none || (holder != nullptr && has_right(holder->role, needed)))
+    return std::nullopt;
   if (holder == nullptr) return refusal(problem_code::unauthorized, "the access key is missing or unknown");
   return refusal(problem_code::forbidden, "the key '{}' has the role {}, which may not do this",
                  holder->who->name, key_role_names.text_of(holder->role));

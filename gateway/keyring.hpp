@@ -8,18 +8,6 @@
 
 namespace holdfast {
 
-/// What a route or a command needs of its caller.
-enum class right : std::uint8_t {
-  /// No key.
-  none,
-  read,
-  sell,
-  /// Shipping and taking back.
-  fulfil,
-  keep_stock,
-  administer,
-};
-
 struct key_holder {
   key_role role = key_role::admin;
   /// Null on a node without keys.
@@ -41,6 +29,6 @@ private:
 };
 
 /// `holder` may be null.
-[[nodiscard]] std::optional<problem> check_right(const key_holder* holder, right needed);
+[[nodiscard]] std::optional<problem> check_right(const key_holder* holder, access_right needed);
 
 }  // namespace holdfast

@@ -16,15 +16,6 @@ constexpr std::array<double, 12> latency_bounds{0.0005, 0.001, 0.0025, 0.005, 0.
 
 }  // namespace
 
-call_kind kind_of(const command& request) {
-  if (std::holds_alternative<reserve>(request)) return call_kind::reserve;
-  if (is_any_of<order, pay, ship, cancel, return_goods, edit, extend>(request)) return call_kind::step;
-  if (is_any_of<adjust, count_stock, count_batch, transfer_stock, move_quota, set_policy, put_sale,
-                delete_sale, reconcile>(request))
-    return call_kind::stock;
-  return std::holds_alternative<list_events>(request) ? call_kind::events : call_kind::read;
-}
-
 listener_meters::listener_meters(std::shared_ptr<prometheus::Registry> registry, std::string listener)
     : registry_(std::move(registry)), listener_(std::move(listener)) {
   // A rate would miss a burst with which its series first appears.

@@ -15,10 +15,6 @@ class Registry;
 
 namespace holdfast {
 
-enum class call_kind : std::uint8_t { reserve, step, stock, read, events, unread };
-
-[[nodiscard]] call_kind kind_of(const command& request);
-
 /// Counts and times one listener's requests, on the listeners' thread.
 class listener_meters {
 public:

@@ -134,6 +134,7 @@ struct metrics_text {
   std::string text;
 };
 
+/// An answer travels between nodes under its place in this list, so only append.
 using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page,
                             stock_history, shortfall_page, sku_stock, count_results, sale, reconciliation,
                             node_status, event_page, subscriber_list, sku_activity, metrics_text>;

@@ -8,29 +8,66 @@ problem beyond_channel(const principal& by, std::string_view what) {
                  by.channel.value(), what);
 }
 
+void keep_own(reservation_page& page, const channel_name& channel) {
+  std::erase_if(page.items, [&](const reservation& hold) { return hold.channel != channel; });
+}
+
+void keep_own(event_page& page, const channel_name& channel) {
+  std::erase_if(page.items, [&](const event& change) {
+    const auto* hold = std::get_if<reservation>(&change.subject);
+    return hold != nullptr && hold->channel != channel;
+  });
+}
+
+template <class Answer>
+constexpr bool can_be_filtered = requires(Answer page, channel_name channel) {
+  keep_own(page, channel);
+};
+
+/// Whether some command guards this answer, which shows that it can hold reservations.
+template <class Answer, class... Commands>
+consteval bool is_guarded(std::type_identity<std::variant<Commands...>> /*commands*/) {
+  return ((std::is_same_v<Answer, typename Commands::answer_type> &&
+           Commands::description.scope != channel_scope::unrestricted) ||
+          ...);
+}
+
+template <class Command>
+std::optional<problem> apply_scope(Command& request, const principal& by) {
+  using answer_type = typename Command::answer_type;
+  constexpr channel_scope scope = Command::description.scope;
+  static_assert(std::is_constructible_v<answer, answer_type>, "add the command's answer to `answer`");
+
+  if constexpr (scope == channel_scope::unrestricted) {
+    static_assert(!is_guarded<answer_type>(std::type_identity<command>{}), "this answer shows reservations");
+  } else if constexpr (scope == channel_scope::own_channel) {
+    if (!request.channel) request.channel = by.channel;
+    if (request.channel != by.channel) return beyond_channel(by, "cannot sell on another");
+  } else if constexpr (scope == channel_scope::own_reservation) {
+    static_assert(std::is_same_v<decltype(request.key()), std::tuple<const reservation_id&>>,
+                  "`check_reach` sees only the reservation that is the command's key");
+  } else if constexpr (scope == channel_scope::filtered) {
+    static_assert(can_be_filtered<answer_type>, "write a `keep_own` for this answer");
+  } else {
+    return beyond_channel(by, "this would show the orders of others");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<problem> scope_to_channel(command& request, const principal* by) {
   if (by == nullptr || !by->channel) return std::nullopt;
-  if (auto* wanted = std::get_if<reserve>(&request)) {
-    if (!wanted->channel) wanted->channel = by->channel;
-    if (wanted->channel != by->channel) return beyond_channel(*by, "cannot sell on another");
-  }
-  if (is_any_of<list_movements, read_history, list_shortfalls, reconcile, read_reconciliation>(request))
-    return beyond_channel(*by, "this would show the orders of others");
-  return std::nullopt;
+  return std::visit([&](auto& each) { return apply_scope(each, *by); }, request);
 }
 
 void scope_to_channel(answer& reply, const principal* by) {
   if (by == nullptr || !by->channel) return;
-  if (auto* found = std::get_if<reservation_page>(&reply))
-    std::erase_if(found->items, [&](const reservation& hold) { return hold.channel != by->channel; });
-  if (auto* page = std::get_if<event_page>(&reply)) {
-    std::erase_if(page->items, [&](const event& change) {
-      const auto* hold = std::get_if<reservation>(&change.subject);
-      return hold != nullptr && hold->channel != by->channel;
-    });
-  }
+  std::visit(
+      [&]<class Answer>(Answer& page) {
+        if constexpr (can_be_filtered<Answer>) keep_own(page, *by->channel);
+      },
+      reply);
 }
 
 std::optional<problem> check_reach(const reservation& hold, const principal* by) {

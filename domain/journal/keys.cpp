@@ -6,46 +6,33 @@
 namespace holdfast {
 namespace {
 
-/// Calls `use` with the parts of the key, if there is one, to spare the hot path a copy of them.
-template <class Use>
-struct key_visitor {
-  Use use;
-
-  template <class Value>
-  void operator()(const Value& value) const {
-    if constexpr (requires { change_key{value.sku, value.id}; }) {
-      use(value.sku, value.id);
-    } else if constexpr (requires { value.id; }) {
-      use(value.id);
-    }
-  }
-
-  void operator()(const put_sale& request) const { use(request.rules.name); }
-  void operator()(const delete_sale& request) const { use(request.name); }
-};
-
-template <class Variant, class Use>
-void visit_key(const Variant& command_or_record, Use use) {
-  std::visit(key_visitor<Use>{use}, command_or_record);
+record_key to_key(std::tuple<const sku_name&, const change_id&> parts) {
+  return change_key{std::get<0>(parts), std::get<1>(parts)};
 }
 
-template <class Variant>
-std::optional<record_key> find_key(const Variant& command_or_record) {
-  std::optional<record_key> key;
-  visit_key(command_or_record, overloaded{[&](const reservation_id& id) { key = id; },
-                                          [&](const sale_name& name) { key = name; },
-                                          [&](const sku_name& sku, const change_id& id) {
-                                            key = change_key{sku, id};
-                                          }});
-  return key;
+template <class Tag>
+record_key to_key(std::tuple<const name<Tag>&> parts) {
+  return std::get<0>(parts);
+}
+
+record_key to_key(no_key /*parts*/) {
+  broken_invariant("the command has a key", __FILE__, __LINE__);
+}
+
+/// From the parts, to spare the hot path a copy of them.
+template <class... Parts>
+std::optional<digest> to_digest(std::tuple<const Parts&...> parts) {
+  return digest_of(std::get<const Parts&>(parts)...);
+}
+
+std::optional<digest> to_digest(no_key /*parts*/) {
+  return std::nullopt;
 }
 
 }  // namespace
 
 record_key key_of(const command& request) {
-  std::optional<record_key> key = find_key(request);
-  ensure(key.has_value(), "the command has a key");
-  return std::move(*key);
+  return std::visit([](const auto& each) { return to_key(each.key()); }, request);
 }
 
 digest digest_of(const record_key& key) {
@@ -55,13 +42,14 @@ digest digest_of(const record_key& key) {
 }
 
 std::optional<digest> key_digest_of(const command& request) {
-  std::optional<digest> hash;
-  visit_key(request, [&](const auto&... parts) { hash = digest_of(parts...); });
-  return hash;
+  return std::visit([](const auto& each) { return to_digest(each.key()); }, request);
 }
 
 bool is_stored_under(const record& stored, const record_key& key) {
-  return find_key(stored) == key;
+  return std::visit(overloaded{[](std::monostate) { return false; },
+                               [&](const reservation& hold) { return to_key(std::tie(hold.id)) == key; },
+                               [&](const auto& call) { return to_key(call.key()) == key; }},
+                    stored);
 }
 
 }  // namespace holdfast

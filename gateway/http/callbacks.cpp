@@ -5,9 +5,9 @@
 
 #include "holdfast/base/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
-#include "holdfast/gateway/http/decoders.hpp"
 #include "holdfast/gateway/http/json_fields.hpp"
 #include "holdfast/gateway/http/json_parser.hpp"
+#include "holdfast/gateway/http/route_input.hpp"
 
 namespace holdfast::http {
 namespace {

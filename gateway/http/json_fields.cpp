@@ -10,20 +10,24 @@ namespace holdfast::http {
 namespace json = boost::json;
 
 json_fields::json_fields(const json::value& value, std::initializer_list<std::string_view> known,
-                         std::string path)
-    : fields_(value.if_object()), path_(std::move(path)) {
-  const std::string_view whole_name = path_.empty() ? std::string_view{"the body"} : path_;
-  if (fields_ == nullptr) reject("{} must be a JSON object", whole_name);
+                         std::string path, std::optional<std::size_t> index)
+    : fields_(value.if_object()), path_(std::move(path)), index_(index) {
+  const auto whole_name = [this] { return path_.empty() ? "the body" : full_path(); };
+  if (fields_ == nullptr) reject("{} must be a JSON object", whole_name());
   for (const json::key_value_pair& field : *fields_) {
     const std::string_view key = field.key();
     if (std::ranges::find(known, key) != known.end()) continue;
-    if (known.size() == 0) reject("{} has the unknown field {}; it takes none", whole_name, excerpt(key));
-    reject("{} has the unknown field {}; it takes {}", whole_name, excerpt(key), fmt::join(known, ", "));
+    if (known.size() == 0) reject("{} has the unknown field {}; it takes none", whole_name(), excerpt(key));
+    reject("{} has the unknown field {}; it takes {}", whole_name(), excerpt(key), fmt::join(known, ", "));
   }
 }
 
 void json_fields::refuse(std::string_view field, std::string_view fault) const {
-  reject("{}{}{} {}", path_, path_.empty() ? "" : ".", field, fault);
+  reject("{}{}{} {}", full_path(), path_.empty() ? "" : ".", field, fault);
+}
+
+std::string json_fields::full_path() const {
+  return index_ ? fmt::format("{}[{}]", path_, *index_) : path_;
 }
 
 const json::value* json_fields::find(std::string_view field) const {

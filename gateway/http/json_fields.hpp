@@ -17,8 +17,9 @@ namespace holdfast::http {
 class json_fields {
 public:
   /// Refuses a value that is no object, or that has a field other than `known`. `path` is empty for the body.
+  /// An element of an array also has its `index`.
   json_fields(const boost::json::value& value, std::initializer_list<std::string_view> known,
-              std::string path = {});
+              std::string path = {}, std::optional<std::size_t> index = {});
 
   /// A string, or an integer, which stands for its digits.
   [[nodiscard]] std::optional<std::string> text(std::string_view field) const;
@@ -45,9 +46,11 @@ private:
   }
 
   [[nodiscard]] const boost::json::value* find(std::string_view field) const;
+  [[nodiscard]] std::string full_path() const;
 
   const boost::json::object* fields_;
   std::string path_;
+  std::optional<std::size_t> index_;
 };
 
 }  // namespace holdfast::http

@@ -30,25 +30,31 @@ struct listener_input {
   const key_holder* holder;
 };
 
-using decoder = command (*)(const route_input&);
 using listener_handler = routed (*)(const listener_input&);
+using route_handler = std::variant<decoder, listener_handler>;
 
 struct route_entry {
   std::string_view method;
   std::vector<std::string_view> path;
-  right needed;
-  std::variant<decoder, listener_handler> handler;
   std::vector<std::string_view> parameters;
+  access_right needed;
+  route_handler handler;
 };
 
-template <class Command>
-command by_name(const route_input& input) {
-  return Command{input.subject};
+/// Removes and returns what comes before `separator`, which is also removed.
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view taken = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
 }
 
-template <class Command>
-command plain(const route_input& /*input*/) {
-  return Command{};
+/// `text` is written as in a `command_description`.
+route_entry make_route(std::string_view text, access_right needed, route_handler handler) {
+  route_entry entry{.method = take_until(text, ' '), .needed = needed, .handler = handler};
+  std::string_view path = take_until(text, '?').substr(1);
+  while (!path.empty()) entry.path.push_back(take_until(path, '/'));
+  while (!text.empty()) entry.parameters.push_back(take_until(text, '&'));
+  return entry;
 }
 
 /// It must not depend on the node.
@@ -76,57 +82,22 @@ routed serve_callback(const listener_input& input) {
   return decode_callback(input.incoming, input.subject, input.access.callbacks);
 }
 
+std::vector<route_entry> make_routes() {
+  std::vector<route_entry> routes;
+  for (const auto& [description, decode] : command_routes())
+    routes.push_back(make_route(description.route, description.needs, decode));
+  routes.insert(routes.end(), {make_route("POST /v1/callbacks/{}", access_right::none, serve_callback),
+                               make_route("GET /v1/key", access_right::read, serve_key),
+                               make_route("GET /openapi.json", access_right::read, serve_openapi),
+                               make_route("GET /readyz", access_right::none, serve_readiness),
+                               make_route("GET /healthz", access_right::none, serve_health),
+                               make_route("GET /", access_right::none, serve_console),
+                               make_route("GET /console/{}", access_right::none, serve_console)});
+  return routes;
+}
+
 const std::vector<route_entry>& all_routes() {
-  using enum right;
-  static const std::vector<route_entry> routes{
-      {"POST", {"v1", "reservations"}, sell, decode_reserve},
-      {"GET", {"v1", "reservations", subject}, read, by_name<read_reservation>},
-      {"POST", {"v1", "reservations", subject, "order"}, sell, decode_order},
-      {"POST", {"v1", "reservations", subject, "pay"}, sell, decode_pay},
-      {"POST", {"v1", "reservations", subject, "ship"}, fulfil, decode_ship},
-      {"POST", {"v1", "reservations", subject, "cancel"}, sell, decode_cancel},
-      {"POST", {"v1", "reservations", subject, "return"}, fulfil, decode_return},
-      {"POST", {"v1", "reservations", subject, "edit"}, sell, decode_edit},
-      {"POST", {"v1", "reservations", subject, "extend"}, sell, decode_extend},
-      {"GET",
-       {"v1", "reservations"},
-       read,
-       decode_reservations_query,
-       {"sku", "customer", "state", "after", "limit"}},
-      {"GET",
-       {"v1", "stock"},
-       read,
-       decode_stock_query,
-       {"sku", "search", "warehouse", "channel", "after", "limit"}},
-      {"POST", {"v1", "stock", "adjustments"}, keep_stock, decode_adjustment},
-      {"POST", {"v1", "stock", "policies"}, administer, decode_policy},
-      {"GET", {"v1", "stock", "policies"}, read, decode_policies_query, {"sku"}},
-      {"POST", {"v1", "stock", "counts"}, keep_stock, decode_count},
-      {"POST", {"v1", "stock", "count-batches"}, keep_stock, decode_count_batch},
-      {"POST", {"v1", "stock", "transfers"}, keep_stock, decode_transfer},
-      {"POST", {"v1", "stock", "quota-moves"}, administer, decode_quota_move},
-      {"GET", {"v1", "stock", "shortfalls"}, read, decode_shortfalls_query, {"after", "limit"}},
-      {"GET", {"v1", "stock", "history"}, read, decode_history_query, {"sku", "before", "limit"}},
-      {"GET", {"v1", "stock", "holders"}, read, decode_holders_query, {"sku", "before", "limit"}},
-      {"GET", {"v1", "stock", "activity"}, read, decode_activity_query, {"sku"}},
-      {"PUT", {"v1", "sales", subject}, administer, decode_sale},
-      {"GET", {"v1", "sales", subject}, read, by_name<read_sale>},
-      {"DELETE", {"v1", "sales", subject}, administer, by_name<delete_sale>},
-      {"GET", {"v1", "movements"}, read, decode_movements_query, {"sku", "reservation", "after", "limit"}},
-      {"GET", {"v1", "events"}, read, decode_events_query, {"after", "limit", "wait_ms"}},
-      {"GET", {"v1", "subscribers"}, read, plain<list_subscribers>},
-      {"POST", {"v1", "callbacks", subject}, none, serve_callback},
-      {"POST", {"v1", "reconciliation"}, administer, decode_reconcile},
-      {"GET", {"v1", "reconciliation"}, read, plain<read_reconciliation>},
-      {"GET", {"v1", "cluster"}, read, plain<read_status>},
-      {"GET", {"v1", "key"}, read, serve_key},
-      {"GET", {"metrics"}, read, plain<read_metrics>},
-      {"GET", {"openapi.json"}, read, serve_openapi},
-      {"GET", {"readyz"}, none, serve_readiness},
-      {"GET", {"healthz"}, none, serve_health},
-      {"GET", {}, none, serve_console},
-      {"GET", {"console", subject}, none, serve_console},
-  };
+  static const std::vector<route_entry> routes = make_routes();
   return routes;
 }
 
@@ -193,10 +164,10 @@ routed route(const request& incoming, const credentials& access) {
         all_routes(), [&](const route_entry& each) { return each.method == method && matches(each, url); });
     const bool is_known = entry != all_routes().end();
 
-    const right needed = is_known ? entry->needed : right::read;
+    const access_right needed = is_known ? entry->needed : access_right::read;
     const key_holder* holder = holder_of(incoming, access.keys);
     if (const std::optional<problem> refused = check_right(holder, needed)) return render_problem(*refused);
-    if (access.keys.is_empty() && needed != right::none) refuse_foreign_pages(incoming, access.host);
+    if (access.keys.is_empty() && needed != access_right::none) refuse_foreign_pages(incoming, access.host);
     if (!is_known) return refuse_route(url, incoming);
     return follow(*entry, url, {incoming, subject_in(*entry, url), access, holder});
   } catch (const bad_request& wrong) {

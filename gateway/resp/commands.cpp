@@ -103,18 +103,18 @@ node_command read_cancel(arguments& given) {
 
 struct command_entry {
   std::string_view name;
-  right needed;
+  access_right needed;
   node_command (*read)(arguments&);
 };
 
 constexpr std::array<command_entry, 7> node_commands{{
-    {"HF.RESERVE", right::sell, read_reserve},
-    {"HF.ORDER", right::sell, read_step<order>},
-    {"HF.PAY", right::sell, read_step<pay>},
-    {"HF.SHIP", right::fulfil, read_step<ship>},
-    {"HF.CANCEL", right::sell, read_cancel},
-    {"HF.ADJUST", right::keep_stock, read_adjust},
-    {"HF.SELLABLE", right::read, read_sellable},
+    {"HF.RESERVE", reserve::description.needs, read_reserve},
+    {"HF.ORDER", order::description.needs, read_step<order>},
+    {"HF.PAY", pay::description.needs, read_step<pay>},
+    {"HF.SHIP", ship::description.needs, read_step<ship>},
+    {"HF.CANCEL", cancel::description.needs, read_cancel},
+    {"HF.ADJUST", adjust::description.needs, read_adjust},
+    {"HF.SELLABLE", read_stock::description.needs, read_sellable},
 }};
 
 ready_reply refuse(const problem& cause) {
@@ -132,7 +132,7 @@ ready_reply bulk(std::string_view text) {
 /// A wrong key leaves the connection as it was.
 void log_in(std::string_view key, const keyring& keys, std::string& key_hash) {
   std::string hash = hash_of_key(key);
-  if (std::optional<problem> refused = check_right(keys.find(hash), right::read))
+  if (std::optional<problem> refused = check_right(keys.find(hash), access_right::read))
     throw bad_request{std::move(*refused)};
   key_hash = std::move(hash);
 }
@@ -159,7 +159,7 @@ ready_reply answer_hello(arguments& given, const keyring& keys, std::string& key
       reject("HELLO takes a protocol, AUTH and SETNAME");
     }
   }
-  if (const std::optional<problem> refused = check_right(keys.find(key_hash), right::read))
+  if (const std::optional<problem> refused = check_right(keys.find(key_hash), access_right::read))
     return refuse(*refused);
   std::string fields = protocol == "3" ? "%7\r\n" : "*14\r\n";
   for (const char* text :
@@ -203,7 +203,7 @@ interpretation interpret(words spoken, const keyring& keys, std::string& key_has
     if (given.accept("QUIT")) return ready_reply{okay().bytes, true};
     std::optional<ready_reply> courtesy = answer_courtesy(given);
     if (!courtesy) return ready_reply{fmt::format("-ERR unknown command {}\r\n", excerpt(given.word("")))};
-    const std::optional<problem> refused = check_right(holder, right::read);
+    const std::optional<problem> refused = check_right(holder, access_right::read);
     return refused ? refuse(*refused) : std::move(*courtesy);
   } catch (const bad_request& wrong) {
     return refuse(wrong.refused);

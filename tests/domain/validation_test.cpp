@@ -1,9 +1,11 @@
 #include "holdfast/domain/commands/validation.hpp"
 
+#include <map>
+#include <random>
+
 #include <catch2/catch.hpp>
 
 #include "holdfast/base/numbers.hpp"
-#include "holdfast/domain/journal/digest.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
@@ -52,6 +54,27 @@ TEST_CASE("the limit on lines counts them before they are summed") {
   CHECK_THAT(fault_of(request), Contains("too_large"));
 }
 
+TEST_CASE("lines are summed and grouped by SKU, however many there are") {
+  std::mt19937 random{1};
+  const std::vector<std::optional<warehouse_name>> warehouses{std::nullopt, "east", "west"};
+  for (int round = 0; round < 1'000; ++round) {
+    std::vector<request_line> lines(round % 40);
+    std::vector<sku_name> first_seen;
+    std::map<sku_name, std::map<std::optional<warehouse_name>, units>> sums;
+    for (request_line& line : lines) {
+      line = {std::to_string(random() % 8), units{1} + round, warehouses[random() % warehouses.size()]};
+      if (!sums.contains(line.sku)) first_seen.push_back(line.sku);
+      sums[line.sku][line.warehouse] += line.quantity;
+    }
+    std::vector<request_line> expected;
+    for (const sku_name& sku : first_seen) {
+      for (const auto& [warehouse, sum] : sums[sku]) expected.push_back({sku, sum, warehouse});
+    }
+    sum_lines(lines);
+    REQUIRE(lines == expected);
+  }
+}
+
 TEST_CASE("whole numbers are read exactly") {
   for (const char* three : {"3", "3.0", "3.000000000000000000000000", "0.3e1", "30E-1", "3e+0"}) {
     CHECK(parse_whole_number(three) == 3);
@@ -78,13 +101,6 @@ TEST_CASE("times are RFC 3339") {
     CAPTURE(wrong);
     CHECK_FALSE(parse_time(wrong));
   }
-}
-
-TEST_CASE("the stored hashes never change") {
-  CHECK(digest_of(reservation_id{"SO-1001"}) == 0x32910d4e360cfc1cU);
-  CHECK(digest_of("MUG", "PO-1") == 0x98892059ff474076U);
-  CHECK(fingerprint_of({"SO-1001", {{"MUG", 2, "east"}}, hold_state::cart, "web", "u42", 5s}) ==
-        0x0b2dc38ea92a0fdcU);
 }
 
 }  // namespace

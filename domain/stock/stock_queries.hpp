@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "holdfast/domain/commands/description.hpp"
+#include "holdfast/domain/commands/validator.hpp"
+#include "holdfast/domain/limits.hpp"
+
+namespace holdfast {
+
+struct shortfall_page;
+struct sku_activity;
+struct sku_stock;
+struct stock_history;
+struct stock_page;
+struct stock_report;
+
+struct read_stock {
+  sku_name sku;
+  /// Narrows the figures to one warehouse.
+  std::optional<warehouse_name> warehouse;
+  /// Whose `sellable` to give.
+  std::optional<channel_name> channel;
+
+  /// Over HTTP it is a `list_stock` of one SKU.
+  static constexpr command_description description{no_route, access_right::read, channel_scope::unrestricted,
+                                                   call_kind::read};
+  using answer_type = stock_report;
+  [[nodiscard]] static no_key key() { return {}; }
+
+  void validate(validator& check) const {
+    check.name("sku", sku);
+    check.name("warehouse", warehouse);
+    check.name("channel", channel);
+  }
+};
+
+/// In SKU order.
+struct list_stock {
+  /// With none, every SKU.
+  std::vector<sku_name> skus;
+  std::optional<warehouse_name> warehouse;
+  std::optional<channel_name> channel;
+  std::optional<sku_name> after;
+  std::size_t limit = page_size_default;
+  /// Only SKUs that contain this, in any ASCII case. A page may then be short, and still have a `next`.
+  std::optional<sku_name> search;
+
+  static constexpr command_description description{"GET /v1/stock?sku&search&warehouse&channel&after&limit",
+                                                   access_right::read, channel_scope::unrestricted,
+                                                   call_kind::read};
+  using answer_type = stock_page;
+  [[nodiscard]] static no_key key() { return {}; }
+
+  void validate(validator& check) {
+    check.count("SKUs", skus.size(), page_size_max);
+    for (const sku_name& sku : skus) check.name("sku", sku);
+    check.name("warehouse", warehouse);
+    check.name("channel", channel);
+    check.name("after", after);
+    check.name("search", search);
+    check.that(!search || skus.empty(), "give either sku or search");
+    check.page_size(limit);
+    std::ranges::sort(skus);
+    skus.erase(std::unique(skus.begin(), skus.end()), skus.end());
+  }
+};
+
+struct read_history {
+  sku_name sku;
+  bookmark before;
+  std::size_t limit = page_size_default;
+
+  static constexpr command_description description{
+      "GET /v1/stock/history?sku&before&limit", access_right::read, channel_scope::refused, call_kind::read};
+  using answer_type = stock_history;
+  [[nodiscard]] static no_key key() { return {}; }
+
+  void validate(validator& check) {
+    check.name("sku", sku);
+    check.cursor(before);
+    check.page_size(limit);
+  }
+};
+
+/// In SKU order.
+struct list_shortfalls {
+  std::optional<sku_name> after;
+  std::size_t limit = page_size_default;
+
+  static constexpr command_description description{"GET /v1/stock/shortfalls?after&limit", access_right::read,
+                                                   channel_scope::refused, call_kind::read};
+  using answer_type = shortfall_page;
+  [[nodiscard]] static no_key key() { return {}; }
+
+  void validate(validator& check) {
+    check.name("after", after);
+    check.page_size(limit);
+  }
+};
+
+struct read_policies {
+  sku_name sku;
+
+  static constexpr command_description description{"GET /v1/stock/policies?sku", access_right::read,
+                                                   channel_scope::unrestricted, call_kind::read};
+  using answer_type = sku_stock;
+  [[nodiscard]] static no_key key() { return {}; }
+  void validate(validator& check) const { check.name("sku", sku); }
+};
+
+struct read_activity {
+  sku_name sku;
+
+  static constexpr command_description description{"GET /v1/stock/activity?sku", access_right::read,
+                                                   channel_scope::unrestricted, call_kind::read};
+  using answer_type = sku_activity;
+  [[nodiscard]] static no_key key() { return {}; }
+  void validate(validator& check) const { check.name("sku", sku); }
+};
+
+}  // namespace holdfast
