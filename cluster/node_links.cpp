@@ -69,12 +69,16 @@ void node_links::on_linked(node_number peer) {
 }
 
 void node_links::on_frame(node_number peer, std::string_view frame) {
-  if (std::optional<envelope> opened = from_frame(frame)) {
+  tl::expected<envelope, frame_fault> opened = from_frame(frame);
+  if (opened) {
     actors_.deliver(opened->actor, std::move(opened->content));
     return;
   }
-  spdlog::error("node #{} sent a message that cannot be read; ending the link", fmt::underlying(peer));
-  hang_up(peer);
+  // No actor here waits for an unknown message. Dropping a known one would leave a gap in an ordered stream.
+  const bool is_harmless = opened.error() == frame_fault::unknown_message;
+  spdlog::error("node #{} sent a message {}; {}", fmt::underlying(peer), to_text(opened.error()),
+                is_harmless ? "ignoring it" : "ending the link");
+  if (!is_harmless) hang_up(peer);
 }
 
 void node_links::on_unlinked(node_number peer) {

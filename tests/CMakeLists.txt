@@ -10,7 +10,7 @@ add_executable(holdfast_tests
   support/served_cluster.cpp support/served_node.cpp support/simulated_node.cpp support/vocabulary.cpp
   domain/allocation_test.cpp domain/lifecycle_test.cpp domain/membership_test.cpp domain/rate_limit_test.cpp
   domain/sale_test.cpp domain/stock_test.cpp domain/validation_test.cpp
-  domain/later_steps_test.cpp
+  domain/later_steps_test.cpp domain/commands_test.cpp
   config/load_test.cpp config/lists_test.cpp formats/secrets_test.cpp
   persistence/checkpointer_test.cpp persistence/data_folder_test.cpp persistence/index_test.cpp
   persistence/ledger_test.cpp persistence/postgres_test.cpp
@@ -19,7 +19,7 @@ add_executable(holdfast_tests
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/rude_clients_test.cpp
   cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp
-  cluster/broker_wire_test.cpp)
+  cluster/broker_wire_test.cpp cluster/tagged_encoding_test.cpp)
 target_include_directories(holdfast_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(holdfast_tests PRIVATE
   holdfast_cli holdfast_net holdfast_protocols holdfast_testing Catch2::Catch2 rapidcheck)

@@ -42,8 +42,10 @@ node_number check_greeting(const greeting& own, const std::string& heard) {
   if (kind != "HOLDFAST" || !words) refuse("it did not greet as a Holdfast node does");
   if (std::max(own.oldest_version, other.oldest_version) >
       std::min(own.newest_version, other.newest_version)) {
-    refuse("no protocol version in common: {} to {} here, {} to {} there", own.oldest_version,
-           own.newest_version, other.oldest_version, other.newest_version);
+    refuse(
+        "no protocol version in common: {} to {} here, {} to {} there; these releases cannot run together, "
+        "so stop every node of the older one",
+        own.oldest_version, own.newest_version, other.oldest_version, other.newest_version);
   }
   if (other.ledger != own.ledger) refuse("it is a node of another ledger");
   if (node_number{to} != own.from) refuse("it wants another node, which had this address before");

@@ -122,7 +122,9 @@ TEST_CASE("a caller of another version or ledger is refused, and both ends learn
     return round_trip(listener, line);
   };
   const auto [greeting, cause] = GENERATE(table<std::string, std::string>({
-      {"HOLDFAST 7 9 2 1 x", "no protocol version in common: 1 to 1 here, 7 to 9 there"},
+      {"HOLDFAST 7 9 2 1 x", "no protocol version in common: 2 to 2 here, 7 to 9 there"},
+      {"HOLDFAST 1 1 2 1 x",
+       "no protocol version in common: 2 to 2 here, 1 to 1 there; these releases cannot"},
       {"HOLDFAST 1 9 2 1 x", "it is a node of another ledger"},
       {"GET / HTTP/1.1\r\n\r\n", "it did not greet as a Holdfast node does"},
   }));

@@ -3,79 +3,31 @@
 #include <random>
 
 #include <boost/mp11/algorithm.hpp>
-#include <boost/pfr/core.hpp>
 #include <catch2/catch.hpp>
 
+#include "holdfast/cluster/tagged/writer.hpp"
 #include "holdfast/cluster/wire_messages.hpp"
-#include "support/vocabulary.hpp"
+#include "support/sample_values.hpp"
 
 namespace holdfast::testing {
 namespace {
 
-/// Gives every field of a message a seeded value, however deep it lies.
-struct filler {
-  void fill(std::string& text) {
-    // One draw a statement: compilers differ on the order of operands.
-    text = std::to_string(random() % 100);
-    text.insert(0, random() % 4, '\0');
-  }
-
-  void fill(millis& duration) { duration = millis{random() % 100'000}; }
-  void fill(instant& moment) { moment = random() % 2 == 0 ? instant::max() : opening_time; }
-  void fill(bool& flag) { flag = random() % 2 == 0; }
-
-  void fill(principal_ptr& by) {
-    std::optional<principal> someone;
-    fill(someone);
-    if (someone) by = std::make_shared<principal>(*someone);
-  }
-
-  template <class Tag>
-  void fill(name<Tag>& value) {
-    value = std::to_string(random() % 100);
-  }
-
-  template <class Key, class Value>
-  void fill(std::map<Key, Value>& entries) {
-    fill(entries["key"]);
-  }
-
-  template <class Value>
-  void fill(std::optional<Value>& value) {
-    if (random() % 4 > 0) fill(value.emplace());
-  }
-
-  template <class... Values>
-  void fill(std::variant<Values...>& value) {
-    boost::mp11::mp_with_index<sizeof...(Values)>(
-        random() % sizeof...(Values), [&](auto index) { this->fill(value.template emplace<index>()); });
-  }
-
-  template <class Value>
-  void fill(Value& value) {
-    if constexpr (std::integral<Value> || std::is_enum_v<Value>) {
-      const std::uint64_t shift = random() % 64;
-      value = static_cast<Value>(random() >> shift);
-    } else if constexpr (requires { value.emplace_back(); }) {
-      for (auto left = random() % 3; left > 0; --left) fill(value.emplace_back());
-    } else {
-      boost::pfr::for_each_field(value, [&](auto& field) { this->fill(field); });
-    }
-  }
-
-  std::mt19937_64 random{1};
-};
+constexpr std::uint32_t first_message_field = 8;
 
 std::vector<std::string> frames_of_every_kind(int rounds) {
-  filler values;
+  sample_values samples;
   std::vector<std::string> frames;
   for (; rounds > 0; --rounds) {
-    boost::mp11::mp_for_each<wire_messages>([&](auto message) {
-      values.fill(message);
-      frames.push_back(to_frame({frames.size(), caf::make_message(std::move(message))}));
+    boost::mp11::mp_for_each<wire_messages>([&]<class Message>(const Message&) {
+      frames.push_back(to_frame({frames.size(), caf::make_message(samples.make<Message>())}));
     });
   }
   return frames;
+}
+
+std::optional<frame_fault> fault_in_frame(std::string_view frame) {
+  const auto opened = from_frame(frame);
+  return opened ? std::nullopt : std::optional{opened.error()};
 }
 
 TEST_CASE("every message that crosses nodes arrives as it was sent") {
@@ -86,14 +38,39 @@ TEST_CASE("every message that crosses nodes arrives as it was sent") {
 TEST_CASE("a frame that is cut short, or too long, is no message") {
   for (const std::string& frame : frames_of_every_kind(3)) {
     for (std::size_t length = 0; length < frame.size(); ++length)
-      REQUIRE_FALSE(from_frame(frame.substr(0, length)));
-    REQUIRE_FALSE(from_frame(frame + '\0'));
+      REQUIRE(fault_in_frame(frame.substr(0, length)) == frame_fault::malformed);
+    REQUIRE(fault_in_frame(frame + '\0') == frame_fault::malformed);
+    REQUIRE(fault_in_frame(frame + frame) == frame_fault::malformed);
   }
 }
 
-TEST_CASE("a change to what crosses nodes needs a new version of the protocol") {
-  REQUIRE(protocol_newest == 1);
-  CHECK(checksum_of(fmt::to_string(fmt::join(frames_of_every_kind(200), ""))) == 0x329177c08b30b41c);
+TEST_CASE("a damaged frame is a message or a fault, and nothing worse") {
+  std::mt19937 random{1};
+  for (const std::string& frame : frames_of_every_kind(20)) {
+    for (int round = 0; round < 50; ++round) {
+      std::string damaged = frame;
+      for (int left = 1 + (round % 3); left > 0; --left) {
+        char& byte = damaged[random() % damaged.size()];
+        byte = static_cast<char>(random());
+      }
+      if (const auto opened = from_frame(damaged)) REQUIRE(from_frame(to_frame(*opened)).has_value());
+    }
+  }
+}
+
+TEST_CASE("a message of a newer release is told from garbage") {
+  tagged::writer frame;
+  frame.put(1, std::uint64_t{7});
+
+  SECTION("an unknown message") {
+    frame.put(first_message_field + boost::mp11::mp_size<wire_messages>::value, std::tuple{1, 2});
+    CHECK(fault_in_frame(std::move(frame).finish()) == frame_fault::unknown_message);
+  }
+  SECTION("an unknown field of the envelope") {
+    frame.put(2, std::string{"a trace's id"});
+    frame.put(first_message_field, std::tuple{});
+    CHECK(from_frame(std::move(frame).finish()).value().actor == 7);
+  }
 }
 
 }  // namespace
