@@ -24,7 +24,7 @@ namespace holdfast::tagged {
 
 template <class Value>
 concept tuple_like = requires {
-  std::tuple_size<Value>::value;
+  std::tuple_size<Value>{};
 };
 
 template <class Value>

@@ -32,14 +32,13 @@ consteval bool is_guarded(std::type_identity<std::variant<Commands...>> /*comman
           ...);
 }
 
-template <class Command>
+template <class Answer, class Command>
 std::optional<problem> apply_scope(Command& request, const principal& by) {
-  using answer_type = typename Command::answer_type;
   constexpr channel_scope scope = Command::description.scope;
-  static_assert(std::is_constructible_v<answer, answer_type>, "add the command's answer to `answer`");
+  static_assert(std::is_constructible_v<answer, Answer>, "add the command's answer to `answer`");
 
   if constexpr (scope == channel_scope::unrestricted) {
-    static_assert(!is_guarded<answer_type>(std::type_identity<command>{}), "this answer shows reservations");
+    static_assert(!is_guarded<Answer>(std::type_identity<command>{}), "this answer shows reservations");
   } else if constexpr (scope == channel_scope::own_channel) {
     if (!request.channel) request.channel = by.channel;
     if (request.channel != by.channel) return beyond_channel(by, "cannot sell on another");
@@ -47,7 +46,7 @@ std::optional<problem> apply_scope(Command& request, const principal& by) {
     static_assert(std::is_same_v<decltype(request.key()), std::tuple<const reservation_id&>>,
                   "`check_reach` sees only the reservation that is the command's key");
   } else if constexpr (scope == channel_scope::filtered) {
-    static_assert(can_be_filtered<answer_type>, "write a `keep_own` for this answer");
+    static_assert(can_be_filtered<Answer>, "write a `keep_own` for this answer");
   } else {
     return beyond_channel(by, "this would show the orders of others");
   }
@@ -58,7 +57,9 @@ std::optional<problem> apply_scope(Command& request, const principal& by) {
 
 std::optional<problem> scope_to_channel(command& request, const principal* by) {
   if (by == nullptr || !by->channel) return std::nullopt;
-  return std::visit([&](auto& each) { return apply_scope(each, *by); }, request);
+  return std::visit(
+      [&]<class Command>(Command& each) { return apply_scope<typename Command::answer_type>(each, *by); },
+      request);
 }
 
 void scope_to_channel(answer& reply, const principal* by) {

@@ -61,16 +61,18 @@ TEST_CASE("a damaged frame is a message or a fault, and nothing worse") {
 TEST_CASE("a message of a newer release is told from garbage") {
   tagged::writer frame;
   frame.put(1, std::uint64_t{7});
+  frame.put(first_message_field + boost::mp11::mp_size<wire_messages>::value, std::tuple{1, 2});
+  const std::string bytes = std::move(frame).finish();
+  CHECK(fault_in_frame(bytes) == frame_fault::unknown_message);
+}
 
-  SECTION("an unknown message") {
-    frame.put(first_message_field + boost::mp11::mp_size<wire_messages>::value, std::tuple{1, 2});
-    CHECK(fault_in_frame(std::move(frame).finish()) == frame_fault::unknown_message);
-  }
-  SECTION("an unknown field of the envelope") {
-    frame.put(2, std::string{"a trace's id"});
-    frame.put(first_message_field, std::tuple{});
-    CHECK(from_frame(std::move(frame).finish()).value().actor == 7);
-  }
+TEST_CASE("an unknown field of the envelope is skipped") {
+  tagged::writer frame;
+  frame.put(1, std::uint64_t{7});
+  frame.put(2, std::string{"a trace's id"});
+  frame.put(first_message_field, std::tuple{});
+  const std::string bytes = std::move(frame).finish();
+  CHECK(from_frame(bytes).value().actor == 7);
 }
 
 }  // namespace
