@@ -12,10 +12,10 @@ add_executable(holdfast_tests
   domain/sale_test.cpp domain/stock_test.cpp domain/validation_test.cpp
   domain/later_steps_test.cpp domain/commands_test.cpp
   config/load_test.cpp config/lists_test.cpp formats/secrets_test.cpp
-  persistence/checkpointer_test.cpp persistence/data_folder_test.cpp persistence/index_test.cpp
-  persistence/ledger_test.cpp persistence/postgres_test.cpp
+  persistence/log_copier_test.cpp persistence/data_folder_test.cpp persistence/index_test.cpp
+  persistence/ledger_test.cpp persistence/postgres_test.cpp persistence/upgrade_test.cpp
   actors/buckets_test.cpp actors/coordinator_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
-  actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp
+  actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp actors/writer_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/rude_clients_test.cpp
   cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp
@@ -29,6 +29,7 @@ target_compile_definitions(holdfast_tests PRIVATE
   HOLDFAST_CLUSTER_EXAMPLE="$<TARGET_FILE:example_join_cluster>"
   HOLDFAST_POSTGRES_TOOLS="${postgres_tools}"
   HOLDFAST_SCRIPTS="${PROJECT_SOURCE_DIR}/scripts"
+  HOLDFAST_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/persistence/released"
   HOLDFAST_SAMPLES="${PROJECT_SOURCE_DIR}/config")
 set_target_properties(holdfast_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
 holdfast_compile_options(holdfast_tests)

@@ -10,7 +10,7 @@ TEST_CASE("orders that arrive together share a commit, and none is answered befo
   simulated_node shop;
   shop(receive("A", 100));
   shop(buy("first", "A"));
-  shop.batches.clear();
+  shop.commits.clear();
 
   shop.planned.is_ledger_stalled = true;
   const auto sent = shop.rush("A", 50);
@@ -19,7 +19,7 @@ TEST_CASE("orders that arrive together share a commit, and none is answered befo
 
   shop.planned.is_ledger_stalled = false;
   CHECK(shop.tally(sent) == outcomes{{"ordered", 50}});
-  CHECK(shop.batches.size() <= 2);
+  CHECK(shop.commits.size() <= 2);
 }
 
 TEST_CASE("commands on one id are applied in the order in which they came") {
@@ -41,7 +41,7 @@ TEST_CASE("a storm of repeats takes the units once, in few commits") {
   const units stocked = GENERATE(1, 5);
   simulated_node shop;
   shop(receive("A", stocked));
-  shop.batches.clear();
+  shop.commits.clear();
 
   shop.planned.is_ledger_stalled = true;
   std::vector<simulated_node::ticket> sent(500);
@@ -50,7 +50,7 @@ TEST_CASE("a storm of repeats takes the units once, in few commits") {
   shop.planned.is_ledger_stalled = false;
 
   CHECK(shop.tally(sent) == outcomes{{stocked == 1 ? "sold_out" : "ordered", 500}});
-  CHECK(shop.batches.size() <= 2);
+  CHECK(shop.commits.size() <= 2);
   CHECK(shop.stock("A").ordered == (stocked == 1 ? 0 : 2));
   CHECK(std::ranges::count_if(sent, [&](auto each) {
           const answer reply = shop.await(each);
@@ -78,10 +78,10 @@ TEST_CASE("large reservations are brought into memory a few at a time") {
     for (int count = 0; count < 40; ++count) sent.push_back(shop.send(pay{std::to_string(count)}));
   }
   shop.settle();
-  shop.batches.clear();
+  shop.commits.clear();
   shop.planned.is_ledger_stalled = false;
   CHECK(shop.tally(sent) == outcomes{{"paid", 40}});
-  CHECK(shop.batches.size() >= 4);
+  CHECK(shop.commits.size() >= 4);
 }
 
 TEST_CASE("a brief answer has the state or the totals, and nothing that grows") {
@@ -115,15 +115,15 @@ TEST_CASE("a SKU that was sold out sells as soon as it has units again") {
   CHECK(shop.tally(shop.rush("A", 5)) == outcomes{{"ordered", 1}, {"sold_out", 4}});
 }
 
-TEST_CASE("a command that starts again under a new tenure is still bound by its key") {
+TEST_CASE("a command that starts again under a new term is still bound by its key") {
   simulated_node shop;
   shop(receive("A", 2));
   shop(reserve{.id = "theirs", .lines = {{"A", 1}}, .channel = "app"});
   const request_options web{.by = std::make_shared<principal>(principal{"web-key", "web"})};
-  tamper(shop.ledger_file(), "UPDATE tenures SET has_ended = 1");
+  tamper(shop.ledger_file(), "UPDATE fence SET token = 0");
   CHECK(outcome(shop.await(shop.send(cancel{"theirs"}, web))) == "forbidden");
 
-  tamper(shop.ledger_file(), "UPDATE tenures SET has_ended = 1");
+  tamper(shop.ledger_file(), "UPDATE fence SET token = 0");
   CHECK(outcome(shop.await(shop.send(buy("ours", "A"), web))) == "ordered");
   CHECK(std::get<movement_page>(shop(list_movements{.reservation = "ours"})).items.at(0).key == "web-key");
 }

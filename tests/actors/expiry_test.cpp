@@ -63,6 +63,26 @@ TEST_CASE("after a restart, nobody is refused units that overdue holds are about
   CHECK(shop.now() == restarted_at);
 }
 
+TEST_CASE("a hold whose refused edit waited for a backlog of expiries still ends") {
+  simulated_node shop{{.reconciler = {.interval = 0ms}}, GENERATE(range(1U, 4U))};
+  shop(receive("A", 3'000));
+  shop(receive("B", 1));
+  for (int number = 0; number < 3'000; ++number) shop.send(hold_for(fmt::format("o{}", number), 1s));
+  shop(reserve{.id = "cart", .lines = {{"B", 1}}, .state = hold_state::cart, .ttl = 2s + 20ms});
+  shop.crash_and_restart(2s);
+  shop.commits.clear();
+  while (shop.commits.empty()) shop.step(1);
+
+  // The cart falls due while its edit waits.
+  shop.planned.is_ledger_stalled = true;
+  const auto grown = shop.send(edit{"cart", {"more", {{"B", 2}}}});
+  shop.wait(50ms);
+  shop.planned.is_ledger_stalled = false;
+  CHECK(outcome(shop.await(grown)) == "expired");
+  shop.wait(100ms);
+  CHECK(shop.stock("B").available == 1);
+}
+
 TEST_CASE("a hold that is due before its own commit has ended is not missed") {
   simulated_node shop;
   shop(receive("A", 3));

@@ -73,7 +73,7 @@ TEST_CASE("a deadline that was dropped before a restart is still found") {
 TEST_CASE("a level that is not the sum of its movements is reported, and never edited") {
   simulated_node shop;
   for (int number = 0; number < 1'500; ++number) shop.send(receive(fmt::format("sku-{:04}", number), 5));
-  shop.settle();
+  shop.wait(1s);
   tamper(shop.ledger_file(), "UPDATE stocks SET on_hand = 9 WHERE sku = 'sku-1200'");
 
   const auto result = std::get<reconciliation>(shop(reconcile{}));
@@ -81,7 +81,26 @@ TEST_CASE("a level that is not the sum of its movements is reported, and never e
   REQUIRE(result.differences.size() == 1);
   CHECK(result.differences[0].kind == difference_kind::unbalanced_level);
   CHECK(result.repaired() == 0);
-  CHECK(shop.stock("sku-1200").on_hand == 9);
+  CHECK_THAT(shop.audit().at(0), Catch::Contains("sku-1200"));
+
+  // A checkpoint adds to the row, and so does not hide the damage.
+  shop(receive("sku-1200", 1));
+  CHECK(pass(shop).at(0).detail.starts_with("the level is on_hand 10"));
+}
+
+TEST_CASE("a row that was mended by hand counts after the reconciler's next pass") {
+  simulated_node shop;
+  shop(receive("A", 5));
+  shop.wait(1s);
+  tamper(shop.ledger_file(), "UPDATE stocks SET on_hand = 9");
+  shop.crash_and_restart();
+  REQUIRE(shop.stock("A").on_hand == 9);
+
+  tamper(shop.ledger_file(), "UPDATE stocks SET on_hand = 5");
+  const difference found = pass(shop).at(0);
+  CHECK(found.kind == difference_kind::phantom_units);
+  CHECK(found.repaired);
+  CHECK(shop.tally(shop.rush("A", 6)) == outcomes{{"ordered", 5}, {"sold_out", 1}});
 }
 
 TEST_CASE("a pass that cannot finish says so, and selling goes on") {
@@ -89,7 +108,10 @@ TEST_CASE("a pass that cannot finish says so, and selling goes on") {
   shop(receive("A", 10));
   shop(buy("o1", "A"));
   shop.planned.is_ledger_stalled = true;
+  shop.rush("A", 1);
+  shop.settle();
   CHECK(outcome(shop(reconcile{})) == "busy");
+
   shop.planned.is_ledger_stalled = false;
   CHECK(outcome(shop(buy("o2", "A"))) == "ordered");
   CHECK(pass(shop).empty());

@@ -58,14 +58,14 @@ TEST_CASE_METHOD(served_cluster, "a sale survives a failover to a synchronous st
   nodes.clear();
 }
 
-TEST_CASE_METHOD(served_cluster, "a node that is frozen in the middle of a commit holds nobody up") {
+TEST_CASE_METHOD(served_cluster, "a node that is frozen in the middle of a transaction holds nobody up") {
   add_nodes(3);
   start_sale();
 
-  // A lock on the journal catches one node inside its transaction, where it has the writers' lock.
+  // A lock on this table catches the writer inside a checkpoint, where it has the lock that its successor needs.
   const auto trap = server.connect();
   const auto watcher = server.connect();
-  trap->execute("BEGIN; LOCK TABLE journal IN EXCLUSIVE MODE");
+  trap->execute("BEGIN; LOCK TABLE checkpoint IN EXCLUSIVE MODE");
   std::optional<std::string> caught;
   wait_until(
       [&] {
@@ -117,17 +117,11 @@ TEST_CASE_METHOD(served_cluster, "a node that can beat but not write yields") {
   add_nodes(2);
   start_sale();
   REQUIRE(server.administer("ALTER ROLE shop CONNECTION LIMIT 1").status == 0);
-  // A node's first connection is the one that writes.
-  REQUIRE(
-      server
-          .administer(
-              "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'holdfast b' "
-              "ORDER BY backend_start LIMIT 1")
-          .output == "t\n");
-  await_workers(nodes[0], 1);
+  // The first node is the writer, and its first connection is the one that writes.
+  REQUIRE(server.administer("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'holdfast a' "
+              "ORDER BY backend_start LIMIT 1").output == "t\n");
+  wait_until([&] { return nodes[1].process->output().find("has 256 of 256 partitions") != std::string::npos; }, "the other node has taken over");
   await_more_sales();
-  CHECK(live(nodes[0], "partitions").at("b") == 0);
-
   REQUIRE(server.administer("ALTER ROLE shop CONNECTION LIMIT -1").status == 0);
   await_workers(nodes[0], 2);
   end_sale(server);
@@ -136,7 +130,7 @@ TEST_CASE_METHOD(served_cluster, "a node that can beat but not write yields") {
 TEST_CASE_METHOD(served_cluster, "a ledger that hangs keeps neither a reader nor SIGTERM waiting for ever") {
   served_node& node = add_node({"HOLDFAST_LIMITS_WAIT_MS=100", "HOLDFAST_LIMITS_STALL_MS=100"});
   const auto trap = server.connect();
-  trap->execute("BEGIN; LOCK TABLE skus, nodes");
+  trap->execute("BEGIN; LOCK TABLE skus, members");
   CHECK(outcome(node.get("/v1/stock")) == "503 busy");
   node.process->signal(SIGTERM);
   CHECK(node.process->wait() == EXIT_FAILURE);

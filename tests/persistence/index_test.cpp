@@ -22,7 +22,7 @@ struct long_history {
     for (int number = 1; number <= orders; ++number) {
       ledger.post(
           reserve{.id = id_of(number), .lines = {{number % 100 == 0 ? "rare" : "A", 1}}, .ttl = number * 1s});
-      static_cast<void>(ledger.reader->advance());
+      static_cast<void>(ledger.sides->finder.advance());
     }
     for (int number = 3; number <= orders; number += 3) ledger.post(pay{id_of(number)});
   }
@@ -31,17 +31,20 @@ struct long_history {
     check_records();
     check_deadlines();
     check_movements();
-    CHECK(ledger.reader->check_levels({}, 10).differences.empty());
+    ledger.checkpoint();
+    const level_page levels = ledger.sides->upkeep.check_levels({}, 10);
+    CHECK(levels.checked == 2);
+    CHECK(levels.differences.empty());
   }
 
   void check_records() {
-    const key_summary known = ledger.reader->summarise_keys();
+    const key_summary known = ledger.sides->finder.summarise_keys();
     for (int number = 1; number <= orders; ++number) {
       const std::vector<record_key> keys{id_of(number), id_of(-number)};
-      const std::vector<record> found = ledger.reader->find(keys);
-      REQUIRE(std::get<reservation>(found[0]).state ==
+      const std::vector<stored_record> found = ledger.sides->finder.find(keys);
+      REQUIRE(std::get<reservation>(found[0].subject).state ==
               (number % 3 == 0 ? hold_state::paid : hold_state::ordered));
-      REQUIRE(std::holds_alternative<std::monostate>(found[1]));
+      REQUIRE(std::holds_alternative<std::monostate>(found[1].subject));
 
       const digest key = digest_of(id_of(number));
       const auto is_in = [&](const auto& filter) { return filter->may_contain(key_filter::probe{key}); };
@@ -54,10 +57,10 @@ struct long_history {
     std::vector<reservation_id> found;
     overdue_page page{.next_due = opening_time};
     while (page.next_due.value() <= now) {
-      page = ledger.reader->overdue(partition_set{}.set(), page.next, now, 7);
+      page = ledger.sides->finder.overdue(partition_set{}.set(), page.next, now, 7);
       for (const overdue_hold& hold : page.holds) {
         const record_key key = hold.id;
-        REQUIRE(record{hold.stored.value()} == ledger.reader->find({&key, 1}).front());
+        REQUIRE(hold.stored.value().subject == ledger.sides->finder.find({&key, 1}).front().subject);
         found.push_back(hold.id);
       }
     }
@@ -72,7 +75,7 @@ struct long_history {
   std::size_t count_pages(list_movements query) {
     query.limit = 3;
     for (std::size_t count = 0;;) {
-      const movement_page page = ledger.reader->movements(query);
+      const movement_page page = ledger.movements(query);
       for (const movement& row : page.items) REQUIRE(std::exchange(query.after.entry, row.entry) < row.entry);
       count += page.items.size();
       if (!page.next) return count;
@@ -99,14 +102,14 @@ TEST_CASE_METHOD(long_history, "the index answers alike from its tail, its runs 
   ledger.index_all();
   check_everything();
   // Unmerged, there would be over thirty.
-  CHECK(ledger.reader->advance().filters.size() < 8);
+  CHECK(ledger.sides->finder.advance().filters.size() < 8);
   ledger.reopen_reader();
   check_everything();
 }
 
 TEST_CASE_METHOD(long_history, "an index that cannot be trusted is built again") {
   const std::filesystem::path file = ledger.folder.index();
-  ledger.reader.reset();
+  ledger.sides.reset();
   SECTION("missing") {
     std::filesystem::remove(file);
   }
@@ -139,10 +142,12 @@ TEST_CASE("a merge that is cut short loses nothing") {
   const cli::temporary_folder folder;
   std::optional<index::journal_index> stored{std::in_place, folder.path() / "index.db"};
   constexpr position entries = 160'000;
-  for (position at = 1; at <= entries; ++at) {
-    const std::string id = std::to_string(at);
-    stored->recent().add({.at = at, .has_record = true, .reservation = id});
-    if (at % (entries / 4) == 0) stored->store_tail(0);
+  for (position first = 1; first <= entries; first += entries / 4) {
+    journal_page page{first, first + entries / 4 - 1};
+    for (position at = first; at <= page.last(); ++at)
+      page.add({.at = at, .sku = "A", .change = std::to_string(at), .record = "any"});
+    stored->recent().add(page);
+    stored->store_tail();
   }
   REQUIRE(stored->tidy());
   REQUIRE(stored->filters().size() == 4);
@@ -152,7 +157,7 @@ TEST_CASE("a merge that is cut short loses nothing") {
   }
   CHECK(stored->filters().size() == 1);
   for (position at = 1; at <= entries; at += 97) {
-    REQUIRE(stored->positions(digest_of(reservation_id{std::to_string(at)})) == std::vector{at});
+    REQUIRE(stored->positions(digest_of("A", std::to_string(at))) == std::vector{at});
   }
 }
 

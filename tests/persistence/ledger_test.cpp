@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "holdfast/persistence/record_codec.hpp"
+#include "holdfast/persistence/journal/record_codec.hpp"
 #include "support/direct_ledger.hpp"
 
 namespace holdfast::testing {
@@ -17,14 +17,23 @@ struct stocked_ledger {
   direct_ledger ledger{folder.path(), each_engine()};
 };
 
-TEST_CASE_METHOD(stocked_ledger, "a coordinator that has lost some partitions can neither write nor read") {
-  const tenure successor = ledger.books.claim(ledger.join("other"));
-  CHECK(successor.epoch > ledger.owner.epoch);
-  CHECK(successor.partitions.count() == partition_count / 2);
-  CHECK(successor.swept_until == opening_time);
+TEST_CASE_METHOD(stocked_ledger, "a writer that has been replaced can neither write nor prove a read") {
+  const node_number other = ledger.join("other");
+  sql::sql_ledger successor{*ledger.reading, ledger.clock};
+  CHECK_FALSE(successor.claim(other));
+  ledger.nodes.leave(ledger.members.front().number);
+  const writer_term next = successor.claim(other).value();
+  CHECK(next.head == ledger.term.head);
+  CHECK(next.swept_until == opening_time);
+
   CHECK(ledger.commit({ledger.entry_for(buy("o1", "A"))}).status == commit_status::deposed);
   CHECK(ledger.commit({ledger.entry_for(read_reservation{"o1"})}).status == commit_status::deposed);
   CHECK(ordered() == 0);
+}
+
+TEST_CASE_METHOD(stocked_ledger, "a commit that does not follow the head is refused") {
+  --ledger.term.head;
+  CHECK(ledger.commit({ledger.entry_for(receive("B", 1))}).status == commit_status::deposed);
 }
 
 TEST_CASE_METHOD(stocked_ledger, "grants beyond the rows drop out, and the rest of the batch commits") {
@@ -45,12 +54,8 @@ TEST_CASE_METHOD(stocked_ledger, "nothing commits without a grant of the current
   SECTION("the grant is for a pool that does not exist") {
     std::get<change::take>(work.action).requests[0].granted.parts[0].pool = 7;
   }
-  SECTION("the SKU was loaded again") {
-    CHECK(ledger.books.renew(std::vector<sku_name>{"A", "unknown"}).size() == 1);
-    expected = verdict::overtaken;
-  }
-  SECTION("units were written off") {
-    CHECK(ledger.post(receive("A", -1)).invalidations.size() == 1);
+  SECTION("the grant is of another epoch") {
+    std::get<change::take>(work.action).requests[0].granted.epoch = epoch{77};
     expected = verdict::overtaken;
   }
   ledger.commit({work});
@@ -58,78 +63,36 @@ TEST_CASE_METHOD(stocked_ledger, "nothing commits without a grant of the current
   CHECK(ordered() == 0);
 }
 
-TEST_CASE_METHOD(stocked_ledger, "a commit tells which units went on sale") {
-  CHECK(ledger.post(buy("o1", "A", 2)).credits.empty());
-  const commit_result result =
-      ledger.commit({ledger.entry_for(cancel{"o1"}), ledger.entry_for(receive("A", 3))});
-  REQUIRE(result.credits.size() == 1);
-  CHECK(result.credits[0].parts == portions{{0, 5}});
-  CHECK(result.invalidations.empty());
-}
-
 TEST_CASE_METHOD(stocked_ledger, "a commit that fails part-way stores nothing") {
   ledger.reading->execute(
-      ledger.server ? "ALTER TABLE held ADD CONSTRAINT jammed CHECK (ordered = 0)"
-                    : "CREATE TRIGGER jam BEFORE INSERT ON held BEGIN SELECT raise(FAIL, 'jammed'); END");
+      ledger.server ? "ALTER TABLE journal_pages ADD CONSTRAINT jammed CHECK (last_entry = 1)"
+                    : "CREATE TRIGGER jam BEFORE INSERT ON journal_pages BEGIN SELECT raise(FAIL, 'jammed'); END");
   const commit_result result = ledger.commit({ledger.entry_for(buy("o1", "A"))});
   CHECK(result.status == commit_status::refused);
   CHECK_THAT(result.failure, Catch::Contains("jammed"));
-  CHECK(ledger.reader->movements({}).items.size() == 1);
+  CHECK(ledger.movements({}).items.size() == 1);
 
-  ledger.reading->execute(ledger.server ? "ALTER TABLE held DROP CONSTRAINT jammed" : "DROP TRIGGER jam");
+  ledger.reading->execute(ledger.server ? "ALTER TABLE journal_pages DROP CONSTRAINT jammed" : "DROP TRIGGER jam");
   ledger.post(buy("o2", "A", 2));
   CHECK(ordered() == 2);
   CHECK(ledger.audit().empty());
 }
 
-TEST_CASE_METHOD(stocked_ledger, "a writer sees what another has changed since its last commit") {
-  batch_entry mine = ledger.entry_for(reserve{.id = "mine", .lines = {{"A", 2}}});
-  sql::sql_ledger other{*ledger.reading, ledger.clock, {}};
-  const auto post_there = [&](batch_entry work) {
-    ledger_batch batch{ledger.owner.epoch, ledger.clock.now(), {&work}};
-    REQUIRE(other.commit(batch).status == commit_status::durable);
-  };
-  // Only so that it notes its connection's generation. The node has no partitions.
-  static_cast<void>(other.claim(node_number::none));
-
-  SECTION("an order") {
-    post_there(ledger.entry_for(buy("theirs", "A")));
-    ledger.commit({mine});
-    CHECK(outcome(ledger.entries[0].reply.value()) == "sold_out");
-  }
-  SECTION("a load") {
-    static_cast<void>(other.renew(std::vector<sku_name>{"A"}));
-    ledger.commit({mine});
-    CHECK(ledger.entries[0].outcome == verdict::overtaken);
-  }
-  SECTION("a sale, there or here") {
-    const batch_entry sale =
-        ledger.entry_for(put_sale{{.name = "s", .sku = "A", .opens_at = opening_time + 1min}});
-    GENERATE(false, true) ? post_there(sale) : static_cast<void>(ledger.commit({sale}));
-    ledger.commit({mine});
-    CHECK(outcome(ledger.entries[0].reply.value()) == "sale_not_open");
-  }
-  CHECK(ledger.audit().empty());
-}
-
-TEST_CASE_METHOD(stocked_ledger, "a row that was changed by hand counts after the reconciler's next pass") {
-  ledger.reading->execute("UPDATE stocks SET on_hand = 1");
-  ledger.books.keep({opening_time}, {});
-  ledger.post(buy("o1", "A", 2));
-  CHECK(outcome(ledger.entries[0].reply.value()) == "sold_out");
-}
-
 TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
   ledger.post(buy("o1", "A"));
   ledger.post(buy("o2", "A"));
+  ledger.checkpoint();
   REQUIRE(ledger.audit().empty());
-
   const auto [change, fault] = GENERATE(table<std::string, std::string>({
-      {"UPDATE held SET ordered = 1", "the movements sum to on_hand 2, cart 0, ordered 2"},
-      {"DELETE FROM held", "the level is on_hand 0"},
-      {"DELETE FROM journal WHERE position = 2", "lacks its entries 2 to 2"},
-      {"UPDATE journal SET source = 'cart' WHERE position = 2", "that are not there"},
-      {"UPDATE journal SET quantity = 2 WHERE position = 3; UPDATE held SET ordered = 3", "oversells"},
+      {"UPDATE stocks SET ordered = 1", "the movements sum to on_hand 2, cart 0, ordered 2"},
+      {"DELETE FROM stocks", "the level is on_hand 0"},
+      {"DELETE FROM skus", "no row in the table 'skus'"},
+      {"UPDATE checkpoint SET position = 2", "the level is on_hand 2, cart 0, ordered 3"},
+      {"DELETE FROM journal_pages WHERE last_entry = 2", "lacks its entries 2 to 2"},
+      {"UPDATE journal_pages SET movements = '[[' WHERE last_entry = 2", "is damaged"},
+      {"UPDATE journal_pages SET movements = replace(movements, 'free', 'cart') WHERE last_entry = 2", "that are not there"},
+      {"UPDATE journal_pages SET movements = replace(movements, ',1]', ',2]') WHERE first_entry = 3", "oversells"},
+      {"UPDATE journal_pages SET movements = replace(movements, 'o2', 'o1')", "without regard to its entry 2"},
   }));
   ledger.writing->execute(change);
   CHECK_THAT(ledger.audit().at(0), Catch::Contains(fault));
@@ -138,37 +101,41 @@ TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
 TEST_CASE_METHOD(stocked_ledger, "names stay text, and are sorted byte for byte") {
   const std::vector<sku_name> skus{"'); DROP TABLE skus; --", "A", "B", R"(\x00 ?1 $1 {"a",NULL})", "a", "é"};
   for (const sku_name& sku : skus) ledger.post(receive(sku, quantity_max, sku.text()));
-  CHECK(ledger.reader->skus_after("", 10) == skus);
+  if (GENERATE(false, true)) ledger.checkpoint();
+  CHECK(ledger.read([](ledger_snapshot& now) { return now.skus_after("", 10); }) == skus);
+  CHECK(ledger.audit().empty());
   for (const sku_name& sku : skus) {
     CHECK(ledger.stock(sku).warehouses.at(0).level.on_hand == quantity_max);
-    CHECK(ledger.reader->movements({.sku = sku}).items.back().warehouse.text() == sku.text());
+    CHECK(ledger.movements({.sku = sku}).items.back().warehouse.text() == sku.text());
   }
 }
 
 TEST_CASE_METHOD(stocked_ledger, "policies, sales, allowances and passes are read as they were written") {
   const std::vector<quota> quotas{{"web", 1, 0, false, opening_time + 1h}};
   ledger.post(fresh({.sku = "A", .priority = -4, .quotas = quotas, .buckets = 3}));
+  if (GENERATE(false, true)) ledger.checkpoint();
   CHECK(ledger.stock("A").pinned_buckets == 3);
-  CHECK(ledger.stock("A").warehouses.at(0) == warehouse_stock{"main", {2}, 0, -4, quotas, std::nullopt, 1});
+  CHECK(ledger.stock("A").warehouses.at(0) == warehouse_stock{"main", {2}, 0, -4, quotas, std::nullopt, opening_time});
 
   ledger.post(receive("A", 5));
+  const auto sales = [&] { return ledger.read([](ledger_snapshot& now) { return std::optional{now.sales()}; }).value(); };
   ledger.post(put_sale{{.name = "s", .sku = "A", .closes_at = opening_time + 1h, .per_customer = 1}});
-  CHECK(ledger.reader->find_sale("s") == ledger.stock("A").sales.at(0));
+  CHECK(*sales().find("s") == std::get<sale>(ledger.entries[0].reply.value()));
   for (const char* id : {"o1", "o2"}) ledger.post(reserve{.id = id, .lines = {{"A", 1}}, .customer = "u"});
   CHECK(outcome(ledger.entries[0].reply.value()) == "limit_reached");
   ledger.post(delete_sale{"s"});
-  CHECK_FALSE(ledger.reader->find_sale("s"));
+  CHECK(sales().find("s") == nullptr);
 
   const reconciliation pass{opening_time, 7, {{.sku = "A", .detail = "why", .repaired = true}}};
-  ledger.books.keep(pass, {opening_time, 3});
-  CHECK(ledger.reader->last_reconciliation().value().pass.differences == pass.differences);
+  ledger.sides->upkeep.keep(pass, {opening_time, 3});
+  CHECK(ledger.sides->upkeep.last_reconciliation().value().pass.differences == pass.differences);
 }
 
 TEST_CASE_METHOD(stocked_ledger,
                  "a node that leaves hands its partitions over, and one that returns replaces itself") {
   const node_number other = ledger.join("other");
   ledger.nodes.leave(ledger.members.front().number);
-  CHECK(ledger.books.claim(other).partitions.all());
+  CHECK(ledger.books.claim(other));
 
   ledger.writing->run("UPDATE ledger SET last_node = 0");
   const member again{.number = ledger.nodes.join("other", "", false), .name = "other", .is_able = true};
@@ -212,7 +179,7 @@ TEST_CASE_METHOD(stocked_ledger, "searches page through each reservation once") 
     std::size_t listed = 0;
     const std::size_t found =
         count_all(first, &list_reservations::after, [&](const list_reservations& query) {
-          reservation_page page = ledger.reader->reservations(query);
+          reservation_page page = ledger.read([&](ledger_snapshot& now) { return now.reservations(query); });
           listed += page.items.size();
           return page;
         });
@@ -225,7 +192,7 @@ TEST_CASE_METHOD(stocked_ledger, "searches page through each reservation once") 
   CHECK(search({.customer = "u"}) == 100);
   CHECK(search({"A", "u", {hold_state::cancelled}}) == 25);
   CHECK(count_all(list_holders{"A"}, &list_holders::before,
-                  [&](const list_holders& query) { return ledger.reader->holders(query); }) == 105);
+                  [&](const list_holders& query) { return ledger.read([&](ledger_snapshot& now) { return now.holders(query); }); }) == 105);
 }
 
 TEST_CASE_METHOD(stocked_ledger, "a shortfall names carts, then unpaid orders, newest first") {
@@ -237,10 +204,67 @@ TEST_CASE_METHOD(stocked_ledger, "a shortfall names carts, then unpaid orders, n
   ledger.post(receive("A", 1));
   ledger.post(edit{"o2", {"e", {{"A", 2}}}});
   ledger.post(count_stock{"c", "A", 3});
-  const shortfall_report found = ledger.reader->shortfalls({}).items.at(0);
+  if (GENERATE(false, true)) ledger.checkpoint();
+  const auto shortfalls = [&] { return ledger.read([](ledger_snapshot& now) { return now.shortfalls({}); }).items; };
+  const shortfall_report found = shortfalls().at(0);
   CHECK(found.missing == 4);
   CHECK(found.at_risk == std::vector<reservation_id>{"o4", "o1", "o5", "o3"});
   CHECK(found.is_complete);
+
+  ledger.post(receive("A", 4));
+  CHECK(shortfalls().empty());
+  ledger.checkpoint();
+  CHECK(ledger.reading->value<int>("SELECT count(*) FROM shortfalls") == 0);
+}
+
+TEST_CASE_METHOD(stocked_ledger, "the view of the levels shows every commit, before and after a checkpoint") {
+  const auto row_of = [&](const char* warehouse) {
+    return ledger.reading->value<std::string>(
+        "SELECT on_hand || ' ' || cart || ' ' || ordered || ' ' || paid || ' ' || safety_setting || ' ' || "
+        "coalesce(priority, -1) || ' ' || coalesce(counted_at - ?, -1) FROM stock_levels WHERE warehouse = ?",
+        opening_time, std::string_view{warehouse});
+  };
+  ledger.post(fresh({.sku = "A", .safety = 1, .priority = 3}));
+  if (GENERATE(false, true)) ledger.checkpoint();
+  ledger.post(receive("A", 8));
+  ledger.post(reserve{"cart", {{"A", 1}}, hold_state::cart});
+  ledger.post(reserve{"paid", {{"A", 3}}, hold_state::paid});
+  ledger.post(ship{.id = "paid", .part = step_lines{"parcel", {{"A", 1}}}});
+  ledger.post(fresh({.sku = "A", .safety = 2}));
+  ledger.post(count_stock{"empty", "A", 0, "east"});
+  for (int checkpoints = 0; checkpoints < 3; ++checkpoints, ledger.checkpoint()) {
+    CHECK(row_of("main") == "9 1 0 2 2 3 -1");
+    CHECK(row_of("east") == "0 0 0 0 0 -1 0");
+  }
+}
+
+TEST_CASE_METHOD(stocked_ledger, "a record leaves out its earlier steps, and a look-up finds them all") {
+  ledger.post(receive("A", 100));
+  ledger.post(reserve{"o", {{"A", 50}}, hold_state::cart});
+  const auto last_record_bytes = [&] {
+    return ledger.reading->value<int>("SELECT length(records) FROM journal_pages ORDER BY last_entry DESC LIMIT 1");
+  };
+  std::vector<std::optional<int>> sizes;
+  for (int number = 10; number < 40; ++number) {
+    ledger.post(edit{"o", {fmt::format("e{}", number), {{"A", number}}}});
+    sizes.push_back(last_record_bytes());
+    ledger.post(extend{"o", number * 1h});
+  }
+  CHECK(sizes.back().value() <= sizes.at(1).value() + 2);
+  const std::vector<step_mark> steps = std::get<reservation>(ledger.entry_for(pay{"o"}).subject).steps;
+  REQUIRE(steps.size() == 30);
+  CHECK(std::ranges::is_sorted(steps, {}, &step_mark::id));
+}
+
+TEST_CASE_METHOD(stocked_ledger, "a large commit fills pages, and its movements keep their positions") {
+  ledger.post(receive("A", 1'000));
+  std::vector<batch_entry> orders;
+  orders.reserve(500);
+  for (int number = 0; number < 500; ++number) orders.push_back(ledger.entry_for(buy(std::to_string(number), "A")));
+  ledger.commit(orders);
+  CHECK(ledger.reading->value<int>("SELECT count(*) FROM journal_pages") < 10);
+  CHECK(ledger.reading->value<int>("SELECT count(*) FROM movements WHERE position = CAST(reservation AS INTEGER) + 3") == 500);
+  CHECK(ledger.movements({.reservation = "499"}).items.at(0).entry == 502);
 }
 
 TEST_CASE("a record is read as it was written") {

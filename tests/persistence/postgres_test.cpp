@@ -2,12 +2,22 @@
 
 #include <catch2/catch.hpp>
 
+#include "holdfast/persistence/sql/event_reader.hpp"
 #include "support/direct_ledger.hpp"
 
 namespace holdfast::testing {
 namespace {
 
 using Catch::Contains;
+
+void cancel_wait_for_standby(const postgres_server& primary) {
+  wait_until(
+      [&] {
+        return primary.administer("SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND "
+                   "usename = 'shop'").output == "t\n";
+      },
+      "the commit waits");
+}
 
 TEST_CASE_METHOD(postgres_server, "nodes that start together make the schema once") {
   std::vector<std::future<std::string>> identities(8);
@@ -24,18 +34,22 @@ TEST_CASE_METHOD(postgres_server, "nodes that start together make the schema onc
   CHECK_THROWS_WITH(sql::migrate(*connect()), Contains("newer version"));
 }
 
-TEST_CASE("after a reconnect nothing commits until the partitions are claimed again") {
+TEST_CASE("after a reconnect nothing commits until the ledger is claimed again") {
   const cli::temporary_folder folder;
   direct_ledger ledger{folder.path(), std::make_unique<postgres_server>()};
   ledger.post(receive("A", 1));
-  const batch_entry work = ledger.entry_for(buy("o1", "A"));
+  const ledger_commit proof{ledger.term.token, ledger.term.head};
+  ledger_commit mark = proof;
+  mark.must_store_mark = true;
 
   ledger.server->crash();
-  CHECK(ledger.commit({work}).status == commit_status::refused);
+  CHECK(ledger.books.commit(mark).status == commit_status::refused);
   CHECK_THROWS_AS(ledger.stock("A"), storage_error);
   ledger.server->start();
-  CHECK(ledger.commit({work}).status == commit_status::deposed);
-  ledger.owner = ledger.books.claim(ledger.members.front().number);
+  CHECK(ledger.books.commit(mark).status == commit_status::deposed);
+  CHECK(ledger.books.commit(proof).status == commit_status::deposed);
+
+  ledger.term = ledger.books.claim(ledger.members.front().number).value();
   ledger.post(buy("o1", "A"));
   CHECK(ledger.stock("A").warehouses.at(0).level.ordered == 1);
 }
@@ -50,15 +64,25 @@ TEST_CASE_METHOD(postgres_server, "a commit whose wait for the standby is cancel
     static_cast<void>(sql::next_number(*db, "last_pass"));
     writing.commit();
   });
-  wait_until(
-      [&] {
-        return administer(
-                   "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND "
-                   "usename = 'shop'")
-                   .output == "t\n";
-      },
-      "the commit waits");
+  cancel_wait_for_standby(*this);
   CHECK_THROWS_AS(commit.get(), sql::in_doubt);
+}
+
+TEST_CASE("a commit that the standby has not confirmed is in doubt, and its events are held back") {
+  const cli::temporary_folder folder;
+  direct_ledger ledger{folder.path(), std::make_unique<postgres_server>()};
+  ledger.post(receive("A", 1));
+  const batch_entry work = ledger.entry_for(buy("o1", "A"));
+  postgres_server standby{postgres_server::standby_of{*ledger.server}};
+  standby.crash();
+
+  std::future<commit_result> commit = std::async(std::launch::async, [&] { return ledger.commit({work}); });
+  cancel_wait_for_standby(*ledger.server);
+  CHECK(commit.get().status == commit_status::unknown);
+  REQUIRE(ledger.reading->value<int>("SELECT count(*) FROM movements") == 2);
+  CHECK(sql::read_confirmed_events(*ledger.reading, 0, 10).items.size() == 1);
+  const answer without_writer = ledger.sides->reader.read(std::nullopt, [](ledger_snapshot& now) { return now.events({}); });
+  CHECK(std::get<event_page>(without_writer).items.size() == 1);
 }
 
 TEST_CASE_METHOD(postgres_server, "a silent writer of another role loses the lock too") {

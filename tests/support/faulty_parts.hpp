@@ -5,7 +5,7 @@
 #include "holdfast/actors/worker.hpp"
 #include "holdfast/cluster/node_links.hpp"
 #include "holdfast/persistence/sql/sql_ledger.hpp"
-#include "holdfast/persistence/sql/sql_reader.hpp"
+#include "holdfast/persistence/sql/sql_lookup.hpp"
 #include "support/simulated_node.hpp"
 
 namespace holdfast::testing {
@@ -51,12 +51,11 @@ private:
 
 class failing_ledger final : public sql::sql_ledger {
 public:
-  failing_ledger(simulated_node& test, sql::connection& db, const wall_clock& clock,
-                 const warehouse_priorities& priorities)
-      : sql_ledger(db, clock, priorities), test_(test) {}
+  failing_ledger(simulated_node& test, sql::connection& db, const wall_clock& clock)
+      : sql_ledger(db, clock), test_(test) {}
 
-  commit_result commit(ledger_batch& batch) override {
-    test_.batches.push_back(batch.entries.size());
+  commit_result commit(const ledger_commit& batch) override {
+    test_.commits.push_back(batch.rows.size());
     if (strikes(test_.planned.refused_commits)) return {commit_status::refused, "planned"};
     if (strikes(test_.planned.commits_unknown_and_lost)) return {commit_status::unknown, "planned"};
     commit_result result = sql_ledger::commit(batch);
@@ -68,15 +67,19 @@ private:
   simulated_node& test_;
 };
 
-class forgetful_reader final : public sql::sql_reader {
+class forgetful_lookup final : public sql::sql_lookup {
 public:
-  /// Short runs, so that a small test reaches the stored index too.
-  forgetful_reader(simulated_node& test, sql::connection& db, const std::filesystem::path& index_file)
-      : sql_reader(db, index_file, 64), test_(test) {}
+  forgetful_lookup(simulated_node& test, sql::connection& db, index::shared_index& index)
+      : sql_lookup(db, index), test_(test) {}
+
+  std::vector<stored_record> find(std::span<const record_key> keys) override {
+    test_.looked_up += std::ssize(keys);
+    return sql_lookup::find(keys);
+  }
 
   overdue_page overdue(const partition_set& partitions, deadline_cursor after, instant now,
                        std::size_t limit) override {
-    overdue_page page = sql_reader::overdue(partitions, after, now, limit);
+    overdue_page page = sql_lookup::overdue(partitions, after, now, limit);
     if (!page.holds.empty() && strikes(test_.planned.dropped_deadlines)) page.holds.pop_back();
     return page;
   }

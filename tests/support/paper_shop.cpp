@@ -4,6 +4,7 @@
 #include "holdfast/domain/commands/validation.hpp"
 #include "holdfast/domain/journal/posting.hpp"
 #include "holdfast/domain/reservations/lifecycle.hpp"
+#include "holdfast/domain/stock/stock_reads.hpp"
 
 namespace holdfast::testing {
 
@@ -23,11 +24,12 @@ answer paper_shop::operator()(command request) {
 }
 
 void paper_shop::commit(batch_entry& work) {
-  working_set open{.now = now, .priorities = priorities, .allowances = allowances_};
-  for (const auto& [sku, stock] : skus) open.skus.add({stock, priorities, now});
-  const std::array batch{&work};
-  open_allowances(open, batch);
-
+  working_set open{now, priorities, sales_, epoch{++last_epoch_}};
+  for_each_sku(work, [&](const sku_name& sku) {
+    if (!open.skus.is_open(sku)) open.open(skus.try_emplace(sku, sku_stock{sku}).first->second);
+  });
+  for (const allowance_key& key : allowances_of(work, sales_)) open.allowances[key] = {allowances_[key]};
+  if (auto* count = std::get_if<change::count>(&work.action)) count->moved_since = moved_after(count->call);
   if (auto* take = std::get_if<change::take>(&work.action)) {
     for (sku_request& part : take->requests) {
       if (!open.skus.contains(part.sku)) continue;
@@ -36,26 +38,33 @@ void paper_shop::commit(batch_entry& work) {
       part.granted = {sku.stock().epoch, allocate(sku.layout(), unsold, part.wanted).value_or(portions{})};
     }
   }
-  // A count then finds the whole past among the moves of its own commit.
-  open.physical = physical_;
-  post(open, batch);
-  physical_ = open.physical;
-
-  for (const open_sku& changed : open.skus.all()) skus[changed.stock().sku] = changed.stock();
-  allowances_ = open.allowances;
+  post(open, std::array{&work});
+  std::erase_if(skus, [](const auto& entry) { return entry.second.warehouses.empty(); });
+  for (const auto& [key, used] : open.allowances) allowances_[key] = used.taken;
   journal_length += open.journal.size();
-  for (const journal_row& row : open.journal) {
+  for (journal_row row : open.journal) {
     if (row.quantity != 0) moved[{row.sku, row.warehouse}].move(row.source, row.target, row.quantity);
+    row.happened_at = row.happened_at.value_or(now);
+    history_.push_back(row);
   }
 }
 
+units paper_shop::moved_after(const count_stock& call) const {
+  units sum = 0;
+  for (const journal_row& row : history_) {
+    if (call.as_of && row.happened_at > call.as_of && row.sku == call.sku && row.warehouse == call.warehouse)
+      sum += physical_gain(row);
+  }
+  return sum;
+}
+
 void paper_shop::add_sale(sale rules) {
-  rules.serial = sale_serial{++sales_};
-  skus.at(rules.sku).sales.push_back(rules);
+  rules.serial = sales_.serial_for(rules);
+  sales_.set(rules);
 }
 
 stock_figures paper_shop::stock(const sku_name& sku, const std::optional<channel_name>& channel) const {
-  return report_on(open_sku{skus.at(sku), priorities, now}.stock(), priorities, {}, channel).total;
+  return stock_view{priorities, now}.report(skus.at(sku), {}, channel).total;
 }
 
 }  // namespace holdfast::testing

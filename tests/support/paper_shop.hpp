@@ -29,9 +29,13 @@ public:
 private:
   void commit(batch_entry& work);
 
-  std::map<allowance_key, allowance> allowances_;
-  physical_moves physical_;
-  std::int64_t sales_ = 0;
+  [[nodiscard]] units moved_after(const count_stock& call) const;
+
+  std::map<allowance_key, units> allowances_;
+  /// With the time at which each happened.
+  std::vector<journal_row> history_;
+  sale_book sales_;
+  std::int64_t last_epoch_ = 0;
 };
 
 }  // namespace holdfast::testing

@@ -7,7 +7,9 @@
 #include "holdfast/base/ensure.hpp"
 #include "holdfast/cli/temporary_folder.hpp"
 #include "holdfast/cluster/storage.hpp"
+#include "holdfast/persistence/sql/sql_reader.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
+#include "holdfast/persistence/sql/sql_upkeep.hpp"
 #include "holdfast/persistence/sqlite/ledger_file.hpp"
 #include "holdfast/testing/stepped_system.hpp"
 #include "support/faulty_parts.hpp"
@@ -23,8 +25,8 @@ struct incarnation : stepped_system {
   incarnation(simulated_node& test, const settings& options, const std::shared_ptr<manual_clock>& clock)
       : stored(options, "test"),
         roster_clock(clock),
-        books(test, *stored.writing, *clock, options.priorities),
-        reader(test, *stored.reading, stored.folder.index()),
+        books(test, *stored.writing, *clock),
+ finder(test, *stored.looking_up, index),
         nodes(*stored.beating, roster_clock, options.peers.lease()),
         peers(std::make_shared<lossy_links>(test, nodes.join("test", "", true))),
         handle(start_actors(system, std::make_shared<context>(context{options,
@@ -32,7 +34,7 @@ struct incarnation : stepped_system {
                                                                       clock,
                                                                       peers,
                                                                       {books, writer},
-                                                                      {reader, reading},
+                                                                      {finder, reading}, {finder, background}, {reader, background}, {upkeep, background},
                                                                       {nodes, writer}}))) {}
 
   incarnation(const incarnation&) = delete;
@@ -44,15 +46,21 @@ struct incarnation : stepped_system {
     scheduler.run();
     writer->tasks.clear();
     reading->tasks.clear();
+    background->tasks.clear();
   }
 
   storage stored;
   ledger_clock roster_clock;
+  /// Short runs, so that a small test reaches the stored index too.
+  index::shared_index index{stored.folder.index(), 64};
   failing_ledger books;
-  forgetful_reader reader;
+  forgetful_lookup finder;
+  sql::sql_reader reader{*stored.searching, index};
+  sql::sql_upkeep upkeep{*stored.upkeep, index, stored.folder.sums()};
   sql::sql_roster nodes;
   std::shared_ptr<manual_worker> writer = std::make_shared<manual_worker>();
   std::shared_ptr<manual_worker> reading = std::make_shared<manual_worker>();
+  std::shared_ptr<manual_worker> background = std::make_shared<manual_worker>();
   std::shared_ptr<lossy_links> peers;
   node_handle handle;
   answer_sink sink;
@@ -78,10 +86,11 @@ struct simulated_node::world {
     node.reset();
   }
 
-  bool run_one(bool may_write) {
+  bool run_one(const faults& planned) {
     const std::deque<caf::resumable*>& actors = node->scheduler.jobs;
     std::vector<manual_worker*> workers;
-    if (may_write && !node->writer->tasks.empty()) workers.push_back(node->writer.get());
+    if (!planned.is_background_stalled && !node->background->tasks.empty()) workers.push_back(node->background.get());
+    if (!planned.is_ledger_stalled && !node->writer->tasks.empty()) workers.push_back(node->writer.get());
     if (!node->reading->tasks.empty()) workers.push_back(node->reading.get());
     if (actors.empty() && workers.empty()) return false;
 
@@ -157,7 +166,7 @@ outcomes simulated_node::tally(const std::vector<ticket>& sent) {
 }
 
 void simulated_node::step(std::size_t count) {
-  while (count > 0 && world_->run_one(!planned.is_ledger_stalled)) --count;
+  while (count > 0 && world_->run_one(planned)) --count;
 }
 
 void simulated_node::settle() {

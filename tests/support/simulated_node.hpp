@@ -27,6 +27,8 @@ struct faults {
   int commits_unknown_but_stored = 0;
   int commits_unknown_and_lost = 0;
   bool is_ledger_stalled = false;
+  /// Searches, merges and checkpoints.
+  bool is_background_stalled = false;
 };
 
 /// A node's real actors on a real SQLite ledger, under CAF's test scheduler and a virtual clock. Nothing runs
@@ -75,8 +77,9 @@ public:
   [[nodiscard]] std::vector<std::string> audit() const;
 
   faults planned;
-  /// The size of each batch that the ledger was given.
-  std::vector<std::size_t> batches;
+  /// The rows of each commit that the ledger was given.
+  std::vector<std::size_t> commits;
+  std::int64_t looked_up = 0;
   int gathers = 0;
 
 private:

@@ -1,4 +1,4 @@
-#include "holdfast/persistence/sqlite/checkpointer.hpp"
+#include "holdfast/persistence/sqlite/log_copier.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -13,7 +13,7 @@ struct growing_ledger {
   static constexpr std::int64_t page_bytes = 8'192;
   static constexpr std::int64_t pages_per_row = 50;
   /// Enough to fill the log three times.
-  static constexpr std::int64_t rows = 3 * std::int64_t{sqlite::checkpointer::log_pages_max} / pages_per_row;
+  static constexpr std::int64_t rows = 3 * std::int64_t{sqlite::log_copier::log_pages_max} / pages_per_row;
 
   growing_ledger() {
     sqlite::create_ledger(file);
