@@ -51,7 +51,11 @@ void machine::on_commit(std::optional<fault> strikes) {
 }
 
 void machine::submit(tagged_command item) {
-  caf::anon_send(handle_, submission{sink_, {std::move(item)}});
+  submit_together({std::move(item)});
+}
+
+void machine::submit_together(std::vector<tagged_command> items) {
+  caf::anon_send(handle_, submission{sink_, std::move(items)});
 }
 
 void machine::catch_up() {

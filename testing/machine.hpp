@@ -37,6 +37,7 @@ public:
   [[nodiscard]] simulated_wire& plug() { return wire_; }
 
   void submit(tagged_command item);
+  void submit_together(std::vector<tagged_command> items);
 
   /// Brings the actors' clock up to the true time, unless the machine is frozen.
   void catch_up();

@@ -1,9 +1,20 @@
+# Apart from the rest, so that it cannot include the actors or the ledger.
+add_library(holdfast_judge OBJECT
+  model/booking.cpp model/grants.cpp model/late_payments.cpp model/line_steps.cpp model/reservations.cpp
+  model/rules.cpp model/sales.cpp model/shelf.cpp model/shop.cpp model/stock_calls.cpp
+  judge/attempt.cpp judge/check_change.cpp judge/check_commit.cpp judge/history.cpp judge/journal_answers.cpp
+  judge/judge.cpp judge/search_answers.cpp judge/stock_answers.cpp judge/viewpoint.cpp)
+target_include_directories(holdfast_judge PUBLIC ..)
+target_link_libraries(holdfast_judge PUBLIC holdfast_domain)
+holdfast_compile_options(holdfast_judge)
+
 add_executable(holdfast_simulator
-  check_answer.cpp check_causes.cpp main.cpp model.cpp saboteur.cpp trial.cpp world.cpp ../support/vocabulary.cpp)
-set_target_properties(holdfast_simulator PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(holdfast_simulator PRIVATE ..)
-target_link_libraries(holdfast_simulator PRIVATE holdfast_testing CLI11::CLI11)
+  ledger_feed.cpp main.cpp planted_bugs.cpp saboteur.cpp trial.cpp workload.cpp world.cpp
+  ../support/vocabulary.cpp)
+target_link_libraries(holdfast_simulator PRIVATE holdfast_judge holdfast_testing CLI11::CLI11)
 holdfast_compile_options(holdfast_simulator)
+set_target_properties(holdfast_judge PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
+set_target_properties(holdfast_simulator PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 if(HOLDFAST_SANITIZE)
   add_test(NAME "the simulator: seeds 1001 to 1040" COMMAND holdfast_simulator --first 1001 --seeds 40)
@@ -12,3 +23,7 @@ else()
   add_test(NAME "the simulator: seeds 251 to 500" COMMAND holdfast_simulator --first 251 --seeds 250)
   add_test(NAME "the simulator: a seed replays exactly" COMMAND holdfast_simulator --seeds 30 --twice)
 endif()
+
+foreach(bug pay-does-nothing wrong-refund-due busy-after-a-change key-reads-other-channels submission-reversed)
+  add_test(NAME "the simulator: catches ${bug}" COMMAND holdfast_simulator --plant ${bug} --seeds 10)
+endforeach()

@@ -1,18 +1,21 @@
 #pragma once
 
-#include <deque>
-
+#include "holdfast/domain/commands/answers.hpp"
 #include "holdfast/persistence/membership.hpp"
-#include "simulator/model.hpp"
 
 namespace holdfast::testing {
 
-/// One attempt at a command, as its caller saw it.
-struct exchange {
+/// A command, and how its caller wants it handled.
+struct request_with_options {
   command request;
+  request_options wishes;
+};
+
+/// One sending of a command, as its caller saw it.
+struct exchange {
+  request_with_options sent;
   node_number node{};
-  moment sent = 0;
-  moment answered = 0;
+  instant answered_at;
   std::optional<answer> reply;
 
   [[nodiscard]] bool is_refused(problem_code code) const {
@@ -25,13 +28,5 @@ struct exchange {
     return reply && !is_refused(problem_code::busy) && !is_refused(problem_code::unknown_outcome);
   }
 };
-
-// Both throw `broken_promise`.
-
-/// An answer must have been true at some moment between the request and itself.
-void check_answer(const model& shop, const exchange& call);
-
-/// Every change must have been asked for, by an attempt that was not told that it had changed nothing.
-void check_causes(const model& shop, const std::deque<exchange>& calls);
 
 }  // namespace holdfast::testing

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <unistd.h>
 
-#include "simulator/model.hpp"
+#include "simulator/promise.hpp"
 #include "simulator/trial.hpp"
 
 namespace holdfast::testing {
@@ -32,36 +32,64 @@ void report(const coverage& seen, std::uint64_t first, std::uint64_t count) {
   promise(std::ranges::count(seen.commands, 0) == 0, "one kind of command is missing from random_commands");
 }
 
+const planted_bug& bug_named(std::string_view name) {
+  static const planted_bug none;
+  const auto found = std::ranges::find(planted_bugs(), name, &planted_bug::name);
+  return found != planted_bugs().end() ? *found : none;
+}
+
+std::vector<std::string> names_of_bugs() {
+  std::vector<std::string> names;
+  for (const planted_bug& each : planted_bugs()) names.emplace_back(each.name);
+  return names;
+}
+
+/// Only the check that the bug was planted for counts.
+bool has_caught(const planted_bug& bug, std::string_view failure) {
+  return !bug.name.empty() && failure.find(fmt::format("{}:", bug.caught_as)) != std::string_view::npos;
+}
+
 int simulate(int count, char** arguments) {
   CLI::App program{"Runs clusters under random faults, and checks every promise."};
   std::uint64_t seeds = 500;
   std::uint64_t first = 1;
   bool is_traced = false;
   bool is_run_twice = false;
+  std::string planted;
   program.add_option("--seeds", seeds, "How many seeds to run")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   program.add_option("--first", first, "The first seed")->capture_default_str();
   program.add_flag("--trace", is_traced, "Print every call, fault and log line");
   program.add_flag("--twice", is_run_twice, "Check that each seed replays exactly");
+  program.add_option("--plant", planted, "Plant a bug, and succeed only if a seed catches it")
+      ->check(CLI::IsMember(names_of_bugs()));
   CLI11_PARSE(program, count, arguments);
 
   spdlog::set_pattern("%v");
   spdlog::set_level(is_traced ? spdlog::level::debug : spdlog::level::off);
   std::signal(SIGABRT, print_replay_hint);
+  const planted_bug& bug = bug_named(planted);
   try {
     coverage seen;
     for (std::uint64_t seed = first; seed < first + seeds; ++seed) {
-      replay_hint = fmt::format(
-          "Seed {0} failed. Replay it with: scripts/simulate --first {0} --seeds 1 --trace\n", seed);
-      const std::uint64_t checksum = run_trial(seed, seen);
-      promise(!is_run_twice || checksum == run_trial(seed, seen), "the seed does not replay");
+      replay_hint =
+          fmt::format("Seed {0} failed. Replay it with: scripts/simulate --first {0} --seeds 1 --trace{1}\n",
+                      seed, planted.empty() ? "" : " --plant " + planted);
+      const std::uint64_t checksum = run_trial(seed, bug, seen);
+      promise(!is_run_twice || checksum == run_trial(seed, bug, seen), "the seed does not replay");
+    }
+    if (!planted.empty()) {
+      fmt::print(stderr, "No seed caught the planted bug {}.\n", planted);
+      return EXIT_FAILURE;
     }
     report(seen, first, seeds);
     return EXIT_SUCCESS;
   } catch (const std::exception& failure) {
     fmt::print(stderr, "{}\n{}", failure.what(), replay_hint);
-    return EXIT_FAILURE;
+    if (!has_caught(bug, failure.what())) return EXIT_FAILURE;
+    fmt::print("The planted bug {} was caught.\n", planted);
+    return EXIT_SUCCESS;
   }
 }
 

@@ -60,7 +60,7 @@ private:
   void skew_clock() {
     const millis jump = time_.one_in(2) ? -duration_ : duration_ / 10;
     victim_.skew_clock(jump);
-    all_.shop.clock_lead += std::max(jump, 0ms);
+    all_.referee.allow_for_clock_jump(jump);
   }
 
   void lose_ledger() {

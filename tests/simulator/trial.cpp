@@ -2,9 +2,9 @@
 
 #include <boost/container_hash/hash.hpp>
 
-#include "holdfast/persistence/sql/audit.hpp"
+#include "simulator/promise.hpp"
 #include "simulator/saboteur.hpp"
-#include "support/random_commands.hpp"
+#include "simulator/workload.hpp"
 
 namespace holdfast::testing {
 namespace {
@@ -15,8 +15,8 @@ constexpr int attempts_max = 4;
 
 class trial {
 public:
-  trial(std::uint64_t seed, coverage& seen)
-      : seen_(seen), time_(seed), all_(time_, seen.faults), mix_(~seed) {}
+  trial(std::uint64_t seed, const planted_bug& bug, coverage& seen)
+      : seen_(seen), time_(seed), all_(time_, seen.faults, bug), callers_(~seed) {}
 
   std::uint64_t run() {
     open_shop();
@@ -62,18 +62,25 @@ private:
   }
 
   void send_burst() {
-    for (std::int64_t left = 1 + time_.below(8); left > 0; --left) {
-      time_.after(time_.up_to(15ms), [this, request = mix_.next()] { attempt(request, attempts_max); });
+    for (std::int64_t left = 1 + time_.below(7); left > 0; --left) {
+      time_.after(time_.up_to(15ms), [this] { submit(callers_.next_submission(time_.now), attempts_max); });
     }
   }
 
   /// A caller tries another node after a while, and now and then repeats itself for no reason.
-  void attempt(const command& request, int attempts_left) {
+  void submit(const std::vector<request_with_options>& requests, int attempts_left) {
     const std::vector<machine*> running = all_.running();
-    if (running.empty() || attempts_left == 0 || is_sale_over_) return;
-    const exchange& call = all_.send(*time_.any_of(running), request, {.is_patient = time_.one_in(3)});
-    time_.after(time_.up_to(time_.one_in(4) ? 10ms : 1500ms), [this, &call, attempts_left] {
-      if (!call.is_settled() || time_.one_in(10)) attempt(call.request, attempts_left - 1);
+    if (running.empty() || requests.empty() || attempts_left == 0 || is_sale_over_) return;
+    const std::size_t first = all_.calls().size();
+    all_.send_together(*time_.any_of(running), requests);
+    const std::size_t end = all_.calls().size();
+    time_.after(time_.up_to(time_.one_in(4) ? 10ms : 1500ms), [this, first, end, attempts_left] {
+      std::vector<request_with_options> again;
+      for (std::size_t at = first; at < end; ++at) {
+        const exchange& call = all_.calls()[at];
+        if (!call.is_settled() || time_.one_in(10)) again.push_back(call.sent);
+      }
+      submit(again, attempts_left - 1);
     });
   }
 
@@ -125,9 +132,9 @@ private:
 
   /// Nobody asks after them, so the coordinators must have swept by themselves.
   void check_holds_have_ended() {
-    all_.run_for(random_commands::ttl_max + all_.shop.clock_lead + 100ms);
-    for (const auto& [id, history] : all_.shop.reservations) {
-      promise(!history.back().hold.deadline(), "stranded: {} is still held after its deadline", id);
+    all_.run_for(random_commands::ttl_max + all_.referee.clock().lead + 100ms);
+    for (const auto& [id, hold] : all_.referee.shop().reservations) {
+      promise(!hold->has_deadline(), "stranded: {} is still held after its deadline", id);
     }
   }
 
@@ -144,7 +151,7 @@ private:
         promise(outcome(reply) == "paid", "stranded: the last units of {} were refused as {}", sku,
                 outcome(reply));
       }
-      for (const auto& [warehouse, shelf] : all_.shop.stock.back().at(sku)) {
+      for (const auto& [warehouse, shelf] : all_.referee.shop().products.at(sku).shelves) {
         promise(shelf.available() == 0, "stranded: {} of {} in {} cannot be sold", shelf.available(), sku,
                 warehouse);
       }
@@ -152,9 +159,8 @@ private:
   }
 
   void check_books() {
-    const std::vector<std::string> faults = sql::audit(all_.database()).faults;
+    const std::vector<std::string> faults = all_.feed.audit();
     promise(faults.empty(), "the books do not balance: {}", fmt::join(faults, "; "));
-    check_causes(all_.shop, all_.calls());
     if (has_faults_) return;
     insist(reconcile{});
     for (const exchange& call : all_.calls()) {
@@ -170,9 +176,9 @@ private:
     std::size_t checksum = time_.below(std::numeric_limits<std::int64_t>::max());
     for (const exchange& call : all_.calls()) {
       const std::string result = call.reply ? outcome(*call.reply) : "none";
-      ++seen_.commands.at(call.request.index());
+      ++seen_.commands.at(call.sent.request.index());
       ++seen_.answers[result];
-      boost::hash_combine(checksum, std::tuple{result, call.sent, call.answered});
+      boost::hash_combine(checksum, std::tuple{result, call.answered_at.time_since_epoch().count()});
     }
     return checksum;
   }
@@ -180,7 +186,7 @@ private:
   coverage& seen_;
   timeline time_;
   world all_;
-  random_commands mix_;
+  workload callers_;
   /// Without faults, any drift between the actors and the ledger is the product's own doing.
   bool has_faults_ = !time_.one_in(8);
   bool is_sale_over_ = false;
@@ -188,8 +194,8 @@ private:
 
 }  // namespace
 
-std::uint64_t run_trial(std::uint64_t seed, coverage& seen) {
-  return trial{seed, seen}.run();
+std::uint64_t run_trial(std::uint64_t seed, const planted_bug& bug, coverage& seen) {
+  return trial{seed, bug, seen}.run();
 }
 
 }  // namespace holdfast::testing

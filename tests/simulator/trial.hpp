@@ -3,6 +3,7 @@
 #include <map>
 
 #include "holdfast/testing/fault.hpp"
+#include "simulator/planted_bugs.hpp"
 
 namespace holdfast::testing {
 
@@ -15,6 +16,6 @@ struct coverage {
 
 /// One run: a sale under faults, then calm, then the checks. Throws `broken_promise`. Returns a checksum of
 /// all that happened.
-std::uint64_t run_trial(std::uint64_t seed, coverage& seen);
+std::uint64_t run_trial(std::uint64_t seed, const planted_bug& bug, coverage& seen);
 
 }  // namespace holdfast::testing

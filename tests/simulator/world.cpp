@@ -2,6 +2,7 @@
 
 #include <boost/core/demangle.hpp>
 
+#include "simulator/promise.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
@@ -10,14 +11,28 @@ namespace {
 constexpr std::int64_t nodes_max = 5;
 constexpr std::int64_t steps_max = 3'000'000;
 
-std::string describe(const command& request) {
-  return std::visit(
-      [](const auto& held) {
-        std::string text = boost::core::demangle(typeid(held).name());
-        if constexpr (requires { held.id; }) text += " " + held.id.text();
-        return text;
-      },
-      request);
+std::string describe(const request_with_options& sent) {
+  std::string text =
+      std::visit([](const auto& held) { return boost::core::demangle(typeid(held).name()); }, sent.request);
+  if (const std::optional<std::string> subject = subject_named_by(sent.request)) text += ", on " + *subject;
+  if (sent.wishes.is_brief) text += ", in brief";
+  if (const principal_ptr& by = sent.wishes.by)
+    text += fmt::format(", by {} for {}", by->name, by->channel.value_or("every channel"));
+  return text;
+}
+
+void trace(const ledger_commit& commit) {
+  if (!spdlog::should_log(spdlog::level::debug)) return;
+  for (const ledger_change& each : commit.changes) {
+    const auto* change = std::get_if<journal_change>(&each);
+    spdlog::debug("the ledger changes {}: {}", subject_named_by(each).value_or("a SKU"),
+                  change != nullptr ? cause_names.text_of(change->told.why) : "its rules");
+    if (change == nullptr) continue;
+    for (const movement& moved : change->movements) {
+      spdlog::debug("  {} of {} in {}, from {} to {}", moved.quantity, moved.sku, moved.warehouse,
+                    to_text(moved.source), to_text(moved.target));
+    }
+  }
 }
 
 /// Small enough that SKUs split, merge and leave memory, and queues fill, within seconds.
@@ -34,35 +49,59 @@ settings random_settings(timeline& time) {
 }  // namespace
 
 // In two steps, since the order in which arguments draw their chances is the compiler's choice.
-world::world(timeline& seeded, fault_counts& faults) : world(seeded, faults, random_settings(seeded)) {}
+world::world(timeline& seeded, fault_counts& faults, const planted_bug& bug)
+    : world(seeded, faults, bug, random_settings(seeded)) {}
 
-world::world(timeline& seeded, fault_counts& faults, settings options)
-    : simulation(seeded, faults, std::move(options), 1 + seeded.below(nodes_max)), time(seeded) {}
+world::world(timeline& seeded, fault_counts& faults, const planted_bug& bug, settings options)
+    : simulation(seeded, faults, std::move(options), 1 + seeded.below(nodes_max)), time(seeded), bug_(bug) {}
 
-const exchange& world::send(machine& to, command request, request_options wishes) {
-  spdlog::debug("call {} goes to #{}: {}", calls_.size(), fmt::underlying(to.number()), describe(request));
-  to.submit({calls_.size(), request, std::move(wishes)});
-  return calls_.emplace_back(exchange{std::move(request), to.number(), shop.present()});
+const exchange& world::send(machine& to, command request) {
+  send_together(to, {{std::move(request)}});
+  return calls_.back();
+}
+
+void world::send_together(machine& to, const std::vector<request_with_options>& requests) {
+  const std::size_t first = calls_.size();
+  std::vector<tagged_command> items;
+  for (const request_with_options& each : requests) {
+    const std::size_t call = calls_.size();
+    spdlog::debug("call {} goes to #{}{}: {}", call, fmt::underlying(to.number()),
+                  call > first ? " with the last" : "", describe(each));
+    referee.on_request(call, first, each.request, each.wishes);
+    calls_.push_back({each, to.number()});
+    items.push_back({call, each.request, each.wishes});
+  }
+  if (bug_.alter_submission) bug_.alter_submission(items);
+  to.submit_together(std::move(items));
 }
 
 void world::on_answer(tagged_answer& answered) {
+  if (bug_.alter_answer) bug_.alter_answer(answered.reply);
   const auto* refused = std::get_if<problem>(&answered.reply);
   spdlog::debug("call {} is answered: {} {}", answered.tag, outcome(answered.reply),
                 refused != nullptr ? refused->detail : "");
-  try {
+  keep_first_failure([&] {
     exchange& call = calls_.at(answered.tag);
     promise(!call.reply, "twice: call {} was answered again", answered.tag);
     call.reply = std::move(answered.reply);
-    call.answered = shop.present();
-    check_answer(shop, call);
-  } catch (const std::exception&) {
-    broken_ = std::current_exception();
-  }
+    call.answered_at = time.now;
+    referee.on_answer(answered.tag, *call.reply);
+  });
 }
 
 void world::on_commit() {
+  keep_first_failure([&] {
+    ledger_commit commit = feed.next();
+    if (bug_.alter_commit) bug_.alter_commit(commit);
+    trace(commit);
+    referee.on_commit(commit);
+  });
+}
+
+/// The checks run inside the product's code, which must not see their exceptions.
+void world::keep_first_failure(const std::function<void()>& check) {
   try {
-    shop.follow(database(), time.now);
+    if (!broken_) check();
   } catch (const std::exception&) {
     broken_ = std::current_exception();
   }

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "simulator/judge/attempt.hpp"
+
+namespace holdfast::testing {
+
+/// The shop after one change.
+struct history_entry {
+  model::shop state;
+  /// How many of the ledger's events and movements there were.
+  std::size_t events = 0;
+  std::size_t movements = 0;
+  /// The attempts that could have made the change. There are none for an expiry, a signal or a quota's end.
+  std::vector<const attempt*> authors;
+};
+
+/// The attempts that may yet change something, by their subject.
+using open_attempts = std::map<std::string, std::vector<const attempt*>>;
+
+/// The model's shop after each of the ledger's changes.
+class history {
+public:
+  /// Makes each change again in the model, as one of the `open` attempts would have. Throws `broken_promise`
+  /// if none of them leads to what the ledger has.
+  void follow(const ledger_commit& commit, const open_attempts& open, const clock_reading& clock);
+
+  [[nodiscard]] moment present() const { return entries_.size() - 1; }
+  [[nodiscard]] const model::shop& shop() const { return entries_.back().state; }
+  [[nodiscard]] const history_entry& at(moment when) const { return entries_.at(when); }
+  [[nodiscard]] std::vector<const attempt*>& authors_of(moment when) { return entries_.at(when).authors; }
+
+  [[nodiscard]] std::span<const event> events_at(moment when) const {
+    return std::span{events_}.first(at(when).events);
+  }
+
+  [[nodiscard]] std::span<const movement> movements_at(moment when) const {
+    return std::span{movements_}.first(at(when).movements);
+  }
+
+private:
+  void follow_change(const ledger_change& change, const open_attempts& open, const clock_reading& clock);
+
+  std::deque<history_entry> entries_{1};
+  std::vector<event> events_;
+  std::vector<movement> movements_;
+};
+
+}  // namespace holdfast::testing

@@ -1,0 +1,85 @@
+#include "simulator/model/rules.hpp"
+
+#include "simulator/model/sales.hpp"
+
+namespace holdfast::testing::model {
+namespace {
+
+/// An id that was cancelled before its use, by a key for every channel, belongs to nobody.
+bool is_out_of_scope(const situation& at, const booking& hold) {
+  return at.scope && hold.channel != at.scope && (hold.terms || hold.channel);
+}
+
+/// A visitor of commands. One that it does not know does not compile.
+struct dispatch {
+  const situation& at;
+
+  ruling operator()(const reserve& request) const {
+    if (at.scope && request.channel && request.channel != at.scope)
+      return refused_as(problem_code::forbidden);
+    return unless_barred(request.id, [&] { return rule_on_reserve(at, request); });
+  }
+
+  template <class Step>
+  requires requires(const situation& when, const booking& hold, const Step& request) {
+    rule_on_step(when, hold, request);
+  }
+  ruling operator()(const Step& request) const {
+    if (const booking* hold = at.before.find(request.id))
+      return unless_barred(request.id, [&] { return rule_on_step(at, *hold, request); });
+    if constexpr (std::is_same_v<Step, cancel>) {
+      if (!request.part) return rule_on_early_cancel(at, request.id);
+    }
+    return refused_as(problem_code::unknown_reservation);
+  }
+
+  ruling operator()(const stock_call& call) const { return rule_on_stock_call(at, call); }
+
+  ruling operator()(const put_sale& request) const { return rule_on_sale(at, request); }
+  ruling operator()(const delete_sale& request) const { return rule_on_sale(at, request); }
+  ruling operator()(const read_sale& query) const {
+    return at.before.sales.contains(query.name) ? no_change() : refused_as(problem_code::not_found);
+  }
+
+  ruling operator()(const read_stock& query) const { return of_known(query.sku); }
+  ruling operator()(const read_policies& query) const { return of_known(query.sku); }
+  ruling operator()(const read_history& query) const { return across_channels(of_known(query.sku)); }
+  ruling operator()(const list_movements& /*query*/) const { return across_channels(no_change()); }
+  ruling operator()(const list_shortfalls& /*query*/) const { return across_channels(no_change()); }
+  ruling operator()(const reconcile& /*request*/) const { return across_channels(no_change()); }
+
+  /// The model does not follow the reconciler's passes.
+  ruling operator()(const read_reconciliation& /*query*/) const {
+    return across_channels({.refusals = {problem_code::not_found}, .may_change_nothing = true});
+  }
+
+  /// Only a dry run comes here. The counts of any other batch are ruled on one by one.
+  ruling operator()(const count_batch& /*batch*/) const { return no_change(); }
+
+  using never_refused = std::variant<list_stock, list_reservations, list_holders, list_events,
+                                     list_subscribers, read_status, read_activity, read_metrics>;
+  ruling operator()(const never_refused& /*query*/) const { return no_change(); }
+
+  /// Nothing is allowed on a hold that was overdue before the request was sent, until it has expired.
+  [[nodiscard]] ruling unless_barred(const reservation_id& id, const auto& rule) const {
+    const booking* hold = at.before.find(id);
+    if (hold != nullptr && is_out_of_scope(at, *hold)) return refused_as(problem_code::forbidden);
+    return hold != nullptr && hold->is_due_by(at.under_way.earliest) ? ruling{} : rule();
+  }
+
+  [[nodiscard]] ruling of_known(const sku_name& sku) const {
+    return at.before.products.contains(sku) ? no_change() : refused_as(problem_code::unknown_sku);
+  }
+
+  [[nodiscard]] ruling across_channels(ruling otherwise) const {
+    return at.scope ? refused_as(problem_code::forbidden) : std::move(otherwise);
+  }
+};
+
+}  // namespace
+
+ruling rule_on(const situation& at, const command& request) {
+  return std::visit(dispatch{at}, request);
+}
+
+}  // namespace holdfast::testing::model

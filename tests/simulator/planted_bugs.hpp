@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "holdfast/messages/client.hpp"
+#include "simulator/ledger_feed.hpp"
+
+namespace holdfast::testing {
+
+/// Makes a sound product look faulty from outside, to show that the simulator would notice. It alters what
+/// passes between the nodes and the rest of the simulator.
+struct planted_bug {
+  std::string_view name;
+  /// The kind of broken promise that must find it.
+  std::string_view caught_as;
+
+  // Each may be empty.
+  std::function<void(std::vector<tagged_command>&)> alter_submission;
+  std::function<void(answer&)> alter_answer;
+  std::function<void(ledger_commit&)> alter_commit;
+};
+
+[[nodiscard]] std::span<const planted_bug> planted_bugs();
+
+}  // namespace holdfast::testing
