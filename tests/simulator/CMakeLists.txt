@@ -1,7 +1,7 @@
 # Apart from the rest, so that it cannot include the actors or the ledger.
 add_library(holdfast_judge OBJECT
-  model/booking.cpp model/grants.cpp model/late_payments.cpp model/line_steps.cpp model/reservations.cpp
-  model/rules.cpp model/sales.cpp model/shelf.cpp model/shop.cpp model/stock_calls.cpp
+  model/booking.cpp model/causes.cpp model/grants.cpp model/late_payments.cpp model/line_steps.cpp
+  model/reservations.cpp model/rules.cpp model/sales.cpp model/shelf.cpp model/shop.cpp model/stock_calls.cpp
   judge/attempt.cpp judge/check_change.cpp judge/check_commit.cpp judge/history.cpp judge/journal_answers.cpp
   judge/judge.cpp judge/search_answers.cpp judge/stock_answers.cpp judge/viewpoint.cpp)
 target_include_directories(holdfast_judge PUBLIC ..)
@@ -13,7 +13,7 @@ add_executable(holdfast_simulator
   ../support/vocabulary.cpp)
 target_link_libraries(holdfast_simulator PRIVATE holdfast_judge holdfast_testing CLI11::CLI11)
 holdfast_compile_options(holdfast_simulator)
-set_target_properties(holdfast_judge PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
+set_target_properties(holdfast_judge PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
 set_target_properties(holdfast_simulator PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 if(HOLDFAST_SANITIZE)

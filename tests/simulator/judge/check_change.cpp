@@ -40,11 +40,15 @@ void compare_result(model::draft& made, const journal_change& change) {
 
   const auto* hold = std::get_if<reservation>(&change.told.subject);
   model::movement_sums stored;
+  units arrived = 0;
   for (const movement& each : change.movements) {
     promise(each.reservation == (hold != nullptr ? std::optional{hold->id} : std::nullopt),
             "wrong change: the movement at {} names another reservation", each.entry);
     stored[{each.sku, each.warehouse, each.source, each.target}] += each.quantity;
+    arrived += each.source == account::outside ? each.quantity : -each.quantity;
   }
+  promise(change.told.why != cause::count || change.told.delta == arrived,
+          "wrong change: the count at {} tells of another delta than it made", change.told.mark.entry);
   promise(stored == made.moved, "wrong change: the entry at {} moved other units than it should",
           change.told.mark.entry);
 }
@@ -63,8 +67,10 @@ std::optional<key_name> key_name_of(const attempt& author) {
 
 }  // namespace
 
-std::optional<model::shop> replay_request(const model::shop& before, const ledger_change& change,
-                                          const attempt& author, const clock_reading& clock) {
+std::optional<model::shop> replay_request(std::span<const model::shop* const> commit_so_far,
+                                          const ledger_change& change, const attempt& author,
+                                          const clock_reading& clock) {
+  const model::shop& before = *commit_so_far.back();
   const auto* journalled = std::get_if<journal_change>(&change);
   if (journalled != nullptr && journalled->told.key != key_name_of(author)) return std::nullopt;
   const model::situation at{before, journalled != nullptr ? journalled->told.at : clock.now,
@@ -77,9 +83,12 @@ std::optional<model::shop> replay_request(const model::shop& before, const ledge
   }
   promise(at.under_way.contains(at.now), "wrong time: the change is dated outside its request");
 
-  model::draft made{before, journalled != nullptr ? choices_in(*journalled) : model::choices{}};
+  model::draft made{before, journalled != nullptr ? choices_in(*journalled) : model::choices{},
+                    commit_so_far};
   verdict.change(made);
   std::visit([&](const auto& each) { compare_result(made, each); }, change);
+  promise(journalled == nullptr || model::is_cause_for(before, author.request, journalled->told),
+          "wrong change: its event has another cause");
   return std::move(made.after);
 }
 

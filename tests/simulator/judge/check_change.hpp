@@ -7,8 +7,9 @@ namespace holdfast::testing {
 // Both make a change again in the model, and return the shop after it. They throw `broken_promise` if the
 // ledger has another result, or made a choice that is not allowed.
 
-/// Returns nothing if the attempt has another key, or could not have changed anything.
-[[nodiscard]] std::optional<model::shop> replay_request(const model::shop& before,
+/// `commit_so_far` has the shop before each of the commit's changes, up to this one. Returns nothing if the
+/// attempt has another key, or could not have changed anything.
+[[nodiscard]] std::optional<model::shop> replay_request(std::span<const model::shop* const> commit_so_far,
                                                         const ledger_change& change, const attempt& author,
                                                         const clock_reading& clock);
 

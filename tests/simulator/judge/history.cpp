@@ -7,21 +7,21 @@
 namespace holdfast::testing {
 namespace {
 
-history_entry find_authors(const model::shop& before, const ledger_change& change, const std::string& subject,
-                           const open_attempts& open, const clock_reading& clock) {
+history_entry find_authors(std::span<const model::shop* const> commit_so_far, const ledger_change& change,
+                           const std::string& subject, const open_attempts& open,
+                           const clock_reading& clock) {
   history_entry entry;
-  std::string objection =
-      fmt::format("unasked: {} changed, though no request under way could do that", subject);
+  std::string objection = fmt::format("unexplained: no request under way could have changed {} so", subject);
   promise(open.contains(subject), "{}", objection);
   for (const attempt* each : open.at(subject)) {
     try {
-      std::optional<model::shop> after = replay_request(before, change, *each, clock);
+      std::optional<model::shop> after = replay_request(commit_so_far, change, *each, clock);
       if (!after) continue;
       entry.state = std::move(*after);
       entry.authors.push_back(each);
     } catch (const broken_promise& failure) {
       // The change may be another attempt's, so this counts only if none fits.
-      objection += fmt::format("\nas call {} it is {}", each->call, failure.what());
+      objection += fmt::format("\n  if it was call {}, {}", each->call, failure.what());
     }
   }
   promise(!entry.authors.empty(), "{}", objection);
@@ -32,7 +32,11 @@ history_entry find_authors(const model::shop& before, const ledger_change& chang
 
 void history::follow(const ledger_commit& commit, const open_attempts& open, const clock_reading& clock) {
   const moment start = present();
-  for (const ledger_change& change : commit.changes) follow_change(change, open, clock);
+  std::vector<const model::shop*> commit_so_far;
+  for (const ledger_change& change : commit.changes) {
+    commit_so_far.push_back(&shop());
+    follow_change(commit_so_far, change, open, clock);
+  }
   if (commit.stock_levels) check_levels(shop(), *commit.stock_levels);
   check_signals(at(start).state, shop(), events_at(present()).subspan(at(start).events));
 
@@ -41,8 +45,8 @@ void history::follow(const ledger_commit& commit, const open_attempts& open, con
   adopt_quotas(entries_.back().state, commit.quotas, clock);
 }
 
-void history::follow_change(const ledger_change& change, const open_attempts& open,
-                            const clock_reading& clock) {
+void history::follow_change(std::span<const model::shop* const> commit_so_far, const ledger_change& change,
+                            const open_attempts& open, const clock_reading& clock) {
   const auto* journalled = std::get_if<journal_change>(&change);
   const std::optional<std::string> subject = subject_named_by(change);
   history_entry entry;
@@ -51,7 +55,7 @@ void history::follow_change(const ledger_change& change, const open_attempts& op
   } else if (journalled != nullptr && journalled->told.why == cause::expire) {
     entry.state = replay_expiry(shop(), *journalled, clock);
   } else {
-    entry = find_authors(shop(), change, *subject, open, clock);
+    entry = find_authors(commit_so_far, change, *subject, open, clock);
   }
   if (journalled != nullptr) {
     events_.push_back(journalled->told);

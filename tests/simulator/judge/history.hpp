@@ -41,7 +41,8 @@ public:
   }
 
 private:
-  void follow_change(const ledger_change& change, const open_attempts& open, const clock_reading& clock);
+  void follow_change(std::span<const model::shop* const> commit_so_far, const ledger_change& change,
+                     const open_attempts& open, const clock_reading& clock);
 
   std::deque<history_entry> entries_{1};
   std::vector<event> events_;

@@ -19,28 +19,38 @@ ruling rule_on_retaking(const situation& at, const booking& hold) {
   });
 }
 
-/// Whether it could be refused if every hold that was due before the payment was sent had expired.
-bool may_be_refused_after_expiries(const situation& at, const booking& hold) {
-  draft swept{at.before};
-  for (const auto& [id, other] : at.before.reservations) {
-    if (other->is_due_by(at.under_way.earliest)) expire(swept, *other);
+/// As it would be if every hold that was due before the payment was sent had expired.
+shop without_overdue_holds(const situation& at, const shop& state) {
+  draft swept{state};
+  for (const auto& [id, hold] : state.reservations) {
+    if (hold->is_due_by(at.under_way.earliest)) expire(swept, *hold);
   }
-  return !rule_on_retaking({swept.after, at.now, at.under_way, at.scope}, hold).refusals.empty();
+  return std::move(swept.after);
+}
+
+/// The payment may have been refused before other changes of its commit, though it is journalled after them.
+void check_refund(const situation& at, const draft& change, const booking& hold) {
+  const auto may_refuse = [&](const shop& state) {
+    return !rule_on_retaking({state, at.now, at.under_way, at.scope}, hold).refusals.empty();
+  };
+  promise(std::ranges::any_of(change.commit_so_far, [&](const shop* state) { return may_refuse(*state); }),
+          "wrong refund: the units for {} were free", hold.id);
+  const bool was_unavoidable = std::ranges::any_of(
+      change.commit_so_far, [&](const shop* state) { return may_refuse(without_overdue_holds(at, *state)); });
+  promise(was_unavoidable || !judges_overdue_holds, "wrong refund: overdue holds had the units for {}",
+          hold.id);
 }
 
 }  // namespace
 
 ruling rule_on_late_payment(const situation& at, const booking& hold) {
   return changing([&](draft& change) {
-    const ruling retaking = rule_on_retaking(at, hold);
     if (!change.chosen.is_refund_due) {
+      const ruling retaking = rule_on_retaking(at, hold);
       promise(retaking.change != nullptr, "oversold: {} was paid late, against the stock or a cap", hold.id);
       return retaking.change(change);
     }
-    promise(!retaking.refusals.empty(), "wrong refund: the units for {} were free", hold.id);
-    const bool was_unavoidable = may_be_refused_after_expiries(at, hold);
-    promise(was_unavoidable || !judges_overdue_holds, "wrong refund: overdue holds had the units for {}",
-            hold.id);
+    check_refund(at, change, hold);
     booking refunded = hold;
     refunded.state = hold_state::refund_due;
     change.store(std::move(refunded));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "holdfast/domain/journal/events.hpp"
 #include "simulator/model/ruling.hpp"
 
 namespace holdfast::testing::model {
@@ -8,6 +9,10 @@ namespace holdfast::testing::model {
 
 /// Of a query, it says only whether it is refused.
 [[nodiscard]] ruling rule_on(const situation& at, const command& request);
+
+// causes.cpp
+/// Whether the event of a change that `request` has made gives the right cause.
+[[nodiscard]] bool is_cause_for(const shop& before, const command& request, const event& told);
 
 // reservations.cpp
 [[nodiscard]] ruling rule_on_reserve(const situation& at, const reserve& request);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <tuple>
 
 #include "simulator/model/shop.hpp"
@@ -54,6 +55,8 @@ struct draft {
 
   shop after;
   choices chosen;
+  /// The shop before each of the commit's changes, up to this one.
+  std::span<const shop* const> commit_so_far;
   movement_sums moved;
 };
 
