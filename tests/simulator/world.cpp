@@ -11,10 +11,21 @@ namespace {
 constexpr std::int64_t nodes_max = 5;
 constexpr std::int64_t steps_max = 3'000'000;
 
+std::string describe(const std::vector<request_line>& lines) {
+  std::string text;
+  for (const request_line& line : lines)
+    text +=
+        fmt::format(", {} of {} in {}", line.quantity, line.sku, line.warehouse.value_or("any warehouse"));
+  return text;
+}
+
 std::string describe(const request_with_options& sent) {
   std::string text =
       std::visit([](const auto& held) { return boost::core::demangle(typeid(held).name()); }, sent.request);
   if (const std::optional<std::string> subject = subject_named_by(sent.request)) text += ", on " + *subject;
+  if (const auto* wanted = std::get_if<reserve>(&sent.request))
+    text += fmt::format(", channel {}", wanted->channel.value_or("none")) + describe(wanted->lines);
+  if (const auto* step = std::get_if<edit>(&sent.request)) text += describe(step->wanted.lines);
   if (sent.wishes.is_brief) text += ", in brief";
   if (const principal_ptr& by = sent.wishes.by)
     text += fmt::format(", by {} for {}", by->name, by->channel.value_or("every channel"));
