@@ -13,9 +13,10 @@ constexpr std::int64_t steps_max = 3'000'000;
 
 std::string describe(const std::vector<request_line>& lines) {
   std::string text;
-  for (const request_line& line : lines)
+  for (const request_line& line : lines) {
     text +=
         fmt::format(", {} of {} in {}", line.quantity, line.sku, line.warehouse.value_or("any warehouse"));
+  }
   return text;
 }
 

@@ -44,9 +44,10 @@ ruling refused_in_state_of(const booking& hold) {
 ruling rule_on_reserve(const situation& at, const reserve& request) {
   const reserve_terms terms{summed(request.lines), request.state, at.scope ? at.scope : request.channel,
                             request.customer,      request.ttl,   request.already_sold};
-  if (const booking* earlier = at.before.find(request.id))
+  if (const booking* earlier = at.before.find(request.id)) {
     return earlier->terms && earlier->terms != terms ? refused_as(problem_code::id_reused)
                                                      : as_a_repeat(*earlier);
+  }
 
   const booking fresh{.id = request.id,
                       .seniors = at.before.reservations.size(),
