@@ -4,7 +4,7 @@
 build_packages=(
   cmake g++ ninja-build
   libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcaf-dev libcli11-dev libcsv-dev
-  libcurl4-openssl-dev
+  libcurl4-openssl-dev libexpat1-dev libzip-dev
   libexpected-dev libfmt-dev libhiredis-dev libhowardhinnant-date-dev libmimalloc-dev libpq-dev libprotozero-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev prometheus-cpp-dev
   libjs-chart.js
@@ -12,7 +12,7 @@ build_packages=(
 test_packages=(
   catch2 librapidcheck-dev openssl postgresql
   chromium chromium-driver curl python3 jq python3-jsonschema python3-redis python3-selenium python3-yaml
-  redis-server redis-tools
+  nodejs npm php-cli php-redis python3-xlsxwriter redis-server redis-tools
 )
 sanitize_packages=(clang-22 libclang-rt-22-dev llvm-22)
 # Older versions of clang-tidy spend most of their time matching inside system headers.
@@ -22,11 +22,14 @@ lint_packages=(
 )
 package_packages=(dpkg-dev file git)
 fuzz_packages=(clang libclang-rt-dev)
-bench_packages=(postgresql python3 python3-matplotlib python3-redis redis-server redis-tools)
+bench_packages=(postgresql python3 python3-redis redis-server redis-tools)
 
 # need TASK...: installs what the tasks (build, test, sanitize, lint, bench, package, fuzz) lack.
 need() {
-  local task package missing=() as_root=()
+  local task package installed missing=() as_root=()
+  # With the names that they provide: a Node.js from elsewhere has npm in it, and conflicts with Debian's.
+  installed=$(dpkg-query -W -f='${db:Status-Status} ${Package} ${Provides} \n' 2>/dev/null |
+    sed -n 's/^installed//p' | tr , ' ') || true
   for task; do
     case $task in
       build) set -- "${build_packages[@]}" ;;
@@ -38,7 +41,7 @@ need() {
       fuzz) set -- "${fuzz_packages[@]}" ;;
     esac
     for package; do
-      [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+      [[ $installed == *" $package "* ]] || missing+=("$package")
     done
   done
   ((${#missing[@]} > 0)) || return 0
@@ -54,15 +57,26 @@ need() {
     "${missing[@]}" >&2
 }
 
+# install_node_packages FOLDER: those of its lock file.
+install_node_packages() {
+  [[ ! $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || return 0
+  echo "Installing npm packages into $1" >&2
+  npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --loglevel error >&2
+}
+
+# apt_with_own_lists FOLDER ARGUMENT...: runs apt-get on lists in FOLDER, which need no root and cannot be stale.
+apt_with_own_lists() {
+  mkdir -p "$1/partial"
+  (cd "$1" && apt-get -qq -o "Dir::State::Lists=$1" -o "Dir::Cache=$1" -o Dir::Cache::pkgcache=packages.bin \
+    -o "APT::Sandbox::User=$(id -un)" "${@:2}")
+}
+
 # unpack_promtool FOLDER: Debian has it only in the package of the server, which would start and listen.
 unpack_promtool() {
   [[ ! -x $1/promtool ]] || return 0
   echo "Unpacking promtool from Debian's prometheus into $1" >&2
-  # Lists of its own need no root, and cannot be stale.
-  local lists=(-qq -o "Dir::State::Lists=$1/apt" -o "Dir::Cache=$1/apt" -o "APT::Sandbox::User=$(id -un)")
-  mkdir -p "$1/apt/partial"
-  apt-get "${lists[@]}" update >&2
-  (cd "$1/apt" && apt-get "${lists[@]}" download prometheus >&2)
+  apt_with_own_lists "$1/apt" update >&2
+  apt_with_own_lists "$1/apt" download prometheus >&2
   dpkg-deb --fsys-tarfile "$1"/apt/prometheus_*.deb | tar -xf - -C "$1" --strip-components 3 ./usr/bin/promtool
   rm -rf "$1/apt"
 }

@@ -1,33 +1,40 @@
-"""The rates as bars, one panel for each case."""
+"""The rates as bars in SVG, one panel for each case."""
 
 from pathlib import Path
-
-import matplotlib  # type: ignore[import]
-from matplotlib.figure import Figure  # type: ignore[import]
+from xml.etree import ElementTree
 
 from cases import CEILING, HOLDFAST
 from report import Medians, label, rounded
 
 # The background is clear, and these stand out from white and from black alike.
 INK, OURS, PEER = "#767c85", "#2f81f7", "#969ca5"
+WIDTH, BARS_LEFT, LONGEST_BAR, ROW, BAR_HEIGHT, GAP = 770, 270, 430, 24, 16, 6
+
+
+def add(parent: ElementTree.Element, tag: str, content: str = "", **attributes: object) -> None:
+    named = {name.replace("_", "-"): str(value) for name, value in attributes.items()}
+    ElementTree.SubElement(parent, tag, named).text = content
 
 
 def draw(medians: Medians, path: Path) -> None:
-    # Text stays text and ids are fixed, for a small file that changes only with the figures.
-    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "holdfast", "text.color": INK})
-    heights = [len(case) for case in medians.values()]
-    figure = Figure(figsize=(8, 0.4 + 0.27 * sum(heights) + 0.4 * len(heights)), layout="constrained")
-    figure.suptitle("Orders a second. Each case has its own scale.", fontsize=10)
-    panels = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
-    for panel, (title, case) in zip(panels, medians.items()):
-        for row, (name, figures) in enumerate(case.items()):
+    image = ElementTree.Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "fill": INK,
+                                        "font-family": "sans-serif", "font-size": "13"})
+    baseline = ROW
+    add(image, "text", "Orders a second. Each case has its own scale.", x=BARS_LEFT, y=baseline)
+    for title, case in medians.items():
+        baseline += ROW + 2 * GAP
+        add(image, "text", title, x=BARS_LEFT, y=baseline, font_weight="bold")
+        fastest = max(figures["rate"] for figures in case.values())
+        for name, figures in case.items():
+            baseline += ROW
+            length = round(LONGEST_BAR * figures["rate"] / fastest)
             colour = OURS if name == HOLDFAST else PEER
+            add(image, "text", label(name, figures), x=BARS_LEFT - GAP, y=baseline, text_anchor="end")
             # Hollow, since it does not do the job.
-            bar = panel.barh(row, figures["rate"], height=0.7, color=colour, edgecolor=colour,
-                             fill=name != CEILING)
-            panel.bar_label(bar, [rounded(figures["rate"])], padding=4)
-        panel.set_yticks(range(len(case)), [label(*each) for each in case.items()], color=INK)
-        panel.set(xticks=[], frame_on=False, xmargin=0.15, ylim=(len(case) - 0.5, -0.5))
-        panel.tick_params(length=0)
-        panel.set_title(title, loc="left", fontsize=10, fontweight="bold")
-    figure.savefig(path, transparent=True, metadata={"Date": None, "Creator": None})
+            add(image, "rect", x=BARS_LEFT, y=baseline - BAR_HEIGHT * 3 // 4, width=length, height=BAR_HEIGHT,
+                stroke=colour, fill="none" if name == CEILING else colour)
+            add(image, "text", rounded(figures["rate"]), x=BARS_LEFT + length + GAP, y=baseline)
+    height = baseline + ROW
+    image.attrib |= {"width": str(WIDTH), "height": str(height), "viewBox": f"0 0 {WIDTH} {height}"}
+    ElementTree.indent(image)
+    path.write_text(ElementTree.tostring(image, encoding="unicode") + "\n", encoding="utf-8")

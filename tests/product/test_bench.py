@@ -3,9 +3,16 @@
 import json
 import os
 import subprocess
+import sys
+import tempfile
 import unittest
+from pathlib import Path
+from xml.etree import ElementTree
 
 from served_node import ServedNode, key_config
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench/comparison"))
+import chart  # noqa: E402
 
 
 def bench(flags, **variables):
@@ -36,6 +43,15 @@ class BenchTest(unittest.TestCase):
 
     def test_a_fixed_rate_is_never_ahead_of_its_plan(self):
         self.assertGreaterEqual(self.figures("--orders 51 --rate 100")["seconds"], 0.5)
+
+    def test_the_comparisons_chart_has_each_case_to_its_own_scale(self):
+        with tempfile.NamedTemporaryFile() as file:
+            chart.draw({"Hot": {"Holdfast": {"rate": 9000}, "A & B": {"rate": 4500}},
+                        "Cold": {"Holdfast": {"rate": 12}}}, Path(file.name))
+            image = ElementTree.parse(file)
+        self.assertEqual([int(bar.get("width")) / chart.LONGEST_BAR for bar in image.iterfind("{*}rect")],
+                         [1, 0.5, 1])
+        self.assertLessEqual({"A & B", "4,500"}, {text.text for text in image.iterfind("{*}text")})
 
     def test_flags_that_do_not_fit_are_wrong_usage(self):
         for flags in ("--skus 5", "--resp 127.0.0.1:1", "--due-together 5 --orders 5", "--door smtp"):
