@@ -16,8 +16,7 @@ constexpr std::size_t cell_buffer_step_bytes = std::size_t{64} << 10;
 
 }  // namespace
 
-csv_reader::csv_reader(csv_dialect dialect, std::function<void(const csv_row&)> visit)
-    : dialect_(dialect), visit_(std::move(visit)) {
+csv_reader::csv_reader(csv_dialect dialect, row_visitor visit) : dialect_(dialect), visit_(std::move(visit)) {
   csv_init(&parser_, strict_options);
   csv_set_delim(&parser_, dialect.separator);
   csv_set_blk_size(&parser_, cell_buffer_step_bytes);

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <exception>
-#include <functional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include <csv.h>
+
+#include "holdfast/cli/sheets/sheet_row.hpp"
 
 namespace holdfast::sheets {
 
@@ -17,23 +15,11 @@ struct csv_dialect {
   bool has_quoting = true;
 };
 
-struct csv_row {
-  /// As a spreadsheet would number it.
-  std::int64_t number = 1;
-  /// Trimmed.
-  std::vector<std::string> cells;
-
-  /// Empty past the end of a short row.
-  [[nodiscard]] std::string_view at(std::size_t column) const {
-    return column < cells.size() ? cells[column] : std::string_view{};
-  }
-};
-
 /// Splits text into rows with libcsv, and leaves out empty ones. A stray quote is text, as in `12" ruler`,
 /// unless it may have joined cells or rows: then the reader throws. So it does if `visit` throws.
 class csv_reader {
 public:
-  csv_reader(csv_dialect dialect, std::function<void(const csv_row&)> visit);
+  csv_reader(csv_dialect dialect, row_visitor visit);
   csv_reader(const csv_reader&) = delete;
   csv_reader& operator=(const csv_reader&) = delete;
   ~csv_reader();
@@ -55,9 +41,9 @@ private:
   [[noreturn]] void refuse_quote() const;
 
   csv_dialect dialect_;
-  std::function<void(const csv_row&)> visit_;
+  row_visitor visit_;
   csv_parser parser_{};
-  csv_row row_;
+  sheet_row row_;
   int last_ending_ = 0;
   bool has_stray_quote_ = false;
   std::exception_ptr failure_;

@@ -15,7 +15,7 @@ enum class remark {
   no_sku,
   no_quantity,
   not_stocked,
-  disabled,
+  unsellable_row,
   not_an_item,
   duplicate,
   invalid,
@@ -23,10 +23,13 @@ enum class remark {
   refused,
   // Imported, with a warning:
   negative,
+  out_of_stock,
+  unsellable,
   no_warehouse,
   net_of_holds,
   shortfall,
   // Imported:
+  summed,
   changed,
 };
 

@@ -1,9 +1,11 @@
 #include "holdfast/cli/sheets/headers.hpp"
 
+#include <algorithm>
 #include <cctype>
 
 #include <boost/algorithm/string/erase.hpp>
 
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 
 namespace holdfast::sheets {
@@ -42,11 +44,29 @@ std::optional<std::size_t> header_names::first(std::string_view keys) const {
   return columns.empty() ? std::nullopt : std::optional{columns.front()};
 }
 
+bool header_names::is(std::size_t column, std::string_view keys) const {
+  return std::ranges::count(among(keys), column) > 0;
+}
+
+std::vector<std::size_t> header_names::containing(std::string_view word) const {
+  std::vector<std::size_t> columns;
+  for (std::size_t at = 0; at < keys_.size(); ++at)
+    if (keys_[at].find(word) != std::string::npos) columns.push_back(at);
+  return columns;
+}
+
 std::vector<std::size_t> header_names::called(std::string_view wanted) const {
   std::vector<std::size_t> exact;
   for (std::size_t at = 0; at < cells_.size(); ++at)
     if (!wanted.empty() && cells_[at] == wanted) exact.push_back(at);
-  return exact.empty() ? among(header_key(std::string{wanted})) : exact;
+  if (!exact.empty()) return exact;
+  if (!is_column_number(wanted)) return among(header_key(std::string{wanted}));
+  const std::size_t number = parse_number<std::size_t>(wanted.substr(1)).value();
+  return number >= 1 && number <= cells_.size() ? std::vector{number - 1} : std::vector<std::size_t>{};
+}
+
+bool is_column_number(std::string_view wanted) {
+  return wanted.starts_with('#') && parse_number<std::size_t>(wanted.substr(1));
 }
 
 std::string header_listing(const std::vector<std::string>& cells) {

@@ -3,7 +3,6 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
-#include "holdfast/cli/sheets/headers.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 
 namespace holdfast::sheets {
@@ -16,30 +15,14 @@ std::int64_t skipped_in(const stock_sheet& sheet) {
   return skipped;
 }
 
-std::vector<std::string> quantity_headers(const sheet_layout& layout) {
-  std::vector<std::string> headers;
-  if (layout.new_quantity && layout.new_quantity != layout.quantities.front())
-    headers.emplace_back(layout.header.at(*layout.new_quantity));
-  for (const std::size_t column : layout.quantities) headers.emplace_back(layout.header.at(column));
-  return headers;
-}
-
-std::string warehouse_source(const sheet_layout& layout, const sheet_options& options) {
-  if (layout.has_column_per_location)
-    return fmt::format("each in its column's warehouse{}", options.warehouse ? " (not --warehouse)" : "");
-  if (!layout.warehouse) return "all in the warehouse " + shown(options.warehouse.value_or("main"));
-  return "warehouses from " + shown(layout.header.at(*layout.warehouse)) +
-         (options.warehouse ? ", or " + shown(*options.warehouse) + " where that is empty" : "");
-}
-
 void print_report(const stock_sheet& sheet, const send_outcome& outcome, const import_options& options) {
-  const sheet_layout& layout = sheet.layout;
   const bool is_dry_run = options.sending.is_dry_run;
-  fmt::print("SKUs from {}, quantities from {}, {}.\n", shown(layout.header.at(layout.sku)),
-             header_listing(quantity_headers(layout)), warehouse_source(layout, options.reading));
+  fmt::print("{}.\n", columns_read(sheet.layout, options.reading));
   for (const auto& [kind, found] : sheet.remarks.all()) {
     if (kind == remark::changed) {
       fmt::print("{}:{}\n", is_dry_run ? "Would change" : "Changed", example_lines(found));
+    } else if (kind == remark::summed) {
+      fmt::print("Summed {}:{}\n", counted(found.count, "stock"), example_lines(found));
     } else {
       fmt::print("{} {} ({}):{}\n", means_skipped(kind) ? "Skipped" : "Warning for",
                  fmt::group_digits(found.count), words_for(kind).meaning, example_lines(found));
@@ -56,7 +39,7 @@ void print_report(const stock_sheet& sheet, const send_outcome& outcome, const i
 
 boost::json::object report_as_json(const stock_sheet& sheet, const send_outcome& outcome, bool is_dry_run) {
   const sheet_layout& layout = sheet.layout;
-  const std::vector<std::string> quantities = quantity_headers(layout);
+  const std::vector<std::string> quantities = layout.quantity_headers();
   boost::json::object columns{{"sku", layout.header.at(layout.sku)}, {"warehouse", nullptr}};
   if (layout.warehouse) columns["warehouse"] = layout.header.at(*layout.warehouse);
   columns["quantity"] = boost::json::array(quantities.begin(), quantities.end());

@@ -5,6 +5,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include "holdfast/base/numbers.hpp"
 #include "holdfast/cli/sheets/cells.hpp"
@@ -18,6 +19,15 @@ using reading = quantity_cell::reading;
 constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::size_t group_digits = 3;
 constexpr std::size_t number_bytes_max = 100;
+
+/// East Asian keyboards type digits and their marks as U+FF01 to U+FF5E, which mirror ASCII.
+std::string narrowed(std::string_view cell) {
+  constexpr char32_t full_width_offset = 0xfee0;
+  std::u32string letters = boost::locale::conv::utf_to_utf<char32_t>(cell.begin(), cell.end());
+  for (char32_t& letter : letters)
+    if (letter >= U'！' && letter <= U'～') letter -= full_width_offset;
+  return boost::locale::conv::utf_to_utf<char>(letters);
+}
 
 /// Takes off the sign, in any of the ways that spreadsheets and ERPs write it. True for a minus.
 bool take_sign(std::string_view& number) {
@@ -92,9 +102,11 @@ quantity_cell read_quantity(std::string_view cell, std::optional<char> decimal_m
   if (cell.size() > number_bytes_max) return {reading::text};
   if (cell.back() > '9' && boost::iequals(cell, "not stocked")) return {reading::not_stocked};
 
+  const std::string number = cell.find('\xef') == std::string_view::npos ? std::string{cell} : narrowed(cell);
+  cell = number;
   const bool has_minus = take_sign(cell);
   const quantity_cell magnitude = read_magnitude(std::string{cell}, decimal_mark);
-  return has_minus && magnitude.value > 0 ? quantity_cell{reading::negative} : magnitude;
+  return has_minus && magnitude.value > 0 ? quantity_cell{reading::negative, -magnitude.value} : magnitude;
 }
 
 }  // namespace holdfast::sheets

@@ -11,7 +11,7 @@ struct quantity_cell {
   enum class reading { whole, negative, absent, not_stocked, ambiguous, fraction, too_large, text };
 
   reading is = reading::text;
-  /// 0 unless it is `whole`.
+  /// 0 unless it is `whole` or `negative`.
   units value = 0;
 };
 

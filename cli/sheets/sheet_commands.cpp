@@ -49,8 +49,13 @@ std::optional<char> decimal_mark_in(std::string_view text) {
 }
 
 void add_sheet_flags(CLI::App& subcommand, sheet_options& options) {
-  add_name_flag(subcommand, "--sku-column", options.sku_column, "The header of the SKUs");
-  add_name_flag(subcommand, "--quantity-column", options.quantity_column, "The header of the units on hand");
+  add_name_flag(subcommand, "--sku-column", options.sku_column,
+                "The header of the SKUs, or a number such as '#3'");
+  subcommand
+      .add_option("--quantity-column", options.quantity_columns,
+                  "The header of the units on hand. If repeated, each names its warehouse")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   add_name_flag(subcommand, "--warehouse-column", options.warehouse_column,
                 "The header of the warehouses, or '' to read none");
   add_name_flag(subcommand, "--warehouse", options.warehouse,
@@ -63,7 +68,9 @@ void add_sheet_flags(CLI::App& subcommand, sheet_options& options) {
                 "a punctuation mark or 'tab'");
   add_read_flag(subcommand, "--decimal-mark", "CHAR", options.decimal_mark,
                 "With a comma, 1.000 is a thousand; with a point, it is one", decimal_mark_in, "'.' or ','");
-  subcommand.add_flag("--skip-invalid", options.skips_invalid, "Leave out invalid rows, and import the rest");
+  add_name_flag(subcommand, "--sheet", options.sheet, "The sheet of a workbook in which several have rows");
+  subcommand.add_flag("--sum", options.sums_repeats, "Add up the rows of one stock, such as lots or bins");
+  subcommand.add_flag("--skip-invalid", options.skips_invalid, "Leave out invalid rows, unless most are");
 }
 
 }  // namespace
@@ -73,7 +80,8 @@ namespace holdfast::cli {
 
 void add_import(CLI::App& program) {
   const auto options = std::make_shared<sheets::import_options>();
-  CLI::App& subcommand = *program.add_subcommand("import", "Set a running node's stock from a CSV file");
+  CLI::App& subcommand =
+      *program.add_subcommand("import", "Set a running node's stock from a CSV or .xlsx file");
   subcommand.add_option("file", options->file, "A shop's or an ERP's export, or a sheet of your own")
       ->type_name("FILE")
       ->required();
@@ -86,7 +94,7 @@ void add_import(CLI::App& program) {
                         parse_time, "a time such as 2026-05-31T18:00:00+02:00");
   subcommand.footer(fmt::format(
       "Each listed stock's on_hand is set as a count, held units included. Other stock is left alone.\n"
-      "A file may have {} and {} GiB.",
+      "A file may have {} and {} GiB, unpacked.",
       sheets::counted(sheets::sheet_rows_max, "row"), sheets::sheet_bytes_max >> 30));
   subcommand.callback([options] { sheets::run_import(*options); });
 }

@@ -19,10 +19,6 @@ void require_size(std::int64_t bytes) {
     give_up("the file is larger than the limit of {} GiB; split it", sheet_bytes_max >> 30);
 }
 
-bool starts_a_workbook(std::string_view bytes) {
-  return bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0");
-}
-
 }  // namespace
 
 text_file::text_file(const std::filesystem::path& file, std::string encoding)
@@ -47,8 +43,13 @@ std::string text_file::next_piece() {
   if (std::ferror(file_.get()) != 0) give_up("cannot read {}: {}", name_, std::strerror(errno));
   raw_.resize(kept + fresh);
   require_size(bytes_read_ += static_cast<std::int64_t>(fresh));
-  if (is_first && starts_a_workbook(raw_))
-    give_up("{} is a workbook or an history; save the sheet as CSV in UTF-8", name_);
+  if (is_first && raw_.starts_with("PK\x03\x04"))
+    give_up("{} is a workbook or a zip archive, which cannot be read from a pipe; name the file", name_);
+  if (is_first && raw_.starts_with("\xd0\xcf\x11\xe0")) {
+    give_up(
+        "{} is an old .xls workbook, or one with a password; save the sheet as CSV, or as .xlsx without one",
+        name_);
+  }
 
   std::string text(raw_.size() * utf8_bytes_per_byte_max, '\0');
   char* from = raw_.data();

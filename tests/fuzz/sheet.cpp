@@ -14,12 +14,13 @@ namespace {
 
 void try_input(std::string_view input) {
   static const cli::temporary_folder folder;
-  static const std::array<sheets::sheet_options, 5> flags{
+  static const std::array<sheets::sheet_options, 6> flags{
       {{},
        {.skips_invalid = true},
+       {.sums_repeats = true, .skips_invalid = true},
        {.decimal_mark = ','},
        {.encoding = "GB18030", .skips_invalid = true},
-       {.sku_column = "a", .quantity_column = "b", .separator = '|'}}};
+       {.sku_column = "a", .quantity_columns = {"b", "#3"}, .separator = '|'}}};
   std::ofstream{folder.path() / "stock.csv"} << input;
   try {
     const sheets::stock_sheet sheet =

@@ -1,1 +1,1 @@
-target_sources(holdfast_tests PRIVATE import_export_test.cpp stock_sheet_test.cpp)
+target_sources(holdfast_tests PRIVATE import_export_test.cpp layout_test.cpp stock_sheet_test.cpp)

@@ -8,6 +8,7 @@
 #include "holdfast/cli/sheets/csv_writer.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 #include "holdfast/cli/temporary_folder.hpp"
+#include "sheets/sheet_reading.hpp"
 
 namespace holdfast::testing {
 namespace {
@@ -15,89 +16,10 @@ namespace {
 using Catch::Contains;
 using sheets::remark;
 
-sheets::stock_sheet sheet_of(const std::string& bytes, const sheets::sheet_options& options = {}) {
-  const cli::temporary_folder folder;
-  std::ofstream{folder.path() / "stock.csv"} << bytes;
-  return sheets::read_stock_sheet(folder.path() / "stock.csv", options);
-}
-
-/// "BOLT@main=4 NUT@main=2", or the refusal.
-std::string sheet_read(const std::string& bytes, const sheets::sheet_options& options = {}) {
-  try {
-    const sheets::stock_sheet sheet = sheet_of(bytes, options);
-    std::vector<std::string> counts;
-    counts.reserve(sheet.counts.size());
-    for (const sheets::listed_count& listed : sheet.counts)
-      counts.push_back(fmt::format("{}@{}={}", listed.sku, listed.warehouse, listed.on_hand));
-    return fmt::format("{}", fmt::join(counts, " "));
-  } catch (const std::runtime_error& refused) {
-    return std::string{"refused: "} + refused.what();
-  }
-}
-
 std::string quantity_read(const std::string& cell, char separator, std::optional<char> decimal_mark = {}) {
   const std::string result =
       sheet_read(fmt::format("sku{0}qty\nA{0}\"{1}\"\n", separator, cell), {.decimal_mark = decimal_mark});
   return result.starts_with("A@main=") ? result.substr(7) : result;
-}
-
-TEST_CASE("Shopify's exports are read with no flags") {
-  CHECK(sheet_read(
-            "Handle,Option1 Value,SKU,Location,Available (not editable),On hand (current),On hand (new)\n"
-            "bolt,M4,BOLT,Dock,1,8,\n"
-            "bolt,M4,BOLT,Kiosk,not stocked,not stocked,\n"
-            "bolt,M4,BOLT,Van,not stocked,not stocked,2\n"
-            "nut,M4,NUT,Dock,3,3,0\n") == "BOLT@Dock=8 BOLT@Van=2 NUT@Dock=0");
-  CHECK(sheet_read("Handle,SKU,COO,Location,Committed,Available,On hand\nbolt,BOLT,,Dock,2,1,3\n") ==
-        "BOLT@Dock=3");
-  CHECK(sheet_read("Handle,Variant SKU,Variant Inventory Qty\nbolt,'0099,4\nbolt,,\n") == "0099@main=4");
-
-  const std::string by_location =
-      "Handle,SKU,HS Code,COO,Warehouse,Stock,\nbolt,BOLT,,,5,Not stocked,\nn,NUT,,,1,2,\n";
-  CHECK(sheet_read(by_location) == "BOLT@Warehouse=5 NUT@Stock=2 NUT@Warehouse=1");
-  CHECK(sheet_read(by_location, {.quantity_column = "Stock"}) == "NUT@Stock=2");
-  CHECK(sheet_read(by_location, {.quantity_column = "Stock", .warehouse = "back"}) == "NUT@back=2");
-}
-
-TEST_CASE("other systems' exports are read with no flags, and the physical figure counts") {
-  CHECK(sheet_read("source_code,sku,status,quantity\nn,BOLT,1,7.0000\ns,BOLT,0,2.0000\n") == "BOLT@n=7");
-  CHECK(sheet_read("sku,status,qty,min_qty\nBOLT,0,7.0000,1\n") == "BOLT@main=7");
-  CHECK(sheet_read("ID,SKU,In stock?,Stock\n1,BOLT,1,9\n2,BOLT-S,1,parent\n") == "BOLT@main=9");
-  CHECK(
-      sheet_read("item-name\tseller-sku\tquantity\tasin1\n\"Best\" bolt\tBOLT\t3\tB1\n\"Nut\tNUT\t4\tB2\n") ==
-      "BOLT@main=3 NUT@main=4");
-  CHECK(sheet_read("sku\tasin\tafn-fulfillable-quantity\tafn-warehouse-quantity\nBOLT\tB1\t3\t5\n") ==
-        "BOLT@main=5");
-  CHECK(sheet_read("Internal Reference,Forecasted Quantity,Quantity On Hand\nBOLT,1.0,2.0\n") ==
-        "BOLT@main=2");
-  CHECK(sheet_read("default_code,free_qty,qty_available\nBOLT,1.0,2.0\n") == "BOLT@main=2");
-  CHECK(
-      sheet_read("Location,Product,Quantity On Hand,Counted Quantity\nWH/Stock,[BOLT] Bolt [M4],6.0,0.0\n") ==
-      "BOLT@WH/Stock=6");
-  CHECK(sheet_read("仓库,商品代码,可销数,数量\n南仓,007,1,4\n") == "007@南仓=4");
-  CHECK(sheet_read("Item_Code,Location,Warehouse,Qty (pcs)\nBOLT,A-3,north,4\n") == "BOLT@north=4");
-}
-
-TEST_CASE("a sheet knows whether its figure is net of open orders") {
-  for (const char* text : {"SKU,In stock?,Stock\nA,1,1", "sku\tasin\tquantity\nA\tB\t1", "sku,available\nA,1",
-                           "Handle,SKU,COO,Dock\na,A,,1", "Variant SKU,Variant Inventory Qty\nA,1"}) {
-    CHECK(sheet_of(text).layout.is_net);
-  }
-  for (const char* text : {"sku,quantity\nA,1", "sku,asin,available,on hand\nA,B,1,1"})
-    CHECK_FALSE(sheet_of(text).layout.is_net);
-}
-
-TEST_CASE("headers that are unknown or in doubt are refused, naming the flags") {
-  const std::string foreign = "Inventaire\nRéf;Dépôt;Qté\nBOLT;nord;4\n";
-  CHECK_THAT(sheet_read(foreign),
-             Contains("--sku-column") && Contains("--quantity-column") && Contains("'Réf', 'Dépôt', 'Qté'"));
-  CHECK(sheet_read(foreign, {"réf", "Qté", "Dépôt"}) == "BOLT@nord=4");
-  CHECK_THAT(sheet_read(foreign, {"Réf", "Qte"}), Contains("no column 'Qte'"));
-  CHECK_THAT(sheet_read(foreign, {"Réf", "Qté", "Lieu"}), Contains("--warehouse-column 'Lieu'"));
-  CHECK_THAT(sheet_read("sku,on hand,counted\nA,1,2\n"),
-             Contains("'counted'") && Contains("--quantity-column"));
-  CHECK_THAT(sheet_read("sku|qty\nA|1\n"), Contains("--separator"));
-  CHECK(sheet_read("sku|qty\nA|1\n", {.separator = '|'}) == "A@main=1");
 }
 
 TEST_CASE("a row's warehouse is its own, else the flag's, else main") {
@@ -125,6 +47,8 @@ TEST_CASE("a sheet as people save it reads the same as a clean one") {
 TEST_CASE("a quote that would swallow rows, or a cell that spills, is refused") {
   CHECK_THAT(sheet_read("sku,qty,name\nA,1,\"open\nB,2,b\n"), Contains("row 2 opens a quote"));
   CHECK_THAT(sheet_read("sku,qty,name\nA,1,\"open\nB,2,\"b\"\n"), Contains("row 2 opens a quote"));
+  CHECK_THAT(sheet_read("sku\tasin\tproduct-name\tprice\tsize\tquantity\nA\tB1\t\"two\nlines\"\t9\t4\t1\n"),
+             Contains("row 2 has a tab or a line break"));
   CHECK_THAT(sheet_read("sku,qty\nA,1,200\n"), Contains("row 2") && Contains("'200' lies past"));
 }
 
@@ -134,6 +58,8 @@ TEST_CASE("quantities are read by the file's marks, and never rounded") {
   CHECK(quantity_read("1,200.0", '\t') == "1200");
   CHECK(quantity_read("1,20,000", ',') == "120000");
   CHECK(quantity_read("+1\u202f200", ',') == "1200");
+  CHECK(quantity_read("１，２００．０", ',') == "1200");
+  CHECK(quantity_read("－３", ',') == "0");
   CHECK(quantity_read("12,00", ';') == "12");
   CHECK(quantity_read("12.0", ';') == "12");
   CHECK(quantity_read("1.200,00", ';') == "1200");
@@ -164,7 +90,7 @@ TEST_CASE("rows with no count are skipped, negative ones are 0, and both are rep
 
 TEST_CASE("invalid rows refuse the whole file, unless they are to be skipped") {
   const std::string text = "sku,qty\r\nA,2.5\r\n\r\nB,many\r\nC,1\r\nD,7\r\nC,3\r\n4.00638E+12,1\r\n" +
-                           std::string(129, 'x') + ",1\r\nE\033[2J,1\r\n";
+                           std::string(129, 'x') + ",1\r\nE\033[2J,1\r\nD,7\nD,7\nD,7\nD,7\nD,7\nD,7\n";
   CHECK_THAT(sheet_read(text), Contains("7 invalid rows") && Contains("row 2: 'A' in 'main': '2.5'") &&
                                    Contains("row 4: 'B' in 'main': 'many'") &&
                                    Contains("row 5: 'C' in 'main' is 1 here, but 3 in row 7") &&
@@ -177,13 +103,38 @@ TEST_CASE("invalid rows refuse the whole file, unless they are to be skipped") {
   CHECK_THAT(sheet_read(many), Contains("and 980 more"));
 }
 
+TEST_CASE("where most rows are invalid, skipping them is neither advised nor obeyed") {
+  const sheets::sheet_options options{.skips_invalid = GENERATE(false, true)};
+  CHECK_THAT(sheet_read("sku,qty\nA,9.99\nB,4.50\nC,12.00\nD,\nE,\n", options),
+             Contains("Most rows are invalid") && !Contains("--skip-invalid"));
+  CHECK_THAT(sheet_read("sku,name,east,west\nA,Bolt,1,2\nB,Nut,3,4\n",
+                        {.quantity_columns = {"name", "east", "west"}, .skips_invalid = true}),
+             Contains("2 invalid rows"));
+}
+
+TEST_CASE("a refusal of rows says which columns were read") {
+  const char* rows = GENERATE("", "A;x\n", "A;1.000\n", ";1\n", "A;1\nA;2\n", "A;\"1\n");
+  CHECK_THAT(sheet_read(std::string{"Item code;Qty\n"} + rows),
+             Contains("refused") && Contains("SKUs from 'Item code', quantities from 'Qty'"));
+}
+
+TEST_CASE("the rows of one stock are added up only on request") {
+  const std::string lots = "sku,warehouse,qty\nA,n,20\nB,n,4\nA,n,5\nA,s,5\nB,n,4\nA,n,-2\nC,n,1\nC,n,-3\n";
+  CHECK_THAT(sheet_read(lots), Contains("refused") && Contains("--sum"));
+  CHECK_THAT(sheets::words_for(remark::duplicate).meaning, Contains("--sum"));
+  CHECK(sheet_read(lots, {.sums_repeats = true}) == "A@n=23 A@s=5 B@n=8 C@n=0");
+  CHECK(sheet_read("sku,qty\nA,1\nA,x\nB,1\nB,2\n", {.sums_repeats = true, .skips_invalid = true}) ==
+        "B@main=3");
+  CHECK_THAT(sheet_read("sku,qty\nA,1000000000000\nA,1\n", {.sums_repeats = true}),
+             Contains("sum is beyond"));
+}
+
 TEST_CASE("an encoding is named, never guessed") {
   const std::string western = "sku,qty\nA,1\nCAF\xc9,2\n";
   CHECK_THAT(sheet_read(western), Contains("line 3") && Contains("--encoding"));
   CHECK(sheet_read(western, {.encoding = "windows-1252"}) == "A@main=1 CAFÉ@main=2");
   CHECK_THAT(sheet_read(western, {.encoding = "runes"}), Contains("'runes' is not known"));
   CHECK_THAT(sheet_read("sku,qty\nA,1\n\xe4\xbb"), Contains("--encoding"));
-  CHECK_THAT(sheet_read("PK\x03\x04"), Contains("save the sheet as CSV"));
 
   std::string wide;
   for (const char letter : std::string_view{"sku\tqty\r\nA\t1\r\n"}) wide += {letter, '\0'};
