@@ -17,7 +17,7 @@ add_executable(holdfast_tests
   actors/buckets_test.cpp actors/coordinator_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
   actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
-  process/back_office_test.cpp process/rude_clients_test.cpp
+  process/back_office_test.cpp process/postgres_schema_test.cpp process/rude_clients_test.cpp
   cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp
   cluster/broker_wire_test.cpp)
 target_include_directories(holdfast_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -44,7 +44,7 @@ catch_discover_tests(holdfast_tests)
 file(GLOB scripted_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 if(HOLDFAST_SANITIZE)
   # They are slow, and reach no C++ that the others do not.
-  list(FILTER scripted_tests EXCLUDE REGEX ^console/)
+  list(FILTER scripted_tests EXCLUDE REGEX ^console/|test_packages)
 endif()
 foreach(script IN LISTS scripted_tests)
   cmake_path(GET script PARENT_PATH folder)

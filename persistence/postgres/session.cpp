@@ -23,6 +23,21 @@ SET enable_mergejoin = off; SET plan_cache_mode = force_generic_plan; SET client
 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') <> 'remote_apply'
 )sql";
 
+/// Narrows the search path to the first of its schemas that has a ledger. Else a schema that is made later,
+/// with the role's name, would come before it and get the new tables.
+constexpr const char* keep_to_ledgers_schema = R"sql(
+SELECT set_config('search_path', quote_ident(schemaname), false) FROM (
+  SELECT schemaname FROM pg_tables WHERE tablename = 'holdfast_schema' AND schemaname = ANY (current_schemas(false))
+  ORDER BY array_position(current_schemas(false), schemaname) LIMIT 1) AS first
+)sql";
+
+/// A search path in the URL is a choice. Any other may have changed under the ledger.
+constexpr std::string_view find_stranded_ledger = R"sql(
+SELECT CAST(schemaname AS text) FROM pg_tables
+WHERE tablename = 'holdfast_schema' AND tableowner = current_user AND schemaname IS DISTINCT FROM current_schema()
+  AND (SELECT source FROM pg_settings WHERE name = 'search_path') <> 'client'
+)sql";
+
 /// No time-out of the server's ends a client that has stopped half-way through a message, or a reply.
 constexpr std::string_view end_silent_writer = R"sql(
 SELECT application_name, pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
@@ -93,6 +108,7 @@ void session::connect() {
         link_.get(),
         [](void* self, const char* text) { static_cast<session*>(self)->warning_ = one_line(text); }, this);
     send(session_settings);
+    send(keep_to_ledgers_schema);
   } catch (const storage_error&) {
     link_.reset();
     throw;
@@ -201,9 +217,15 @@ void session::roll_back() noexcept {
 
 int session::schema_version() {
   // By the catalogue itself, since a session's cache of names may not yet have a table that was just made.
-  if (!value<bool>(
-          "SELECT true FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'holdfast_schema'"))
-    return 0;
+  if (!value<bool>("SELECT true FROM pg_tables WHERE schemaname = current_schema() AND tablename = "
+                   "'holdfast_schema'")) {
+    const auto elsewhere = value<std::string>(find_stranded_ledger);
+    if (!elsewhere) return 0;
+    throw storage_error{fmt::format(
+        "the schema {:?} has a ledger, but is not on the search path; name it, or another for a new "
+        "ledger, with options=-csearch_path%3DSCHEMA in the URL",
+        *elsewhere)};
+  }
   return value<int>("SELECT max(version) FROM holdfast_schema").value_or(0);
 }
 
