@@ -14,6 +14,25 @@ constexpr int slot_count = 16'384;
 constexpr int redirections_max = 5;
 constexpr std::size_t known_servers_max = 64;
 
+struct not_permitted : storage_error {
+  not_permitted(const endpoint& server, std::string_view complaint)
+      : storage_error{
+            fmt::format("Redis at {}: {}; the manual's page on Redis has the ACL rules that are needed",
+                        to_text(server), complaint)} {}
+};
+
+/// Within a script, Redis words it in other ways.
+bool is_acl_refusal(std::string_view complaint) {
+  return complaint.starts_with("NOPERM") ||
+         complaint.find("user executing the script") != std::string_view::npos ||
+         complaint.find("ACL failure in script") != std::string_view::npos;
+}
+
+/// Every user may send HELLO.
+bool is_in_a_cluster(link& server) {
+  return std::ranges::count(server.call({"HELLO", "2"}).elements, "cluster", &reply::text) > 0;
+}
+
 /// A server leaves the host out when it is the one that was asked.
 endpoint server_at(std::string_view host, std::int64_t port, const endpoint& asked) {
   return {host.empty() || host == "?" ? asked.host : std::string{host}, static_cast<std::uint16_t>(port)};
@@ -42,6 +61,19 @@ std::vector<reply> client::run(std::span<const request> requests) {
   find_servers();
   try {
     return exchange(requests);
+  } catch (const not_permitted&) {
+    // Connecting again would not help, and would have every SKU copied again.
+    throw;
+  } catch (const storage_error&) {
+    owners_.clear();
+    throw;
+  }
+}
+
+reply client::try_run(const request& one) {
+  find_servers();
+  try {
+    return link_to(owner_of(one.key)).call(one.command);
   } catch (const storage_error&) {
     owners_.clear();
     throw;
@@ -75,6 +107,7 @@ void client::read_slots(const endpoint& asked) {
   link& server = link_to(asked);
   const reply slots = server.call({"CLUSTER", "SLOTS"});
   if (slots.is_error) {
+    if (is_acl_refusal(*slots.text) && is_in_a_cluster(server)) throw not_permitted{asked, *slots.text};
     owners_.emplace(slot_count - 1, asked);
     return;
   }
@@ -118,6 +151,7 @@ std::vector<reply> client::exchange(std::span<const request> requests) {
 reply client::settle(const request& sent, endpoint server, reply answered) {
   for (int redirections = 0; answered.is_error; ++redirections) {
     const std::string complaint = answered.text.value();
+    if (is_acl_refusal(complaint)) throw not_permitted{server, complaint};
     const bool has_moved = complaint.starts_with("MOVED ");
     if ((!has_moved && !complaint.starts_with("ASK ")) || redirections == redirections_max)
       link_to(server).fail(complaint);

@@ -16,7 +16,7 @@ struct request {
 [[nodiscard]] int slot_of(std::string_view key);
 
 /// One Redis server, or a Redis Cluster. It connects when it is first used, and again after each
-/// `storage_error`, which an error reply also becomes.
+/// `storage_error`, which an error reply also becomes. A refusal by the user's ACL keeps the connections.
 class client {
 public:
   explicit client(redis_address where) : address_(std::move(where)), known_(address_.seeds) {}
@@ -24,6 +24,9 @@ public:
   /// Pipelines the requests, and follows `MOVED` and `ASK`. The replies are in the same order.
   [[nodiscard]] std::vector<reply> run(std::span<const request> requests);
   [[nodiscard]] reply run(const request& one) { return std::move(run({&one, 1}).front()); }
+
+  /// For what the work can do without: an error reply is returned.
+  [[nodiscard]] reply try_run(const request& one);
 
   /// For each primary, a key that it serves: `prefix` and a number.
   [[nodiscard]] std::vector<std::string> key_on_each_primary(std::string_view prefix);

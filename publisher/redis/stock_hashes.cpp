@@ -27,7 +27,7 @@ end)lua";
 /// A key of another type reads as empty.
 constexpr const char* read_script = R"lua(
 local fields = redis.pcall('HGETALL', KEYS[1])
-return fields.err and {} or fields)lua";
+return fields.err and fields.err:find('WRONGTYPE') and {} or fields)lua";
 
 request script_on(const sku_name& sku, const char* script) {
   const std::string key = std::string{stock_key_prefix} + sku.text();

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import redis
 
-from integration_case import IntegrationCase
+from integration_case import ROOT, IntegrationCase
 from served_node import PATIENCE_S, wait_for
 
 STREAM = "holdfast:events"
@@ -45,6 +45,14 @@ class RedisServer(redis.Redis):
         self._process.kill()
         self._process.wait()
         self.connection_pool.disconnect()
+
+    def add_user(self, without=""):
+        """The manual's user, with one of its rules left out. Returns its URL."""
+        manual = (ROOT / "docs/redis.md").read_text(encoding="utf-8").splitlines()
+        rules = next(line for line in manual if line.startswith("ACL SETUSER")).split()
+        self.execute_command("ACL SETUSER holdfast reset")
+        self.execute_command(*(rule for rule in rules if rule != without))
+        return f"redis://holdfast:PASSWORD@127.0.0.1:{self.port}"
 
     def events(self):
         return [json.loads(fields["event"]) for _, fields in self.xrange(STREAM)]

@@ -79,13 +79,65 @@ class RedisTest(RedisCase):
         node.await_failure("redis:stock", "password")
         self.assertNotIn("not-the-password", node.log() + str(node.subscribers()))
 
-    def test_a_user_and_a_database(self):
-        self.redis.execute_command("ACL SETUSER shop on >word ~holdfast:* ~{holdfast:* +@all")
-        node = self.start(f'redis = "redis://shop:word@127.0.0.1:{self.redis.port}/3"')
+    def test_the_manuals_user_and_a_database(self):
+        node = self.start(f'redis = "{self.redis.add_user()}/3"')
         node.receive(1)
         for name in ("redis:stock", "redis:events"):
             node.await_delivery(name)
+        self.assertEqual(node.call("POST", "/v1/reconciliation")["differences"], [])
         self.assertEqual(list(self.redis.info("keyspace")), ["db3"])
+        self.assertEqual(self.redis.acl_log(), [])
+
+    def test_what_the_user_may_not_do_is_reported(self):
+        node = self.start("", "--redis", self.redis.add_user(without="~{holdfast:events}:cursor"))
+        node.receive(1)
+        node.await_failure("redis:events", "NOPERM")
+        self.redis.add_user(without="+xadd")
+        node.await_failure("redis:events", "ACL rules")
+        self.redis.add_user()
+        self.eventually(self.redis.events, node.events())
+
+    def test_a_refusal_does_not_have_every_sku_copied_again(self):
+        node = self.start()
+        node.receive(1)
+        node.stop()
+        node = self.start("", "--redis", self.redis.add_user(without="+scan"))
+        node.await_failure("redis:stock", "NOPERM")
+        version = self.redis.hget("holdfast:stock:MUG", "version")
+        refusals = self.redis.acl_log()[0]["count"]
+        wait_for(lambda: self.redis.acl_log()[0]["count"] > refusals + 3, node.log)
+        self.assertEqual(self.redis.hget("holdfast:stock:MUG", "version"), version)
+
+    def test_one_server_needs_no_cluster_slots(self):
+        node = self.start("", "--redis", self.redis.add_user(without="+cluster|slots"))
+        node.receive(1)
+        self.assert_mirrored(node, self.redis)
+
+    def test_an_evicted_stream_is_filled_again_while_idle(self):
+        self.redis.config_set("maxmemory-policy", "allkeys-lru")
+        node = self.start("", "--redis", self.redis.add_user())
+        node.receive(10)
+        node.reserve("SO-1", "MUG", 1)
+        self.eventually(self.redis.events, events := node.events())
+        wait_for(lambda: "allkeys-lru" in node.log(), node.log)
+
+        # A worker makes the stream again at once, empty.
+        self.redis.pipeline().delete(STREAM).xgroup_create(STREAM, "orders", "0", mkstream=True).execute()
+        self.eventually(self.redis.events, events)
+        self.assertIn("evicted", node.log())
+        node.await_delivery("redis:events")
+
+        self.redis.delete(STREAM)
+        wait_for(lambda: node.subscriber("redis:events")["failure"] or self.redis.xlen(STREAM), node.log)
+
+    def test_a_stream_that_its_workers_have_trimmed_is_not_lost(self):
+        node = self.start("", "--redis", self.redis.add_user())
+        node.receive(10)
+        self.eventually(self.redis.events, node.events())
+        after = node.cursor()
+        self.redis.xtrim(STREAM, 0, approximate=False)
+        node.reserve("SO-1", "MUG", 1)
+        self.eventually(self.redis.events, node.events(after))
 
     def test_an_emptied_redis_is_filled_again(self):
         node = self.serve()

@@ -47,7 +47,9 @@ class RedisClusterTest(RedisCase):
         self.slots = {sku: cluster(servers[0], "KEYSLOT", f"holdfast:stock:{sku}") for sku in SKUS}
         self.assertEqual(len({self.owners[slot].port for slot in self.slots.values()}), 3)
         self.orders = itertools.count()
-        self.node = self.start("", "--redis", self.owners[self.stream_slot].url)
+        for server in servers:
+            server.add_user()
+        self.node = self.start("", "--redis", self.owners[self.stream_slot].add_user())
         for sku in SKUS:
             self.node.receive(1_000_000, sku)
         self.sell()
@@ -113,3 +115,10 @@ class RedisClusterTest(RedisCase):
     def await_deliveries(self):
         for name in ("redis:stock", "redis:events"):
             self.node.await_delivery(name)
+
+    def test_a_user_who_may_not_ask_for_the_slots_is_told_so(self):
+        server = self.start_redis("--cluster-enabled", "yes", "--cluster-port", str(self.reserve_port()))
+        node = self.start("", "--redis", server.add_user(without="+cluster|slots"))
+        wait_for(lambda: "NOPERM" in node.log(), node.log)
+        for name in ("redis:stock", "redis:events"):
+            node.await_failure(name, "cluster|slots")
