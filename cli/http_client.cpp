@@ -10,6 +10,8 @@
 #include <curl/curl.h>
 #include <fmt/core.h>
 
+#include "holdfast/config/proxy.hpp"
+
 namespace holdfast::cli {
 namespace {
 
@@ -53,7 +55,7 @@ http_client::reply http_client::call(const std::string& method, const std::strin
   curl_easy_reset(curl);
   curl_easy_setopt(curl, CURLOPT_URL, (base_url_ + target).c_str());
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl, CURLOPT_NOPROXY, "localhost,127.0.0.0/8,::1");
+  curl_easy_setopt(curl, CURLOPT_NOPROXY, hosts_without_proxy().c_str());
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, timeout_.count());
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method.c_str());

@@ -29,12 +29,16 @@ struct access_key {
   std::optional<channel_name> channel;
 };
 
+/// How a sender signs, and what it sends.
+enum class callback_scheme : std::uint8_t { standard, stripe };
+
 /// A sender of signed notices.
 struct callback_settings {
   std::string name;
   signing_secret secret;
   bool may_pay = true;
   bool may_ship = true;
+  callback_scheme scheme = callback_scheme::standard;
 };
 
 struct webhook_settings {
@@ -50,6 +54,7 @@ struct webhook_settings {
   millis timeout{15'000};
   /// How many events may be on their way, or waiting for another try, at once.
   std::int64_t parallel = 8;
+  std::string content_type = "application/json";
 };
 
 struct redis_address {

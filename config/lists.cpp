@@ -51,6 +51,12 @@ public:
     return *parsed;
   }
 
+  [[nodiscard]] signing_secret stripe_secret() const {
+    const auto parsed = signing_secret::parse_stripe(text("secret"));
+    if (!parsed) refuse("secret", "must be the endpoint's signing secret, which starts with whsec_");
+    return *parsed;
+  }
+
   /// Each must match one of `known`.
   [[nodiscard]] std::vector<std::string> types(const std::vector<std::string_view>& known) const {
     if (!table_.contains("types")) return {"*"};
@@ -104,10 +110,16 @@ void read_key(const entry_reader& entry, settings& values) {
 
 void read_callback(const entry_reader& entry, settings& values) {
   callback_settings callback;
-  entry.read({{"callbacks.name", &callback.name}}, {"secret", "types"});
+  std::string scheme;
+  entry.read({{"callbacks.name", &callback.name},
+              {.name = "callbacks.scheme", .target = &scheme, .choices = {"standard", "stripe"}}},
+             {"secret", "types"});
   entry.require({"name", "secret"});
-  callback.secret = entry.secret();
-  const std::vector<std::string> patterns = entry.types({"paid", "shipped"});
+  const bool is_stripe = scheme == "stripe";
+  if (is_stripe) callback.scheme = callback_scheme::stripe;
+  callback.secret = is_stripe ? entry.stripe_secret() : entry.secret();
+  const std::vector<std::string> patterns =
+      is_stripe ? entry.types({"paid"}) : entry.types({"paid", "shipped"});
   const auto allows = [&](std::string_view type) {
     return std::ranges::any_of(patterns, [&](const std::string& each) { return is_type_match(each, type); });
   };
@@ -121,7 +133,10 @@ void read_webhook(const entry_reader& entry, settings& values) {
   entry.read({{"webhooks.name", &hook.name},
               {"webhooks.ca", &hook.ca},
               {"webhooks.timeout_ms", &hook.timeout, 1, 600'000},
-              {"webhooks.parallel", &hook.parallel, 1, 64}},
+              {"webhooks.parallel", &hook.parallel, 1, 64},
+              {.name = "webhooks.content_type",
+               .target = &hook.content_type,
+               .choices = {"application/json", "application/cloudevents+json"}}},
              {"url", "secret", "types"});
   entry.require({"url", "secret"});
   hook.url = entry.text("url");

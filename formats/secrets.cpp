@@ -18,12 +18,30 @@ namespace {
 
 using digest_bytes = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
 
+constexpr std::string_view secret_prefix = "whsec_";
+
 const unsigned char* as_bytes(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
 std::string in_hex(const digest_bytes& bytes) {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+digest_bytes hmac_of(std::string_view key, std::string_view content) {
+  digest_bytes code{};
+  if (HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), as_bytes(content), content.size(),
+           code.data(), nullptr) == nullptr) {
+    throw std::runtime_error{"cannot compute a signature"};
+  }
+  return code;
+}
+
+/// Its time does not tell how much of a signature is right.
+bool is_among(const std::string& expected, const std::vector<std::string>& given) {
+  return std::ranges::any_of(given, [&](const std::string& each) {
+    return each.size() == expected.size() && CRYPTO_memcmp(each.data(), expected.data(), each.size()) == 0;
+  });
 }
 
 }  // namespace
@@ -42,8 +60,7 @@ std::string hash_of_key(std::string_view key) {
 }
 
 std::optional<signing_secret> signing_secret::parse(std::string_view text) {
-  constexpr std::string_view prefix = "whsec_";
-  std::string encoded{text.substr(text.starts_with(prefix) ? prefix.size() : 0)};
+  std::string encoded{text.substr(text.starts_with(secret_prefix) ? secret_prefix.size() : 0)};
   while (encoded.ends_with('=')) encoded.pop_back();
   if (encoded.size() < 2 || encoded.find_first_of("= \t\r\n") != std::string::npos) return std::nullopt;
 
@@ -58,13 +75,18 @@ std::optional<signing_secret> signing_secret::parse(std::string_view text) {
   return secret;
 }
 
-std::string signing_secret::sign(std::string_view id, std::int64_t timestamp, std::string_view body) const {
-  const std::string content = fmt::format("{}.{}.{}", id, timestamp, body);
-  digest_bytes code{};
-  if (HMAC(EVP_sha256(), bytes_.data(), static_cast<int>(bytes_.size()), as_bytes(content), content.size(),
-           code.data(), nullptr) == nullptr) {
-    throw std::runtime_error{"cannot compute a signature"};
+std::optional<signing_secret> signing_secret::parse_stripe(std::string_view text) {
+  if (!text.starts_with(secret_prefix) || text == secret_prefix ||
+      text.find_first_of(" \t\r\n") != std::string_view::npos) {
+    return std::nullopt;
   }
+  signing_secret secret;
+  secret.bytes_ = text;
+  return secret;
+}
+
+std::string signing_secret::sign(std::string_view id, std::int64_t timestamp, std::string_view body) const {
+  const digest_bytes code = hmac_of(bytes_, fmt::format("{}.{}.{}", id, timestamp, body));
   std::array<unsigned char, std::size_t{2} * SHA256_DIGEST_LENGTH> encoded{};
   const int length = EVP_EncodeBlock(encoded.data(), code.data(), code.size());
   return std::string{"v1,"}.append(encoded.begin(), encoded.begin() + length);
@@ -72,12 +94,14 @@ std::string signing_secret::sign(std::string_view id, std::int64_t timestamp, st
 
 bool signing_secret::has_signed(std::string_view id, std::int64_t timestamp, std::string_view body,
                                 std::string_view signatures) const {
-  const std::string expected = sign(id, timestamp, body);
   std::vector<std::string> given;
   boost::split(given, signatures, [](char letter) { return letter == ' '; });
-  return std::ranges::any_of(given, [&](const std::string& each) {
-    return each.size() == expected.size() && CRYPTO_memcmp(each.data(), expected.data(), each.size()) == 0;
-  });
+  return is_among(sign(id, timestamp, body), given);
+}
+
+bool signing_secret::has_signed_as_stripe(std::int64_t timestamp, std::string_view body,
+                                          const std::vector<std::string>& signatures) const {
+  return is_among(in_hex(hmac_of(bytes_, fmt::format("{}.{}", timestamp, body))), signatures);
 }
 
 }  // namespace holdfast

@@ -8,7 +8,7 @@ holdfast_layer(gateway
 add_library(holdfast_protocols STATIC
   keyring.cpp
   http/browser_guard.cpp http/callbacks.cpp http/decoders.cpp http/json_fields.cpp http/json_parser.cpp
-  http/pages.cpp http/render.cpp http/routes.cpp http/target.cpp
+  http/notices.cpp http/pages.cpp http/render.cpp http/routes.cpp http/target.cpp
   resp/command_reader.cpp resp/commands.cpp)
 target_include_directories(holdfast_protocols PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
 target_link_libraries(holdfast_protocols PUBLIC holdfast_config PRIVATE Boost::url ${HIREDIS_LIBRARY})

@@ -52,7 +52,8 @@ async function exchange(url, request, signal) {
   const timer = setTimeout(giveUp, ANSWER_WAIT_MS);
   signal?.addEventListener('abort', giveUp);
   try {
-    const response = await fetch(url, { ...request, cache: 'no-store', signal: attempt.signal });
+    // Relative to the page, which a proxy may serve under a prefix.
+    const response = await fetch(`.${url}`, { ...request, cache: 'no-store', signal: attempt.signal });
     return { status: response.status, text: await response.text() };
   } catch {
     throw new Problem(0, 'no_answer', 'the node does not answer');

@@ -3,71 +3,83 @@
 #include <algorithm>
 #include <ctime>
 
+#include <boost/algorithm/string/split.hpp>
+
 #include "holdfast/base/numbers.hpp"
 #include "holdfast/gateway/bad_request.hpp"
-#include "holdfast/gateway/http/decoders.hpp"
-#include "holdfast/gateway/http/json_fields.hpp"
-#include "holdfast/gateway/http/json_parser.hpp"
+#include "holdfast/gateway/http/notices.hpp"
+#include "holdfast/gateway/http/render.hpp"
 
 namespace holdfast::http {
 namespace {
 
 constexpr std::int64_t tolerance_seconds = 300;
 
-[[noreturn]] void refuse_notice(problem_code code, std::string cause) {
-  throw bad_request{{code, std::move(cause)}};
+[[noreturn]] void refuse_signature(std::string cause) {
+  throw bad_request{{problem_code::unauthorized, std::move(cause)}};
+}
+
+// Each returns when the notice was signed, if `secret` signed it.
+
+std::optional<std::int64_t> check_standard_signature(const request& incoming, const signing_secret& secret) {
+  const auto timestamp = parse_number<std::int64_t>(incoming.webhook_timestamp.value_or(""));
+  const bool is_signed = timestamp && incoming.webhook_id &&
+                         secret.has_signed(*incoming.webhook_id, *timestamp, incoming.body,
+                                           incoming.webhook_signature.value_or(""));
+  return is_signed ? timestamp : std::nullopt;
+}
+
+/// The header is "t=TIMESTAMP,v1=SIGNATURE", with two signatures while a secret is being replaced.
+std::optional<std::int64_t> check_stripe_signature(const request& incoming, const signing_secret& secret) {
+  std::vector<std::string> items;
+  boost::split(items, incoming.stripe_signature.value_or(""), [](char letter) { return letter == ','; });
+  std::optional<std::int64_t> timestamp;
+  std::vector<std::string> signatures;
+  for (const std::string& item : items) {
+    if (item.starts_with("t=")) timestamp = parse_number<std::int64_t>(item.substr(2));
+    if (item.starts_with("v1=")) signatures.push_back(item.substr(3));
+  }
+  return timestamp && secret.has_signed_as_stripe(*timestamp, incoming.body, signatures) ? timestamp
+                                                                                         : std::nullopt;
 }
 
 const callback_settings& find_signer(const request& incoming, std::string_view name,
                                      const std::vector<callback_settings>& callbacks) {
-  const auto timestamp = parse_number<std::int64_t>(incoming.webhook_timestamp.value_or(""));
-  if (!incoming.webhook_id || !timestamp || !incoming.webhook_signature) {
-    refuse_notice(
-        problem_code::unauthorized,
-        "a notice needs the headers webhook-id, webhook-timestamp (in seconds) and webhook-signature");
+  const bool has_standard_headers = incoming.webhook_id && incoming.webhook_signature &&
+                                    parse_number<std::int64_t>(incoming.webhook_timestamp.value_or(""));
+  if (!has_standard_headers && !incoming.stripe_signature) {
+    refuse_signature(
+        "a notice needs the headers webhook-id, webhook-timestamp (in seconds) and webhook-signature, or "
+        "Stripe-Signature");
   }
   const auto named = std::ranges::find(callbacks, name, &callback_settings::name);
-  if (named == callbacks.end() || !named->secret.has_signed(*incoming.webhook_id, *timestamp, incoming.body,
-                                                            *incoming.webhook_signature)) {
-    refuse_notice(problem_code::unauthorized, "the signature is wrong, or there is no such callback");
+  std::optional<std::int64_t> timestamp;
+  if (named != callbacks.end()) {
+    const auto check =
+        named->scheme == callback_scheme::stripe ? check_stripe_signature : check_standard_signature;
+    timestamp = check(incoming, named->secret);
   }
+  if (!timestamp) refuse_signature("the signature is wrong, or there is no such callback of its scheme");
   const std::int64_t now = std::time(nullptr);
   if (*timestamp < now - tolerance_seconds || *timestamp > now + tolerance_seconds) {
-    refuse_notice(
-        problem_code::unauthorized,
-        fmt::format("webhook-timestamp is more than {} s from now, which is {}", tolerance_seconds, now));
+    refuse_signature(
+        fmt::format("the timestamp is more than {} s from now, which is {}", tolerance_seconds, now));
   }
   return *named;
 }
 
-command read_notice(const request& incoming, const callback_settings& signer) {
-  const boost::json::value body = parse_json(incoming.body);
-  const json_fields notice{body, {"type", "timestamp", "data"}};
-  const std::string type = notice.required_text("type");
-  const std::string what = type.substr(type.rfind('.') + 1);
-  if (what != "paid" && what != "shipped")
-    notice.refuse("type", "must be paid or shipped, or end in .paid or .shipped");
-  if (!(what == "paid" ? signer.may_pay : signer.may_ship)) {
-    refuse_notice(problem_code::forbidden,
-                  fmt::format("the callback '{}' may not send {}", signer.name, what));
-  }
-  if (notice.object("data") == nullptr) notice.refuse("data", "is required");
-
-  if (what == "paid") return pay{json_fields{body.at("data"), {"id"}, "data"}.required_text("id")};
-  const json_fields data{body.at("data"), {"id", "at", "lines"}, "data"};
-  ship shipment{data.required_text("id"), data.time("at")};
-  // The message's id is the step's, so that a repeat ships nothing more.
-  if (data.array("lines") != nullptr) shipment.part = step_lines{*incoming.webhook_id, lines_of(data)};
-  return shipment;
-}
-
 }  // namespace
 
-node_call decode_callback(const request& incoming, std::string_view name,
-                          const std::vector<callback_settings>& callbacks) {
+routed decode_callback(const request& incoming, std::string_view name,
+                       const std::vector<callback_settings>& callbacks) {
   const callback_settings& signer = find_signer(incoming, name, callbacks);
-  return {.request = read_notice(incoming, signer),
-          .by = std::make_shared<principal>(principal{"callback:" + signer.name})};
+  const bool is_stripe = signer.scheme == callback_scheme::stripe;
+  notice_meaning meaning = is_stripe ? read_stripe_event(incoming) : read_standard_notice(incoming, signer);
+  if (const auto* unwanted = std::get_if<unwanted_notice>(&meaning))
+    return render_acknowledgement("ignored", unwanted->reason);
+  return node_call{.request = std::get<command>(std::move(meaning)),
+                   .shown_as = is_stripe ? view::stripe_payment : view::plain,
+                   .by = std::make_shared<principal>(principal{"callback:" + signer.name})};
 }
 
 }  // namespace holdfast::http

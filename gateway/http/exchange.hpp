@@ -29,6 +29,7 @@ struct request {
   header_value webhook_id;
   header_value webhook_timestamp;
   header_value webhook_signature;
+  header_value stripe_signature;
 };
 
 struct response {
@@ -40,7 +41,7 @@ struct response {
 };
 
 /// Which route asked, where several share a command.
-enum class view : std::uint8_t { plain, readiness };
+enum class view : std::uint8_t { plain, readiness, stripe_payment };
 
 struct node_call {
   command request;

@@ -1,8 +1,10 @@
+#include <ctime>
 #include <optional>
 
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <fmt/chrono.h>
 
 #include "holdfast/gateway/connection.hpp"
 #include "holdfast/gateway/http/render.hpp"
@@ -32,6 +34,15 @@ problem describe(const error_code& failure) {
     return refusal(problem_code::too_large, "a request's headers have at most {} bytes", header_bytes_max);
   }
   return refusal(problem_code::invalid, "malformed HTTP: {}", failure.message());
+}
+
+/// Formatted once a second, not for each answer.
+std::string_view date_header() {
+  thread_local std::time_t formatted_at = 0;
+  thread_local std::string header;
+  if (const std::time_t now = std::time(nullptr); std::exchange(formatted_at, now) != now)
+    header = fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} GMT\r\n", fmt::gmtime(now));
+  return header;
 }
 
 /// HTTP/1.1, one request at a time.
@@ -113,11 +124,11 @@ private:
       const auto found = message.find(name);
       return found != message.end() ? header_value{found->value()} : std::nullopt;
     };
-    routed way =
-        route({message.method_string(), message.target(), message.body(), header("Host"), header("Origin"),
-               header("Authorization"), header("Content-Type"), header("Idempotency-Key"),
-               header("webhook-id"), header("webhook-timestamp"), header("webhook-signature")},
-              owner().access);
+    routed way = route(
+        {message.method_string(), message.target(), message.body(), header("Host"), header("Origin"),
+         header("Authorization"), header("Content-Type"), header("Idempotency-Key"), header("webhook-id"),
+         header("webhook-timestamp"), header("webhook-signature"), header("Stripe-Signature")},
+        owner().access);
     parser_.reset();
 
     if (const auto* at_once = std::get_if<response>(&way)) return respond_unaided(*at_once);
@@ -161,6 +172,7 @@ private:
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nCache-Control: no-store\r\nConnection: "
         "{}\r\n",
         reply.status, reason, reply.content_type, reply.body.size(), is_kept_alive_ ? "keep-alive" : "close");
+    output_ += date_header();
     for (const auto& [field, value] : reply.headers)
       fmt::format_to(std::back_inserter(output_), "{}: {}\r\n", field, value);
     output_.append("\r\n").append(is_head_ ? std::string_view{} : reply.body);

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "holdfast/gateway/bad_request.hpp"
 #include "holdfast/gateway/http/render.hpp"
 
@@ -17,9 +19,7 @@ const text_table& built_in_files() {
   return files;
 }
 
-}  // namespace
-
-response console_file(std::string_view name) {
+response built_in_file(std::string_view name) {
   static const text_table content_types{{"html", "text/html; charset=utf-8"},
                                         {"css", "text/css; charset=utf-8"},
                                         {"js", "text/javascript; charset=utf-8"},
@@ -32,6 +32,20 @@ response console_file(std::string_view name) {
           .body = std::string{file->second},
           .headers = {{"Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'"},
                       {"X-Content-Type-Options", "nosniff"}}};
+}
+
+}  // namespace
+
+response console_page() {
+  return built_in_file("index.html");
+}
+
+response console_file(std::string_view name) {
+  if (!name.empty() && name != "index.html") return built_in_file(name);
+  // The page's links are relative to the folder above.
+  response page = console_page();
+  boost::replace_first(page.body, "<head>", R"(<head><base href="../">)");
+  return page;
 }
 
 response openapi_document() {

@@ -13,6 +13,7 @@ namespace {
 namespace json = boost::json;
 
 constexpr int created_status = 201;
+constexpr int accepted_status = 202;
 
 response with_body(const json::object& body) {
   return {.body = json::serialize(body) + '\n'};
@@ -28,7 +29,12 @@ response render_readiness(const node_status& status) {
 }  // namespace
 
 response render(const answer& reply, view shown_as) {
-  if (const auto* refused = std::get_if<problem>(&reply)) return render_problem(*refused);
+  if (const auto* refused = std::get_if<problem>(&reply)) {
+    // Stripe would only send it again for days. The shop learns of the refund by its event.
+    if (shown_as == view::stripe_payment && refused->code == problem_code::refund_due)
+      return render_acknowledgement(to_text(refused->code), refused->detail);
+    return render_problem(*refused);
+  }
   if (shown_as == view::readiness) return render_readiness(std::get<node_status>(reply));
   if (const auto* metrics = std::get_if<metrics_text>(&reply))
     return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = metrics->text};
@@ -59,6 +65,12 @@ response render_problem(const problem& refused, std::optional<int> status) {
         std::max(std::chrono::ceil<std::chrono::seconds>(refused.retry_after), std::chrono::seconds{1});
     made.headers.emplace_back("Retry-After", std::to_string(wait.count()));
   }
+  return made;
+}
+
+response render_acknowledgement(std::string_view outcome, std::string_view detail) {
+  response made = with_body({{"outcome", outcome}, {"detail", detail}});
+  made.status = accepted_status;
   return made;
 }
 

@@ -15,4 +15,7 @@ namespace holdfast::http {
 
 [[nodiscard]] response render_key(const key_holder& holder);
 
+/// A 2xx for a notice that was understood, but paid and shipped nothing.
+[[nodiscard]] response render_acknowledgement(std::string_view outcome, std::string_view detail);
+
 }  // namespace holdfast::http

@@ -65,7 +65,11 @@ routed serve_key(const listener_input& input) {
 }
 
 routed serve_console(const listener_input& input) {
-  return console_file(input.subject.empty() ? "index.html" : input.subject);
+  return console_file(input.subject);
+}
+
+routed serve_console_page(const listener_input& /*input*/) {
+  return console_page();
 }
 
 routed serve_openapi(const listener_input& /*input*/) {
@@ -124,7 +128,7 @@ const std::vector<route_entry>& all_routes() {
       {"GET", {"openapi.json"}, read, serve_openapi},
       {"GET", {"readyz"}, none, serve_readiness},
       {"GET", {"healthz"}, none, serve_health},
-      {"GET", {}, none, serve_console},
+      {"GET", {}, none, serve_console_page},
       {"GET", {"console", subject}, none, serve_console},
   };
   return routes;

@@ -168,8 +168,16 @@ ready_reply answer_hello(arguments& given, const keyring& keys, std::string& key
   return {fmt::format("{}$5\r\nproto\r\n:{}\r\n$2\r\nid\r\n:1\r\n$7\r\nmodules\r\n*0\r\n", fields, protocol)};
 }
 
+ready_reply choose_bulk_replies(arguments& given, session& client) {
+  const bool is_on = given.accept("ON");
+  if (!is_on && !given.accept("OFF")) reject("CLIENT BULK-REPLIES takes ON or OFF");
+  given.end();
+  client.wants_bulk_replies = is_on;
+  return okay();
+}
+
 /// What clients send on connecting.
-std::optional<ready_reply> answer_courtesy(arguments& given) {
+std::optional<ready_reply> answer_courtesy(arguments& given, session& client) {
   if (given.accept("PING")) return given.is_empty() ? ready_reply{"+PONG\r\n"} : bulk(given.word(""));
   if (given.accept("ECHO")) return bulk(given.word("the message"));
   if (given.accept("SELECT"))
@@ -180,44 +188,50 @@ std::optional<ready_reply> answer_courtesy(arguments& given) {
                 "\r\nredis_mode:standalone\r\nrole:master\r\nloading:0\r\n");
   }
   if (!given.accept("CLIENT")) return std::nullopt;
+  if (given.accept("BULK-REPLIES")) return choose_bulk_replies(given, client);
   return given.accept("SETNAME") || given.accept("SETINFO") ? okay()
                                                             : ready_reply{"-ERR unknown subcommand\r\n"};
 }
 
 }  // namespace
 
-interpretation interpret(words spoken, const keyring& keys, std::string& key_hash) {
+interpretation interpret(words spoken, const keyring& keys, session& client) {
   try {
     arguments given{spoken};
-    const key_holder* holder = keys.find(key_hash);
+    const key_holder* holder = keys.find(client.key_hash);
     for (const command_entry& entry : node_commands) {
       if (!given.accept(entry.name)) continue;
       if (const std::optional<problem> refused = check_right(holder, entry.needed)) return refuse(*refused);
       node_command for_node = entry.read(given);
       given.end();
       for_node.by = holder->who;
+      for_node.wants_bulk_reply = client.wants_bulk_replies;
       return for_node;
     }
-    if (given.accept("AUTH")) return answer_auth(given, keys, key_hash);
-    if (given.accept("HELLO")) return answer_hello(given, keys, key_hash);
+    if (given.accept("AUTH")) return answer_auth(given, keys, client.key_hash);
+    if (given.accept("HELLO")) return answer_hello(given, keys, client.key_hash);
     if (given.accept("QUIT")) return ready_reply{okay().bytes, true};
-    std::optional<ready_reply> courtesy = answer_courtesy(given);
+    session changed = client;
+    std::optional<ready_reply> courtesy = answer_courtesy(given, changed);
     if (!courtesy) return ready_reply{fmt::format("-ERR unknown command {}\r\n", excerpt(given.word("")))};
-    const std::optional<problem> refused = check_right(holder, right::read);
-    return refused ? refuse(*refused) : std::move(*courtesy);
+    if (const std::optional<problem> refused = check_right(holder, right::read)) return refuse(*refused);
+    client = std::move(changed);
+    return std::move(*courtesy);
   } catch (const bad_request& wrong) {
     return refuse(wrong.refused);
   }
 }
 
-std::string render(const answer& reply, command_kind kind) {
-  const auto simple = [](std::string_view text) { return std::string{"+"}.append(text).append("\r\n"); };
+std::string render(const answer& reply, command_kind kind, bool wants_bulk) {
+  const auto word = [&](std::string_view text) {
+    return wants_bulk ? bulk(text).bytes : std::string{"+"}.append(text).append("\r\n");
+  };
   if (const auto* refused = std::get_if<problem>(&reply)) {
     // Losing a flash sale is no exception.
     const bool is_outcome = kind == command_kind::reservation && status_of(refused->code) == conflict_status;
-    return is_outcome ? simple(to_text(refused->code)) : render_error(*refused);
+    return is_outcome ? word(to_text(refused->code)) : render_error(*refused);
   }
-  if (kind == command_kind::reservation) return simple(to_text(std::get<receipt>(reply).hold.state));
+  if (kind == command_kind::reservation) return word(to_text(std::get<receipt>(reply).hold.state));
   const stock_figures& total = std::get<stock_report>(reply).total;
   return fmt::format(":{}\r\n", kind == command_kind::stock_read ? total.sellable : total.available);
 }

@@ -25,14 +25,21 @@ struct node_command {
   command request;
   command_kind kind = command_kind::reservation;
   principal_ptr by;
+  bool wants_bulk_reply = false;
 };
 
-/// A command that is wrong gets its error as a `ready_reply`. `key_hash` is of the connection's key, which
-/// `AUTH` sets.
-[[nodiscard]] std::variant<ready_reply, node_command> interpret(words spoken, const keyring& keys,
-                                                                std::string& key_hash);
+/// What a connection's own commands have set.
+struct session {
+  /// Looked up for each command, so that a reload takes effect at once.
+  std::string key_hash;
+  bool wants_bulk_replies = false;
+};
 
-[[nodiscard]] std::string render(const answer& reply, command_kind kind);
+/// A command that is wrong gets its error as a `ready_reply`.
+[[nodiscard]] std::variant<ready_reply, node_command> interpret(words spoken, const keyring& keys,
+                                                                session& client);
+
+[[nodiscard]] std::string render(const answer& reply, command_kind kind, bool wants_bulk);
 [[nodiscard]] std::string render_error(const problem& refused);
 
 }  // namespace holdfast::resp

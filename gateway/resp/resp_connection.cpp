@@ -42,7 +42,7 @@ public:
   void stop() override { proceed(); }
 
   void on_answer(std::size_t index, const answer& reply) override {
-    replies_[index] = render(reply, group_kind_);
+    replies_[index] = render(reply, group_kind_, group_wants_bulk_);
     if (--unanswered_ > 0) return;
     owner().pipelined_weight -= std::exchange(group_weight_, 0);
     auto& waiting = owner().waiting_for_room;
@@ -102,8 +102,11 @@ private:
 
     while (!is_closing_ && has_listener_room() && (held_back_ || read_command())) {
       if (!held_back_) continue;
-      if (unanswered_ > 0 && held_back_->kind != group_kind_) break;
+      const bool fits_group =
+          held_back_->kind == group_kind_ && held_back_->wants_bulk_reply == group_wants_bulk_;
+      if (unanswered_ > 0 && !fits_group) break;
       group_kind_ = held_back_->kind;
+      group_wants_bulk_ = held_back_->wants_bulk_reply;
       is_pipelining_ = is_pipelining_ || !input_.is_between_commands();
       const std::int64_t weight = weight_of(held_back_->request);
       group_weight_ += weight;
@@ -124,7 +127,7 @@ private:
       const std::optional<words> spoken = input_.next();
       if (!spoken) return false;
       command_began_.reset();
-      auto meaning = interpret(*spoken, owner().access.keys, key_hash_);
+      auto meaning = interpret(*spoken, owner().access.keys, session_);
       if (auto* ready = std::get_if<ready_reply>(&meaning)) {
         replies_.push_back(std::move(ready->bytes));
         is_closing_ = ready->ends_connection;
@@ -195,14 +198,14 @@ private:
 
   std::array<char, read_bytes> received_;
   command_reader input_;
-  /// Looked up for each command, so that a reload takes effect at once.
-  std::string key_hash_;
+  session session_;
   /// The first command of the next group.
   std::optional<node_command> held_back_;
 
   /// The group's, in order.
   std::vector<std::string> replies_;
   command_kind group_kind_ = command_kind::reservation;
+  bool group_wants_bulk_ = false;
   std::int64_t group_weight_ = 0;
   std::size_t unanswered_ = 0;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ctime>
 
+#include "holdfast/config/proxy.hpp"
+
 namespace holdfast {
 namespace {
 
@@ -18,7 +20,7 @@ signed_post::signed_post(CURLM* transfers, const webhook_settings& hook, const s
   if (!transfer_) throw std::bad_alloc{};
   const std::int64_t now = std::time(nullptr);
   for (const std::string& header :
-       {std::string{"Content-Type: application/json"}, std::string{"Expect:"}, "webhook-id: " + id,
+       {"Content-Type: " + hook.content_type, std::string{"Expect:"}, "webhook-id: " + id,
         fmt::format("webhook-timestamp: {}", now), "webhook-signature: " + hook.secret.sign(id, now, body)}) {
     headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
   }
@@ -26,7 +28,7 @@ signed_post::signed_post(CURLM* transfers, const webhook_settings& hook, const s
   curl_easy_setopt(curl, CURLOPT_URL, hook.url.c_str());
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 0L);
-  curl_easy_setopt(curl, CURLOPT_NOPROXY, "localhost,127.0.0.0/8,::1");
+  curl_easy_setopt(curl, CURLOPT_NOPROXY, hosts_without_proxy().c_str());
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, hook.timeout.count());
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "Holdfast");

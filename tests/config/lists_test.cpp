@@ -47,6 +47,16 @@ TEST_CASE("a webhook that could never be served is refused") {
                     Contains("base64") && !Contains("hunter2"));
 }
 
+TEST_CASE("a callback's scheme decides what its secret and types may be") {
+  const std::string stripe = "[[callbacks]]\nname = 'a'\nscheme = 'stripe'\n";
+  CHECK(load_text(stripe + "secret = 'whsec_x'").callbacks.at(0).scheme == callback_scheme::stripe);
+  CHECK_THROWS_WITH(load_text(stripe + "secret = 'sk_hunter2'"),
+                    Contains("signing secret") && !Contains("hunter2"));
+  CHECK_THROWS_WITH(load_text(stripe + "secret = 'whsec_x'\ntypes = ['shipped']"), Contains("none of paid"));
+  CHECK_THROWS_WITH(load_text("[[callbacks]]\nscheme = 'paypal'"),
+                    Contains("standard") && Contains("stripe"));
+}
+
 TEST_CASE("the address of Redis") {
   CHECK(parse_redis_address("redis://cache") == redis_address{{{"cache", 6379}}});
   CHECK(parse_redis_address("redis://shop:p%40ss@[::1]:7000/3, redis://b:7001") ==

@@ -16,8 +16,8 @@ std::string one_line(std::string reply) {
 
 std::string reply_to(resp::words spoken) {
   static const keyring keys{{}};
-  std::string key_hash;
-  auto meaning = resp::interpret(spoken, keys, key_hash);
+  resp::session client;
+  auto meaning = resp::interpret(spoken, keys, client);
   if (const auto* ready = std::get_if<resp::ready_reply>(&meaning)) return one_line(ready->bytes);
   const std::optional<problem> refused = normalise(std::get<resp::node_command>(meaning).request);
   return refused ? one_line(resp::render_error(*refused)) : "passed";

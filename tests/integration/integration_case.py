@@ -78,12 +78,13 @@ class Door:
 class Node(ServedNode):
     """Each start chooses new ports. `ca` is what its own calls trust, if the node speaks TLS."""
 
-    def __init__(self, folder, name, config, flags, key, ca, data):
+    def __init__(self, folder, name, config, flags, key, ca, data, variables=None):
         self.name, self.key, self.ca = name, key, ca
         self.data = folder / data
         self.config = folder / f"{name}.toml"
         self.config.write_text(config, encoding="utf-8")
         self._flags = flags
+        self._variables = variables or {}
         self._log = folder / f"{name}.log"
         self._process = None
 
@@ -92,7 +93,8 @@ class Node(ServedNode):
             self._process = subprocess.Popen(
                 [os.environ["HOLDFAST_PROGRAM"], "serve", "--config", self.config, "--data", self.data,
                  "--http", "127.0.0.1:0", "--resp", "127.0.0.1:0", "--node", self.name, *self._flags],
-                stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment(**PATIENT))
+                stdin=subprocess.DEVNULL, stdout=log, stderr=log,
+                env=environment(**PATIENT) | self._variables)
         self.http_port, self.resp_port = map(int, wait_for(self._find_ports, self.log).groups())
         self.url = f"{'https' if self.ca else 'http'}://127.0.0.1:{self.http_port}"
         self.call("GET", "/readyz")
@@ -207,8 +209,8 @@ class IntegrationCase(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="holdfast-")))
 
-    def start(self, config="", *flags, name="a", key=None, ca=None, data="data"):
-        node = Node(self.folder, name, config, flags, key, ca, data)
+    def start(self, config="", *flags, name="a", key=None, ca=None, data="data", variables=None):
+        node = Node(self.folder, name, config, flags, key, ca, data, variables)
         self.addCleanup(node.stop)
         node.start()
         return node

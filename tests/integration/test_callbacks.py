@@ -77,11 +77,24 @@ class CallbackTest(IntegrationCase):
             self.assertIn(cause, problem["detail"])
         self.assert_refused(self.notify(PAID), 401, "unauthorized")
 
+    def test_unknown_fields_are_ignored(self):
+        paid = {"type": "paid", "attempt": 2, "data": {"id": "SO-1", "amount": 9.99}}
+        self.assertEqual(self.notify(paid)[1]["state"], "paid")
+        shipped = {"type": "shipped", "data": {"id": "SO-1", "carrier": {"name": "post"},
+                                               "lines": [{"sku": "MUG", "quantity": 2, "kg": 0.5}]}}
+        self.assertEqual(self.notify(shipped, "wms", OTHER_SECRET)[1]["lines"][0]["shipped"], 2)
+
+    def test_an_unwanted_type_is_acknowledged_and_changes_nothing(self):
+        for notice in (PAID | {"type": "shipped"}, PAID | {"type": "order.cancelled"}, {"type": "ping"}):
+            status, answer = self.notify(notice)
+            self.assertEqual((status, answer["outcome"]), (202, "ignored"))
+        self.assert_refused(self.notify({"type": "ping"}, secret=OTHER_SECRET), 401, "unauthorized")
+        self.assertEqual(self.node.events(self.after), [])
+
     def test_a_signed_notice_can_still_be_wrong(self):
-        self.assert_refused(self.notify(PAID | {"type": "shipped"}), 403, "forbidden")
         self.assert_refused(self.notify(PAID | {"type": "shipped"}, "wms", OTHER_SECRET), 409, "wrong_state")
         self.assert_refused(self.notify(PAID | {"data": {"id": "SO-2"}}), 404, "unknown_reservation")
-        for notice in (PAID | {"type": "cancelled"}, PAID | {"data": {}}, {"type": "paid"}, [], None):
+        for notice in (PAID | {"data": {}}, {"type": "paid"}, [], None):
             self.assert_refused(self.notify(notice), 400, "invalid")
         self.assertEqual(self.node.events(self.after), [])
 

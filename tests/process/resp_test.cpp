@@ -21,6 +21,15 @@ TEST_CASE_METHOD(served_node, "a pipeline is answered in order, each command see
         "shipped\r\n+OK\r\n");
 }
 
+TEST_CASE_METHOD(served_node, "bulk replies begin and end at their place in a pipeline") {
+  CHECK(round_trip(resp,
+                   "HF.ADJUST po A 2\r\nHF.RESERVE o1 LINES A 1\r\nCLIENT BULK-REPLIES ON\r\n"
+                   "HF.RESERVE o2 LINES A 9\r\nHF.PAY o1\r\nHF.SELLABLE A\r\nCLIENT BULK-REPLIES maybe\r\n"
+                   "HF.PAY o1\r\nclient bulk-replies off\r\nHF.PAY o1\r\n") ==
+        ":2\r\n+ordered\r\n+OK\r\n$8\r\nsold_out\r\n$4\r\npaid\r\n:1\r\n"
+        "-INVALID CLIENT BULK-REPLIES takes ON or OFF\r\n$4\r\npaid\r\n+OK\r\n+paid\r\n");
+}
+
 TEST_CASE_METHOD(served_node, "a write-off does not overtake a receipt that has to be looked up") {
   REQUIRE(say("HF.ADJUST first A 5") == "5");
   CHECK(round_trip(resp, "HF.ADJUST first A 5\r\nHF.ADJUST second A -2\r\n") == ":5\r\n:3\r\n");
