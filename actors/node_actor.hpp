@@ -58,6 +58,13 @@ protected:
     this->delayed_anon_send(Interface{this}, delay, continuation{std::move(resume)});
   }
 
+  /// Sends this actor an empty `continuation`, behind the mail that is waiting, unless one is on its way. An
+  /// actor that acts only then handles together what arrives together, and waits for no timer.
+  void resume_after_mail() {
+    if (!std::exchange(is_resume_pending_, true))
+      caf::anon_send(Interface{this}, continuation{[this] { is_resume_pending_ = false; }});
+  }
+
   /// Runs `ring` at `when`. A timer cannot be cancelled, so one is set only if that is clearly earlier than
   /// the one that is pending.
   void set_alarm(alarm& which, steady_time when, std::function<void()> ring = {}) {
@@ -93,6 +100,7 @@ protected:
 
 private:
   context_ptr context_;
+  bool is_resume_pending_ = false;
 };
 
 }  // namespace holdfast

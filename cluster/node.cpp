@@ -43,10 +43,9 @@ member describe(const settings& options, const net::broker_wire* network) {
 }  // namespace
 
 actor_config::actor_config() {
-  // The default policy spins while it is idle. Half of the cores are left to the ledger's threads and the
-  // listeners.
+  // The default policy spins while it is idle. The coordinator and the writer need a thread each.
   set("scheduler.policy", caf::atom("sharing"));
-  set("scheduler.max-threads", std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U));
+  set("scheduler.max-threads", std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U));
   // An actor with a long mailbox must let the others have their turn.
   set("scheduler.max-throughput", 256);
 }

@@ -13,7 +13,7 @@ constexpr std::size_t commands_per_message_max = 256;
 handle_client::handle_client(boost::asio::io_context& loop, node_handle node, listener_meters& meters)
     : loop_(loop), node_(std::move(node)), meters_(meters) {
   sink_ = spawn_sink(node_.home_system(), [this](answer_batch& answers) {
-    boost::asio::post(loop_, [this, batch = std::move(answers)] { on_answers(batch); });
+    boost::asio::post(loop_, [this, batch = std::move(answers)]() mutable { on_answers(batch); });
   });
 }
 
@@ -48,13 +48,13 @@ void handle_client::flush() {
   outgoing_.reserve(likely_size);
 }
 
-void handle_client::on_answers(const answer_batch& answers) {
+void handle_client::on_answers(answer_batch& answers) {
   const auto now = std::chrono::steady_clock::now();
-  for (const tagged_answer& each : answers.items) {
+  for (tagged_answer& each : answers.items) {
     const awaited asked = std::move(awaited_[each.tag]);
     free_tags_.push_back(each.tag);
     meters_.note_answer(asked.kind, each.reply, now - asked.since);
-    asked.to->on_answer(asked.index, each.reply);
+    asked.to->on_answer(asked.index, std::move(each.reply));
   }
   meters_.flush();
 }

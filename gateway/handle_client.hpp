@@ -33,7 +33,7 @@ private:
   };
 
   void flush();
-  void on_answers(const answer_batch& answers);
+  void on_answers(answer_batch& answers);
 
   boost::asio::io_context& loop_;
   node_handle node_;

@@ -13,12 +13,17 @@ namespace holdfast {
 
 class connection;
 
+namespace http {
+class page_renderer;
+}
+
 /// What the connections of one listener share.
 struct listener {
   limit_settings limits;
   const credentials& access;
   listener_meters meters;
   node_client* node = nullptr;
+  http::page_renderer* pages = nullptr;
   std::unordered_set<connection*> connections;
 
   /// Requests that are being read, and answers that are not yet written.

@@ -11,6 +11,7 @@
 
 #include "holdfast/gateway/acceptor.hpp"
 #include "holdfast/gateway/handle_client.hpp"
+#include "holdfast/gateway/http/page_renderer.hpp"
 
 namespace holdfast {
 
@@ -38,14 +39,16 @@ struct listeners::parts {
   boost::asio::io_context loop{1};
   acceptor http;
   acceptor resp;
+  http::page_renderer pages{loop};
   std::list<handle_client> clients;
   std::thread thread;
 };
 
 listeners::listeners(const settings& options) : parts_(std::make_unique<parts>(options)) {
-  if ((parts_->http.is_public() || parts_->resp.is_public()) && !options.tls.is_set())
+  if ((parts_->http.is_public() || parts_->resp.is_public()) && !options.tls.is_set()) {
     spdlog::warn(
         "the listeners are open beyond loopback without TLS, so keys cross the network in the clear");
+  }
 }
 
 listeners::~listeners() {
@@ -63,6 +66,7 @@ endpoint listeners::resp() const {
 void listeners::open(const node_handle& node) {
   for (listener* each : {&parts_->http_listener, &parts_->resp_listener})
     each->node = &parts_->clients.emplace_back(parts_->loop, node, each->meters);
+  parts_->http_listener.pages = &parts_->pages;
   parts_->http.start();
   parts_->resp.start();
   parts_->thread = std::thread{[this] { parts_->loop.run(); }};

@@ -12,7 +12,7 @@ namespace holdfast {
 class recipient {
 public:
   virtual ~recipient() = default;
-  virtual void on_answer(std::size_t index, const answer& reply) = 0;
+  virtual void on_answer(std::size_t index, answer&& reply) = 0;
 };
 
 /// A listener's use of the node's handle, on the listeners' one thread. What its connections submit in one

@@ -29,13 +29,34 @@ enum class fault : std::uint8_t {
   ledger_away,
   actor_killed,
   units_invented,
+  batch_delayed,
+  reply_lost,
+  commit_unconfirmed,
+  history_shortened,
 };
 
-inline constexpr std::array fault_names = std::to_array<std::string_view>(
-    {"crash", "power cut", "crash after a commit", "shutdown", "freeze", "freeze after a commit",
-     "link dropped", "link slowed", "link cut", "node cut off", "clock skewed", "commit refused",
-     "commit unknown and lost", "commit unknown but stored", "ledger stalled", "ledger away", "actor killed",
-     "units invented"});
+inline constexpr std::array fault_names = std::to_array<std::string_view>({"crash",
+                                                                           "power cut",
+                                                                           "crash after a commit",
+                                                                           "shutdown",
+                                                                           "freeze",
+                                                                           "freeze after a commit",
+                                                                           "link dropped",
+                                                                           "link slowed",
+                                                                           "link cut",
+                                                                           "node cut off",
+                                                                           "clock skewed",
+                                                                           "commit refused",
+                                                                           "commit unknown and lost",
+                                                                           "commit unknown but stored",
+                                                                           "ledger stalled",
+                                                                           "ledger away",
+                                                                           "actor killed",
+                                                                           "units invented",
+                                                                           "batch delayed",
+                                                                           "reply lost",
+                                                                           "commit unconfirmed",
+                                                                           "history shortened"});
 
 /// Counts the faults that took effect, not those that were planned.
 struct fault_counts {

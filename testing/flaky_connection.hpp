@@ -4,7 +4,7 @@
 
 #include "holdfast/persistence/sql/connection.hpp"
 #include "holdfast/testing/fault.hpp"
-#include "holdfast/testing/timeline.hpp"
+#include "holdfast/testing/standby.hpp"
 
 namespace holdfast::testing {
 
@@ -13,11 +13,20 @@ namespace holdfast::testing {
 class flaky_connection final : public sql::connection {
 public:
   /// `on_commit` is called whenever a commit ends, with the fault that struck it.
-  flaky_connection(sql::connection& shared, const timeline& time,
+  flaky_connection(sql::connection& shared, const timeline& time, standby& replica,
                    std::function<void(std::optional<fault>)> on_commit)
-      : shared_(shared), time_(time), on_commit_(std::move(on_commit)) {}
+      : shared_(shared), standby_(replica), time_(time), on_commit_(std::move(on_commit)) {}
+
+  bool write_if(std::string_view guard, std::span<const sql::cell> parameters, std::string_view insert,
+                const sql::table& given) override {
+    standby_.before_append(given.height() > 0);
+    const bool is_written = connection::write_if(guard, parameters, insert, given);
+    standby_.before_append(false);
+    return is_written;
+  }
 
   void commit() override {
+    if (standby_.swallows_commit()) throw sql::in_doubt{"the standby is away"};
     const std::optional<fault> strikes = std::exchange(next_commit, std::nullopt);
     strikes == fault::commit_refused || strikes == fault::commit_unknown_and_lost ? shared_.roll_back()
                                                                                   : shared_.commit();
@@ -64,16 +73,19 @@ public:
 private:
   sql::connection& reach() {
     if (time_.now < back_at_) throw storage_error{"the database is away"};
-    if (std::exchange(is_broken_, false)) ++generation_;
+    const bool has_failed_over = std::exchange(failovers_seen_, standby_.failovers()) != standby_.failovers();
+    if (std::exchange(is_broken_, false) || has_failed_over) ++generation_;
     return shared_;
   }
 
   sql::connection& shared_;
+  standby& standby_;
   const timeline& time_;
   std::function<void(std::optional<fault>)> on_commit_;
   instant back_at_;
   bool is_broken_ = false;
   std::int64_t generation_ = 0;
+  std::int64_t failovers_seen_ = 0;
 };
 
 }  // namespace holdfast::testing

@@ -13,6 +13,7 @@ machine::machine(const surroundings& around, settings options)
       number_(roster_.join(options.node, options.node, false)),
       wire_(around.net, number_, options.peers.silence) {
   wire_.events = peers_.get();
+  peers_->lets_through = std::bind_front(&machine::lets_through, this);
   member self{number_, options.node, options.node};
   handle_ = start_actors(actors_.system, std::make_shared<context>(context{std::move(options),
                                                                            std::move(self),
@@ -44,7 +45,8 @@ machine::~machine() {
 }
 
 flaky_connection machine::connect() {
-  return {around_.database, around_.time, [this](std::optional<fault> strikes) { on_commit(strikes); }};
+  return {around_.database, around_.time, around_.replica,
+          [this](std::optional<fault> strikes) { on_commit(strikes); }};
 }
 
 void machine::on_commit(std::optional<fault> strikes) {
@@ -95,15 +97,22 @@ void machine::shut_down() {
   peers_->send(router_on(number_), drain{[this] { has_ended = true; }});
 }
 
-void machine::die_after_next_verdict() {
-  peers_->lets_through = [this](any_address /*to*/, caf::message& content) {
-    if (content.match_elements<verdicts>() && content.get_as<verdicts>(0).status == commit_status::durable)
-      has_ended = true;
-    return !has_ended;
-  };
+bool machine::lets_through(caf::message& content) {
+  around_.on_message(content);
+  if (!next_verdict_ || !content.match_elements<verdicts>() ||
+      content.get_as<verdicts>(0).status != commit_status::durable) {
+    return true;
+  }
+  if (next_verdict_ == fault::reply_lost && writer() == number_) return true;
+  around_.faults.note(*next_verdict_, number_);
+  has_ended = next_verdict_ == fault::crash_after_commit;
+  if (!has_ended) wire_.cut(writer());
+  next_verdict_.reset();
+  return false;
 }
 
 void machine::disarm() {
+  next_verdict_.reset();
   for_writing_.next_commit = for_beating_.next_commit = std::nullopt;
 }
 

@@ -21,9 +21,12 @@ struct surroundings {
   timeline& time;
   network& net;
   sql::connection& database;
+  standby& replica;
   fault_counts& faults;
   std::function<void()> on_commit;
   std::function<void(tagged_answer&)> on_answer;
+  /// Sees each message just before an actor does.
+  std::function<void(caf::message&)> on_message;
 };
 
 /// One run of one node, from its start to its end: the real actors, links, wire format and ledger code.
@@ -60,7 +63,10 @@ public:
   }
   void spoil_next_commit(fault kind) { for_writing_.next_commit = kind; }
   /// The next commit that has an entry of this node is stored, and the node dies before it hears so.
-  void die_after_next_verdict();
+  void die_after_next_verdict() { next_verdict_ = fault::crash_after_commit; }
+  /// The same, but it is the link to the writer that ends.
+  void lose_next_verdict() { next_verdict_ = fault::reply_lost; }
+  [[nodiscard]] node_number writer() const { return peers_->writer().node; }
   void spoil_next_plan(fault kind) { for_beating_.next_commit = kind; }
   void stall_ledger(millis duration) { writing_->stopped_until = around_.time.now + duration; }
   void lose_ledger(millis duration);
@@ -84,6 +90,7 @@ private:
 
   [[nodiscard]] flaky_connection connect();
   void on_commit(std::optional<fault> strikes);
+  [[nodiscard]] bool lets_through(caf::message& content);
   void for_each_queue(const auto& visit);
   [[nodiscard]] std::optional<any_address> any_bucket();
 
@@ -92,6 +99,7 @@ private:
   instant caught_up_to_ = around_.time.now;
   instant frozen_until_;
   bool is_stopping_ = false;
+  std::optional<fault> next_verdict_;
 
   std::shared_ptr<skewed_clock> own_clock_ =
       std::make_shared<skewed_clock>(around_.time, around_.time.up_to(2h) - 1h);

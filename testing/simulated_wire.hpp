@@ -32,6 +32,8 @@ public:
 
   /// As the kernel does for a process that ends. After a power cut, nobody does.
   void close_all();
+  /// Ends a link at once, so that no further frame of it arrives.
+  void cut(node_number peer) { end(peer, connection_to(peer)); }
 
   /// What is on its way from `peer`. From this node itself: what its own I/O thread has to do.
   [[nodiscard]] task_queue& from(node_number peer);

@@ -8,12 +8,15 @@ namespace holdfast::testing {
 
 simulation::simulation(timeline& time, fault_counts& faults, settings options, std::size_t slots)
     : time_(time),
+      standby_(database_, time, faults, [this] { on_commit(); }),
       around_{time,
               network_,
               database_,
+              standby_,
               faults,
               [this] { on_commit(); },
-              [this](tagged_answer& each) { on_answer(each); }},
+              [this](tagged_answer& each) { on_answer(each); },
+              [this](caf::message& content) { on_message(content); }},
       options_(std::move(options)),
       machines_(slots) {
   options_.cluster.emplace();

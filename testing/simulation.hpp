@@ -32,11 +32,13 @@ public:
   }
 
   [[nodiscard]] sql::connection& database() { return database_; }
+  [[nodiscard]] standby& replica() { return standby_; }
 
 protected:
-  // These two run inside the product's code, and must not throw.
+  // These three run inside the product's code, and must not throw.
   virtual void on_answer(tagged_answer& answered) = 0;
   virtual void on_commit() {}
+  virtual void on_message(caf::message& /*content*/) {}
 
   virtual void after_step() {}
   virtual void on_gone(std::size_t /*slot*/) {}
@@ -47,6 +49,7 @@ private:
 
   timeline& time_;
   sqlite::database database_{{}, sqlite::database::access::create};
+  standby standby_;
   network network_{time_};
   surroundings around_;
   settings options_;

@@ -12,11 +12,11 @@ public:
   using node_links::node_links;
 
   /// It may change the message, or drop it by returning false.
-  std::function<bool(any_address, caf::message&)> lets_through;
+  std::function<bool(caf::message&)> lets_through;
 
 private:
   bool hand_over(std::uint64_t actor, caf::message content) override {
-    if (lets_through && !lets_through({here(), actor}, content)) return true;
+    if (lets_through && !lets_through(content)) return true;
     return node_links::hand_over(actor, std::move(content));
   }
 };

@@ -16,12 +16,12 @@ coordinator::behavior_type coordinator::make_behavior() {
   return {
       [this](admitted& arrived) {
         on_commands({arrived.work.reply_to}, arrived.work.items);
-        advance();
+        resume_after_mail();
       },
       [this](forwarded& arrived) {
         writer_.hear_of_plan(arrived.plan);
         on_commands({.node = arrived.from}, arrived.items);
-        advance();
+        resume_after_mail();
       },
       [this](units_taken& taken) {
         on_units_taken({&taken, 1});
@@ -29,7 +29,7 @@ coordinator::behavior_type coordinator::make_behavior() {
       [this](taken_bundle& bundle) { on_units_taken(bundle.items); },
       [this](verdicts& back) {
         on_verdicts(back);
-        advance();
+        resume_after_mail();
       },
       [this](const partitions_claimed& claimed) {
         on_claimed(claimed);
@@ -108,7 +108,7 @@ void coordinator::add_job(command&& request, const caller& from, request_options
 
 void coordinator::on_units_taken(std::span<units_taken> taken) {
   grants_.on_taken(taken, steady_now(), [this](job& taker) { scheduler_.mark_ready(taker); });
-  advance();
+  resume_after_mail();
 }
 
 /// Does all that has become possible. Unused grants are on their way back to the buckets before any caller

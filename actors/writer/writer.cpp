@@ -32,11 +32,11 @@ writer::behavior_type writer::make_behavior() {
   return {
       [this](entry_batch& batch) {
         on_entries(std::move(batch));
-        advance();
+        resume_after_mail();
       },
       [this](read_batch& batch) {
         on_reads(std::move(batch));
-        advance();
+        resume_after_mail();
       },
       [this](const claim_partitions& claim) {
         claims_[claim.coordinator] = claim;

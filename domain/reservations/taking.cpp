@@ -145,7 +145,8 @@ std::optional<problem> find_refusal(const working_set& open, const change::take&
     if (found == nullptr) return unknown_sku(part.sku);
     const open_sku& sku = *found;
     if (!by_sale) by_sale = check_sales(open, take, part);
-    const units there = obtainable(sku.layout(), sku.unsold(), part.wanted);
+    // Not `sku.unsold()`, which has what the edits of this commit took, but not what they gave up.
+    const units there = obtainable(sku.layout(), unsold_of(sku.stock()), part.wanted);
     if (there == part.wanted.total()) continue;
     is_short = true;
     if (!is_brief) shortages.push_back({part.sku, part.wanted.total(), there});

@@ -71,7 +71,11 @@ routed serve_key(const listener_input& input) {
 }
 
 routed serve_console(const listener_input& input) {
-  return console_file(input.subject.empty() ? "index.html" : input.subject);
+  return console_file(input.subject);
+}
+
+routed serve_console_page(const listener_input& /*input*/) {
+  return console_page();
 }
 
 routed serve_openapi(const listener_input& /*input*/) {
@@ -91,7 +95,7 @@ std::vector<route_entry> make_routes() {
                                make_route("GET /openapi.json", access_right::read, serve_openapi),
                                make_route("GET /readyz", access_right::none, serve_readiness),
                                make_route("GET /healthz", access_right::none, serve_health),
-                               make_route("GET /", access_right::none, serve_console),
+                               make_route("GET /", access_right::none, serve_console_page),
                                make_route("GET /console/{}", access_right::none, serve_console)});
   return routes;
 }

@@ -18,7 +18,9 @@ journal_fold fold_tail(connection& db, position until) {
   journal_fold fold{source.marks().checkpoint};
   source.for_each_page(fold.after, [&](const journal_page& page) {
     fold.add(page);
-    return !page.ends_commit() || fold.skus.size() + fold.allowances.size() < rows_per_checkpoint;
+    // A new SKU costs two rows, each of which may split a page.
+    const std::size_t rows = fold.skus.size() + 3 * fold.grown_skus.size() + fold.allowances.size();
+    return !page.ends_commit() || rows < rows_per_checkpoint;
   });
   return fold;
 }

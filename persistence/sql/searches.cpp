@@ -1,5 +1,6 @@
 #include "holdfast/persistence/sql/searches.hpp"
 
+#include <map>
 #include <set>
 
 #include "holdfast/domain/commands/weight.hpp"
@@ -98,36 +99,62 @@ private:
   std::set<reservation_id> seen_;
 };
 
-shortfall_report find_at_risk(const indexed_journal& history, const sku_name& sku,
-                              const warehouse_stock& local, std::int64_t& budget) {
-  // In the order of `hold_state`.
-  std::array<units, 3> needed{local.level.cart, local.level.ordered, local.level.paid};
-  for (units rest = local.shortfall(); units & each : needed) rest -= each = std::min(each, rest);
-  const auto is_covered = [&] { return std::ranges::max(needed) <= 0; };
+/// The holds that one stock's shortfall puts at risk, as they are found, newest first.
+class shortfall_cover {
+public:
+  explicit shortfall_cover(const warehouse_stock& local)
+      : missing_(local.shortfall()), needed_{local.level.cart, local.level.ordered, local.level.paid} {
+    for (units rest = missing_; units & each : needed_) rest -= each = std::min(each, rest);
+  }
 
-  std::array<std::vector<reservation_id>, 3> found;
+  [[nodiscard]] bool is_covered() const { return std::ranges::max(needed_) <= 0; }
+
+  void offer(const reservation& hold, units held) {
+    const auto rank = static_cast<std::size_t>(hold.state);
+    if (needed_.at(rank) <= 0) return;
+    needed_.at(rank) -= held;
+    found_.at(rank).push_back(hold.id);
+  }
+
+  [[nodiscard]] shortfall_report report(const sku_name& sku, const warehouse_name& warehouse) const {
+    shortfall_report made{sku, warehouse, missing_, {}, is_covered()};
+    for (const auto& ids : found_) made.at_risk.insert(made.at_risk.end(), ids.begin(), ids.end());
+    return made;
+  }
+
+private:
+  units missing_;
+  // In the order of `hold_state`.
+  std::array<units, 3> needed_;
+  std::array<std::vector<reservation_id>, 3> found_;
+};
+
+/// One walk through the SKU's history serves all of its warehouses.
+void find_at_risk(const indexed_journal& history, const sku_stock& stock, std::int64_t& budget,
+                  std::vector<shortfall_report>& reports) {
+  std::map<warehouse_name, shortfall_cover> covers;
+  for (const warehouse_stock& local : stock.warehouses) {
+    if (local.shortfall() > 0) covers.emplace(local.warehouse, local);
+  }
+  std::size_t uncovered = covers.size();
   holder_filter filter{history};
-  history.walk_back(sku, 0, budget, [&](const journal_page& /*page*/, const journal_entry& row) {
+  history.walk_back(stock.sku, 0, budget, [&](const journal_page& /*page*/, const journal_entry& row) {
     // An order that has grown is as old as its first units.
     const bool is_growth =
         row.why == cause::edit && row.source == account::free &&
-        history.movements({sku, reservation_id{row.reservation}, {}, 1}).items.at(0).entry != row.at;
+        history.movements({stock.sku, reservation_id{row.reservation}, {}, 1}).items.at(0).entry != row.at;
     const std::optional<reservation> hold = filter.holder_at(row, !is_growth);
-    for (std::size_t at = 0; hold && at < hold->lines.size(); ++at) {
-      const reservation_line& line = hold->lines[at];
-      const auto rank = static_cast<std::size_t>(hold->state);
-      if (line.sku != sku || line.warehouse != local.warehouse || line.held == 0 || needed.at(rank) <= 0)
-        continue;
-      needed.at(rank) -= line.held;
-      found.at(rank).push_back(hold->id);
+    if (!hold) return true;
+    --budget;
+    for (const reservation_line& line : hold->lines) {
+      const auto cover = line.sku == stock.sku && line.held > 0 ? covers.find(line.warehouse) : covers.end();
+      if (cover == covers.end() || cover->second.is_covered()) continue;
+      cover->second.offer(*hold, line.held);
+      uncovered -= cover->second.is_covered() ? 1 : 0;
     }
-    budget -= hold ? 1 : 0;
-    return !is_covered();
+    return uncovered > 0;
   });
-
-  shortfall_report report{sku, local.warehouse, local.shortfall(), {}, is_covered()};
-  for (const auto& ids : found) report.at_risk.insert(report.at_risk.end(), ids.begin(), ids.end());
-  return report;
+  for (const auto& [warehouse, cover] : covers) reports.push_back(cover.report(stock.sku, warehouse));
 }
 
 }  // namespace
@@ -193,11 +220,9 @@ shortfall_page find_shortfalls(const indexed_journal& history, stock_reader& sto
         page.next = page.items.back().sku;
         return page;
       }
-      for (const warehouse_stock& local : stock.warehouses) {
-        std::int64_t budget = shortfall_budget;
-        if (local.shortfall() > 0) page.items.push_back(find_at_risk(history, stock.sku, local, budget));
-        spent += shortfall_budget - budget;
-      }
+      std::int64_t budget = shortfall_budget;
+      find_at_risk(history, stock, budget, page.items);
+      spent += shortfall_budget - budget;
     }
   }
 }

@@ -24,6 +24,7 @@ else()
   add_test(NAME "the simulator: a seed replays exactly" COMMAND holdfast_simulator --seeds 30 --twice)
 endif()
 
-foreach(bug pay-does-nothing wrong-refund-due busy-after-a-change key-reads-other-channels submission-reversed)
-  add_test(NAME "the simulator: catches ${bug}" COMMAND holdfast_simulator --plant ${bug} --seeds 10)
+foreach(bug pay-does-nothing wrong-refund-due busy-after-a-change key-reads-other-channels submission-reversed
+            late-batch checkpoint-applied-twice unconfirmed-event)
+  add_test(NAME "the simulator: catches ${bug}" COMMAND holdfast_simulator --plant ${bug} --seeds 100)
 endforeach()

@@ -15,6 +15,7 @@ struct request_with_options {
 struct exchange {
   request_with_options sent;
   node_number node{};
+  instant sent_at;
   instant answered_at;
   std::optional<answer> reply;
 

@@ -1,7 +1,8 @@
 #include "simulator/ledger_feed.hpp"
 
 #include "holdfast/persistence/sql/audit.hpp"
-#include "holdfast/persistence/sql/sql_reader.hpp"
+#include "holdfast/persistence/sql/event_reader.hpp"
+#include "holdfast/persistence/sql/stock_reader.hpp"
 #include "simulator/promise.hpp"
 
 namespace holdfast::testing {
@@ -11,7 +12,7 @@ namespace {
 void add_movements(sql::connection& database, position after, std::vector<journal_change>& changes) {
   for (sql::cursor row =
            database.query("SELECT position, sku, warehouse, reservation, quantity, source, target "
-                          "FROM movements WHERE position > ? ORDER BY position",
+                          "FROM paged_movements WHERE page_end > ? ORDER BY position",
                           after);
        row.next();) {
     movement moved;
@@ -41,17 +42,19 @@ std::map<shelf_key, levels> read_stock_levels(sql::connection& database) {
 }  // namespace
 
 ledger_feed::ledger_feed(sql::connection& database)
-    : database_(database), reader_(std::make_unique<sql::sql_reader>(database, std::filesystem::path{})) {}
+    : database_(database), stocks_(std::make_unique<sql::stock_reader>()) {}
 
 ledger_feed::~ledger_feed() = default;
 
-ledger_commit ledger_feed::next() {
-  ledger_commit commit;
-  for (journal_change& each : read_journal()) commit.changes.emplace_back(std::move(each));
+observed_commit ledger_feed::next() {
+  observed_commit commit;
+  sql::journal source{database_};
+  for (journal_change& each : read_journal(source)) commit.changes.emplace_back(std::move(each));
 
+  const sale_book book = stocks_->sales(source);
   std::map<sale_name, sale> sales;
-  for (const sku_stock& stock : reader_->stock(reader_->skus_after({}, page_size_max))) {
-    for (const sale& rules : stock.sales) sales.emplace(rules.name, rules);
+  for (const sku_stock& stock : stocks_->read(source, stocks_->skus_after(source, {}, page_size_max)).found) {
+    for (const sale& rules : book.of(stock.sku)) sales.emplace(rules.name, rules);
     for (const warehouse_stock& local : stock.warehouses) {
       if (!local.quotas.empty()) commit.quotas[{stock.sku, local.warehouse}] = local.quotas;
     }
@@ -61,11 +64,11 @@ ledger_commit ledger_feed::next() {
   return commit;
 }
 
-std::vector<journal_change> ledger_feed::read_journal() {
+std::vector<journal_change> ledger_feed::read_journal(sql::journal& source) {
   const position after = followed_.entry;
   std::vector<journal_change> changes;
-  for (const position head = reader_->head(); followed_.entry < head;) {
-    event_page page = reader_->events({followed_, page_size_max});
+  while (followed_.entry < source.end()) {
+    event_page page = sql::read_events(source, followed_.entry, page_size_max);
     for (event& each : page.items) changes.push_back({std::move(each)});
     followed_ = page.next;
   }
@@ -73,8 +76,8 @@ std::vector<journal_change> ledger_feed::read_journal() {
   return changes;
 }
 
-/// Sales are not in the journal. A commit changes each at most once, and after everything else.
-void ledger_feed::add_sale_changes(std::map<sale_name, sale> sales, ledger_commit& commit) {
+/// Sales make no event. A commit changes each at most once, and after everything else.
+void ledger_feed::add_sale_changes(std::map<sale_name, sale> sales, observed_commit& commit) {
   for (const auto& [name, rules] : sales) {
     if (!sales_.contains(name) || sales_.at(name) != rules)
       commit.changes.emplace_back(sale_change{name, rules});

@@ -9,10 +9,11 @@
 #include "holdfast/domain/commands/answers.hpp"
 
 namespace holdfast {
-class ledger_reader;
 namespace sql {
 class connection;
-}
+class journal;
+class stock_reader;
+}  // namespace sql
 }  // namespace holdfast
 
 namespace holdfast::testing {
@@ -35,7 +36,7 @@ using ledger_change = std::variant<journal_change, sale_change>;
 using shelf_key = std::pair<sku_name, warehouse_name>;
 
 /// What one commit did.
-struct ledger_commit {
+struct observed_commit {
   /// In the order in which they were applied. There may be none.
   std::vector<ledger_change> changes;
   /// As the commit left them. Absent if there are no changes.
@@ -54,17 +55,17 @@ public:
   ~ledger_feed();
 
   /// Call it after every commit, outside any transaction.
-  [[nodiscard]] ledger_commit next();
+  [[nodiscard]] observed_commit next();
 
   /// What `holdfast audit` would find wrong.
   [[nodiscard]] std::vector<std::string> audit();
 
 private:
-  [[nodiscard]] std::vector<journal_change> read_journal();
-  void add_sale_changes(std::map<sale_name, sale> sales, ledger_commit& commit);
+  [[nodiscard]] std::vector<journal_change> read_journal(sql::journal& source);
+  void add_sale_changes(std::map<sale_name, sale> sales, observed_commit& commit);
 
   sql::connection& database_;
-  std::unique_ptr<ledger_reader> reader_;
+  std::unique_ptr<sql::stock_reader> stocks_;
   bookmark followed_;
   std::map<sale_name, sale> sales_;
 };

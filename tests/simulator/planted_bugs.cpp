@@ -1,5 +1,8 @@
 #include "simulator/planted_bugs.hpp"
 
+#include "holdfast/messages/peers.hpp"
+#include "holdfast/persistence/sql/connection.hpp"
+
 namespace holdfast::testing {
 namespace {
 
@@ -11,7 +14,7 @@ void turn_payments_into_reads(std::vector<tagged_command>& items) {
 }
 
 /// The journal shows `refund_due` where a late payment found its units.
-void refuse_late_payments(ledger_commit& commit) {
+void refuse_late_payments(observed_commit& commit) {
   for (ledger_change& each : commit.changes) {
     auto* change = std::get_if<journal_change>(&each);
     if (change == nullptr || change->told.why != cause::late_pay) continue;
@@ -39,6 +42,42 @@ void reverse_submission(std::vector<tagged_command>& items) {
   std::ranges::reverse(items);
 }
 
+/// The writer takes an entry of an ended term, as if it came with a batch of the next.
+struct accept_late_batches {
+  void operator()(caf::message& content) {
+    if (content.match_elements<verdicts>())
+      std::erase_if(content.get_mutable_as<verdicts>(0).entries,
+                    [](const batch_entry& each) { return each.ticket == 0; });
+    if (!content.match_elements<entry_batch>()) return;
+    auto& batch = content.get_mutable_as<entry_batch>(0);
+    if (late && late->coordinator == batch.coordinator && late->term != batch.term) {
+      batch.entries.push_back(std::exchange(late, std::nullopt)->entries.front());
+      batch.entries.back().ticket = 0;
+      return;
+    }
+    for (const batch_entry& each : batch.entries) {
+      if (std::holds_alternative<adjust>(each.action)) late = {batch.coordinator, batch.term, {}, {each}};
+    }
+  }
+
+  std::optional<entry_batch> late;
+};
+
+/// A checkpoint adds to the levels, but forgets where it has got to.
+void forget_checkpoints(sql::connection& ledger) {
+  ledger.execute(
+      "CREATE TRIGGER IF NOT EXISTS forget AFTER UPDATE ON checkpoint WHEN old.position > 0 AND new.position "
+      "% 4 = 0 "
+      "BEGIN UPDATE checkpoint SET position = old.position; END");
+}
+
+/// Every commit marks itself as confirmed.
+void confirm_at_once(sql::connection& ledger) {
+  ledger.execute(
+      "CREATE TRIGGER IF NOT EXISTS confirm AFTER UPDATE OF head ON fence BEGIN UPDATE fence SET confirmed = "
+      "head; END");
+}
+
 }  // namespace
 
 std::span<const planted_bug> planted_bugs() {
@@ -50,6 +89,9 @@ std::span<const planted_bug> planted_bugs() {
        .caught_as = "wrong answer",
        .alter_submission = untie_keys_for_reads},
       {.name = "submission-reversed", .caught_as = "out of order", .alter_submission = reverse_submission},
+      {.name = "late-batch", .caught_as = "twice", .alter_message = accept_late_batches{}},
+      {.name = "checkpoint-applied-twice", .caught_as = "unbalanced", .alter_ledger = forget_checkpoints},
+      {.name = "unconfirmed-event", .caught_as = "wrong answer", .alter_ledger = confirm_at_once},
   });
   return all;
 }

@@ -18,7 +18,10 @@ struct planted_bug {
   // Each may be empty.
   std::function<void(std::vector<tagged_command>&)> alter_submission;
   std::function<void(answer&)> alter_answer;
-  std::function<void(ledger_commit&)> alter_commit;
+  std::function<void(observed_commit&)> alter_commit;
+  std::function<void(caf::message&)> alter_message;
+  /// After every confirmed commit.
+  std::function<void(sql::connection&)> alter_ledger;
 };
 
 [[nodiscard]] std::span<const planted_bug> planted_bugs();

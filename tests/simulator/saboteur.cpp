@@ -32,6 +32,10 @@ public:
       case fault::ledger_away: lose_ledger(); return true;
       case fault::actor_killed: return victim_.kill_actor();
       case fault::units_invented: return victim_.invent_units();
+      case fault::batch_delayed: return delay_batches();
+      case fault::reply_lost: victim_.lose_next_verdict(); return false;
+      case fault::commit_unconfirmed:
+      case fault::history_shortened: lose_standby(kind); return false;
       case fault::crash_after_commit:
       case fault::freeze_after_commit:
       case fault::commit_refused:
@@ -49,6 +53,23 @@ private:
     if (kind == fault::link_slowed) victim_.plug().from(other.number()).slow_until = time_.now + duration_;
     if (kind == fault::link_cut) cut(other, time_.one_in(2));
     return true;
+  }
+
+  /// The writer hears the victim only much later, perhaps after it has given its partitions to another.
+  bool delay_batches() {
+    const auto writer = std::ranges::find(others_, victim_.writer(), &machine::number);
+    if (writer != others_.end()) (*writer)->stop_hearing(victim_, duration_);
+    return writer != others_.end();
+  }
+
+  void lose_standby(fault kind) {
+    all_.replica().miss_next_append(kind, duration_);
+    for (const millis delay : {duration_ / 4, duration_ / 2}) {
+      time_.after(delay, [&all = all_] {
+        if (const std::vector<machine*> running = all.running(); !running.empty())
+          all.send(*all.time.any_of(running), list_events{.limit = page_size_max});
+      });
+    }
   }
 
   void cut(machine& other, bool both_ways) {

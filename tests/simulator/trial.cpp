@@ -26,6 +26,7 @@ public:
     all_.run_for(sale_duration);
 
     for (machine* each : all_.running()) each->disarm();
+    all_.replica().disarm();
     all_.run_for(has_faults_ ? fault_duration_max : random_commands::ttl_max);
     await_even_cluster();
     check_all_answered();

@@ -2,6 +2,7 @@
 
 #include <boost/core/demangle.hpp>
 
+#include "holdfast/domain/journal/keys.hpp"
 #include "simulator/promise.hpp"
 #include "support/vocabulary.hpp"
 
@@ -33,7 +34,7 @@ std::string describe(const request_with_options& sent) {
   return text;
 }
 
-void trace(const ledger_commit& commit) {
+void trace(const observed_commit& commit) {
   if (!spdlog::should_log(spdlog::level::debug)) return;
   for (const ledger_change& each : commit.changes) {
     const auto* change = std::get_if<journal_change>(&each);
@@ -53,6 +54,8 @@ settings random_settings(timeline& time) {
   if (time.one_in(2)) options.buckets = {.split_rate = 4, .cool = 1s};
   if (time.one_in(3)) options.buckets.eager_skus = time.one_in(2) ? 0 : 1;
   if (time.one_in(4)) options.buckets.idle = 300ms;
+  if (time.one_in(4)) options.buckets.resident_skus = 1;
+  if (time.one_in(3)) options.limits.open_orders_mb = 0;
   if (time.one_in(8)) options.limits.queue = 6;
   if (time.one_in(4)) options.limits.stall = 700ms;
   return options;
@@ -80,7 +83,7 @@ void world::send_together(machine& to, const std::vector<request_with_options>& 
     spdlog::debug("call {} goes to #{}{}: {}", call, fmt::underlying(to.number()),
                   call > first ? " with the last" : "", describe(each));
     referee.on_request(call, first, each.request, each.wishes);
-    calls_.push_back({each, to.number()});
+    calls_.push_back({.sent = each, .node = to.number(), .sent_at = time.now});
     items.push_back({call, each.request, each.wishes});
   }
   if (bug_.alter_submission) bug_.alter_submission(items);
@@ -97,17 +100,27 @@ void world::on_answer(tagged_answer& answered) {
     promise(!call.reply, "twice: call {} was answered again", answered.tag);
     call.reply = std::move(answered.reply);
     call.answered_at = time.now;
-    referee.on_answer(answered.tag, *call.reply);
+    // A node that cannot reach the writer reads all that is stored. Only events wait to be confirmed.
+    const command& request = call.sent.request;
+    const bool may_show_unconfirmed = !key_digest_of(request) &&
+                                      !is_any_of<list_events, count_batch>(request) &&
+                                      replica().was_away_since(call.sent_at);
+    referee.on_answer(answered.tag, may_show_unconfirmed ? problem{problem_code::busy} : *call.reply);
   });
 }
 
 void world::on_commit() {
   keep_first_failure([&] {
-    ledger_commit commit = feed.next();
+    if (bug_.alter_ledger) bug_.alter_ledger(database());
+    observed_commit commit = feed.next();
     if (bug_.alter_commit) bug_.alter_commit(commit);
     trace(commit);
     referee.on_commit(commit);
   });
+}
+
+void world::on_message(caf::message& content) {
+  if (bug_.alter_message) bug_.alter_message(content);
 }
 
 /// The checks run inside the product's code, which must not see their exceptions.

@@ -11,7 +11,6 @@ namespace holdfast::testing {
 /// that ends starts again a little later. Any call that lets time pass may throw `broken_promise`.
 class world final : public simulation {
 public:
-  /// `bug` must outlive this.
   world(timeline& seeded, fault_counts& faults, const planted_bug& bug);
 
   const exchange& send(machine& to, command request);
@@ -30,12 +29,14 @@ private:
 
   void on_answer(tagged_answer& answered) override;
   void on_commit() override;
+  void on_message(caf::message& content) override;
   void after_step() override;
   void on_gone(std::size_t slot) override;
 
   void keep_first_failure(const std::function<void()>& check);
 
-  const planted_bug& bug_;
+  /// A copy, since a bug may remember what it has seen.
+  planted_bug bug_;
   std::deque<exchange> calls_;
   std::exception_ptr broken_;
   std::int64_t steps_ = 0;

@@ -30,7 +30,7 @@ history_entry find_authors(std::span<const model::shop* const> commit_so_far, co
 
 }  // namespace
 
-void history::follow(const ledger_commit& commit, const open_attempts& open, const clock_reading& clock) {
+void history::follow(const observed_commit& commit, const open_attempts& open, const clock_reading& clock) {
   const moment start = present();
   std::vector<const model::shop*> commit_so_far;
   for (const ledger_change& change : commit.changes) {

@@ -25,7 +25,7 @@ class history {
 public:
   /// Makes each change again in the model, as one of the `open` attempts would have. Throws `broken_promise`
   /// if none of them leads to what the ledger has.
-  void follow(const ledger_commit& commit, const open_attempts& open, const clock_reading& clock);
+  void follow(const observed_commit& commit, const open_attempts& open, const clock_reading& clock);
 
   [[nodiscard]] moment present() const { return entries_.size() - 1; }
   [[nodiscard]] const model::shop& shop() const { return entries_.back().state; }

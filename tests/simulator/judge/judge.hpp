@@ -15,7 +15,7 @@ public:
   void on_request(std::size_t call, std::size_t submission, const command& request,
                   const request_options& wishes);
 
-  void on_commit(const ledger_commit& commit) { past_.follow(commit, open_, clock()); }
+  void on_commit(const observed_commit& commit) { past_.follow(commit, open_, clock()); }
   void on_answer(std::size_t call, const answer& reply);
 
   /// A node's clock has jumped. From now on, any may be wrong by that much more.

@@ -5,10 +5,6 @@
 namespace holdfast::testing::model {
 namespace {
 
-/// Whether `refund_due` is also wrong while an overdue hold has the units. A coordinator waits only for the
-/// overdue holds of its own node, so a cluster does not keep this promise.
-constexpr bool judges_overdue_holds = false;
-
 ruling rule_on_retaking(const situation& at, const booking& hold) {
   return rule_on_grant(at, hold, hold.lapsed, grant_kind::late_payment, [&](draft& change) {
     booking paid = hold;
@@ -37,8 +33,7 @@ void check_refund(const situation& at, const draft& change, const booking& hold)
           "wrong refund: the units for {} were free", hold.id);
   const bool was_unavoidable = std::ranges::any_of(
       change.commit_so_far, [&](const shop* state) { return may_refuse(without_overdue_holds(at, *state)); });
-  promise(was_unavoidable || !judges_overdue_holds, "wrong refund: overdue holds had the units for {}",
-          hold.id);
+  promise(was_unavoidable, "wrong refund: overdue holds had the units for {}", hold.id);
 }
 
 }  // namespace
