@@ -25,6 +25,8 @@ simulation::simulation(timeline& time, fault_counts& faults, settings options, s
 
 void simulation::start(std::size_t slot) {
   if (machines_.at(slot)) return;
+  // A node cannot join without a commit.
+  if (standby_.was_away_since(time_.now)) return time_.after(50ms, [this, slot] { start(slot); });
   options_.node = std::string(1, static_cast<char>('a' + slot));
   machines_[slot] = std::make_unique<machine>(around_, options_);
   spdlog::info("the node {} starts as #{}", options_.node, fmt::underlying(machines_[slot]->number()));

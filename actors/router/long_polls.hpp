@@ -31,7 +31,6 @@ public:
     const auto* page = std::get_if<event_page>(&reply);
     if (page == nullptr || !page->items.empty() || now >= query.poll_until) return false;
     std::get<list_events>(query.request).after = page->next;
-    query.confirmed.reset();
     parked_.push_back(std::move(query));
     return true;
   }

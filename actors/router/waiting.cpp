@@ -97,7 +97,10 @@ void router::watch_journal() {
         [this](const fallible<position>& head) {
           is_reading_head_ = false;
           if (!head) return;
-          for (waiting_query& woken : polls_.wake(*head)) line_up(std::move(woken), steady_now());
+          for (waiting_query& woken : polls_.wake(*head)) {
+            woken.confirmed = *head;
+            line_up(std::move(woken), steady_now());
+          }
           run_queries();
         });
   });

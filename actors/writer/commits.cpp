@@ -171,7 +171,10 @@ void writer::answer_reads(flight& leaving) {
 void writer::on_committed(const commit_result& result) {
   const std::shared_ptr<flight> landed = std::exchange(flight_, nullptr);
   if (result.status != commit_status::durable) {
-    if (result.status != commit_status::deposed) figures().measured.note_failed_commit();
+    if (result.status != commit_status::deposed) {
+      figures().measured.note_failed_commit();
+      pause_claims();
+    }
     for (entry_batch& batch : landed->batches) give_back(std::move(batch), result.status, result.failure);
     for (const auto& [router, reply] : landed->reads)
       peers().send(router_on(router), reads_answered{reply.serial});

@@ -36,8 +36,7 @@ std::optional<answer> memory_reads::with_sku(const sku_name& sku, bool is_one_wa
 std::optional<answer> memory_reads::answer_one(const tagged_command& query) {
   if (const auto* read = std::get_if<read_stock>(&query.request)) {
     return with_sku(read->sku, read->warehouse.has_value(), [&](const sku_stock& stock) {
-      return query.wishes.is_brief && !read->warehouse ? view_.totals(stock, read->channel)
-                                                       : view_.report(stock, read->warehouse, read->channel);
+      return view_.report(stock, read->warehouse, read->channel);
     });
   }
   if (const auto* read = std::get_if<read_policies>(&query.request))

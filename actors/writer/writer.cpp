@@ -112,6 +112,11 @@ void writer::on_ledger_claimed(fallible<std::optional<writer_term>> claimed) {
     for (const auto& [node, claim] : std::exchange(claims_, {}))
       peers().send(coordinator_on(node), partitions_claimed{claim.serial, claimed.error()});
   }
+  pause_claims();
+}
+
+void writer::pause_claims() {
+  is_claiming_ = true;
   after(ledger_retry_delay, [this] { is_claiming_ = false; });
 }
 

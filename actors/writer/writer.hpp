@@ -87,6 +87,7 @@ private:
   void advance();
   void claim_ledger();
   void on_ledger_claimed(fallible<std::optional<writer_term>> claimed);
+  void pause_claims();
   void end_term();
   void stop();
   void grant_claims();

@@ -63,6 +63,8 @@ struct warehouse_stock {
   std::vector<quota> quotas;
   /// The `as_of` of the last count.
   std::optional<instant> counted_at;
+  /// Always 0. Programs written against 0.1 may name it.
+  std::int64_t number = 0;
   /// The latest time at which goods came or left. A count as of then, or later, has nothing to allow for.
   instant moved_at;
 

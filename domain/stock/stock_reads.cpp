@@ -6,6 +6,8 @@ namespace holdfast {
 
 stock_report stock_view::report(const sku_stock& stock, const std::optional<warehouse_name>& warehouse,
                                 const std::optional<channel_name>& channel) const {
+  const auto has_quotas = [](const warehouse_stock& local) { return !local.quotas.empty(); };
+  if (!warehouse && std::ranges::none_of(stock.warehouses, has_quotas)) return report_on(stock, priorities);
   sku_stock shown{.sku = stock.sku};
   if (!warehouse) {
     shown.warehouses = stock.warehouses;
@@ -14,12 +16,6 @@ stock_report stock_view::report(const sku_stock& stock, const std::optional<ware
   }
   for (warehouse_stock& local : shown.warehouses) end_quotas(local, now);
   return report_on(shown, priorities, {}, channel);
-}
-
-stock_report stock_view::totals(const sku_stock& stock, const std::optional<channel_name>& channel) const {
-  const auto has_quotas = [](const warehouse_stock& local) { return !local.quotas.empty(); };
-  if (std::ranges::none_of(stock.warehouses, has_quotas)) return brief_report_on(stock);
-  return {stock.sku, report(stock, {}, channel).total};
 }
 
 sku_stock stock_view::policies(sku_stock stock, const sale_book& sales) const {

@@ -17,9 +17,6 @@ struct stock_view {
   [[nodiscard]] stock_report report(const sku_stock& stock, const std::optional<warehouse_name>& warehouse,
                                     const std::optional<channel_name>& channel) const;
 
-  /// The same without the figures of each warehouse.
-  [[nodiscard]] stock_report totals(const sku_stock& stock, const std::optional<channel_name>& channel) const;
-
   /// The SKU with its sales, and with the priorities that are in force.
   [[nodiscard]] sku_stock policies(sku_stock stock, const sale_book& sales) const;
 };

@@ -12,4 +12,8 @@ using manner = request_options;
 using motive = cause;
 inline constexpr const auto& motive_names = cause_names;
 
+[[nodiscard]] constexpr epoch next(epoch current) {
+  return epoch{static_cast<std::int64_t>(current) + 1};
+}
+
 }  // namespace holdfast

@@ -6,7 +6,17 @@
 namespace holdfast::sql {
 namespace {
 
-constexpr std::size_t event_bytes_max = std::size_t{1} << 19;
+constexpr std::size_t event_bytes_max = std::size_t{1} << 20;
+
+/// A record leaves out the names that its movements have.
+std::size_t bytes_of(const event& change, const journal_entry& entry) {
+  std::size_t bytes = entry.record.size();
+  if (const auto* hold = std::get_if<reservation>(&change.subject)) {
+    for (const reservation_line& line : hold->lines)
+      bytes += line.sku.text().size() + line.warehouse.text().size();
+  }
+  return bytes;
+}
 
 event event_at(const journal_page& page, const journal_entry& entry) {
   event change{.mark = {entry.at, entry.seal()}, .at = entry.time, .why = entry.why};
@@ -32,7 +42,7 @@ event_page read_events(journal& source, position after, std::size_t limit) {
     for (const journal_entry& entry : page.entries()) {
       if (entry.at <= after || entry.record.empty() || !has_room()) continue;
       events.items.push_back(event_at(page, entry));
-      bytes += entry.record.size();
+      bytes += bytes_of(events.items.back(), entry);
     }
     return has_room();
   });

@@ -14,7 +14,7 @@ namespace {
 using index_handle = index::shared_index::handle;
 
 constexpr std::int64_t found_weight_max = 8'192;
-constexpr std::size_t swept_record_bytes_max = 1'024;
+constexpr std::size_t swept_record_bytes_max = 256;
 
 /// The holds among `entries` that no later entry has changed.
 std::vector<overdue_hold> find_open_holds(const indexed_journal& history, const partition_set& partitions,

@@ -50,8 +50,13 @@ public:
 
   event_page events(const list_events& query) override {
     if (query.after) check(*query.after);
+    const bool may_lack_answered = source_.end() > confirmed_;
     source_.end_at(confirmed_);
-    return read_events(source_, query.after ? query.after->entry : confirmed_, query.limit);
+    event_page page = read_events(source_, query.after ? query.after->entry : confirmed_, query.limit);
+    // Without the writer, there is no telling whether the last commit was answered or could still be lost.
+    if (may_lack_answered && page.next.entry >= confirmed_ && page.items.size() < query.limit)
+      throw storage_error{"its last commit is not known to be confirmed"};
+    return page;
   }
 
   shortfall_page shortfalls(const list_shortfalls& query) override {

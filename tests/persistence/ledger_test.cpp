@@ -65,14 +65,16 @@ TEST_CASE_METHOD(stocked_ledger, "nothing commits without a grant of the current
 
 TEST_CASE_METHOD(stocked_ledger, "a commit that fails part-way stores nothing") {
   ledger.reading->execute(
-      ledger.server ? "ALTER TABLE journal_pages ADD CONSTRAINT jammed CHECK (last_entry = 1)"
-                    : "CREATE TRIGGER jam BEFORE INSERT ON journal_pages BEGIN SELECT raise(FAIL, 'jammed'); END");
+      ledger.server
+          ? "ALTER TABLE journal_pages ADD CONSTRAINT jammed CHECK (last_entry = 1)"
+          : "CREATE TRIGGER jam BEFORE INSERT ON journal_pages BEGIN SELECT raise(FAIL, 'jammed'); END");
   const commit_result result = ledger.commit({ledger.entry_for(buy("o1", "A"))});
   CHECK(result.status == commit_status::refused);
   CHECK_THAT(result.failure, Catch::Contains("jammed"));
   CHECK(ledger.movements({}).items.size() == 1);
 
-  ledger.reading->execute(ledger.server ? "ALTER TABLE journal_pages DROP CONSTRAINT jammed" : "DROP TRIGGER jam");
+  ledger.reading->execute(ledger.server ? "ALTER TABLE journal_pages DROP CONSTRAINT jammed"
+                                        : "DROP TRIGGER jam");
   ledger.post(buy("o2", "A", 2));
   CHECK(ordered() == 2);
   CHECK(ledger.audit().empty());
@@ -90,9 +92,12 @@ TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
       {"UPDATE checkpoint SET position = 2", "the level is on_hand 2, cart 0, ordered 3"},
       {"DELETE FROM journal_pages WHERE last_entry = 2", "lacks its entries 2 to 2"},
       {"UPDATE journal_pages SET movements = '[[' WHERE last_entry = 2", "is damaged"},
-      {"UPDATE journal_pages SET movements = replace(movements, 'free', 'cart') WHERE last_entry = 2", "that are not there"},
-      {"UPDATE journal_pages SET movements = replace(movements, ',1]', ',2]') WHERE first_entry = 3", "oversells"},
-      {"UPDATE journal_pages SET movements = replace(movements, 'o2', 'o1')", "without regard to its entry 2"},
+      {"UPDATE journal_pages SET movements = replace(movements, 'free', 'cart') WHERE last_entry = 2",
+       "that are not there"},
+      {"UPDATE journal_pages SET movements = replace(movements, ',1]', ',2]') WHERE first_entry = 3",
+       "oversells"},
+      {"UPDATE journal_pages SET movements = replace(movements, 'o2', 'o1')",
+       "without regard to its entry 2"},
   }));
   ledger.writing->execute(change);
   CHECK_THAT(ledger.audit().at(0), Catch::Contains(fault));
@@ -115,10 +120,13 @@ TEST_CASE_METHOD(stocked_ledger, "policies, sales, allowances and passes are rea
   ledger.post(fresh({.sku = "A", .priority = -4, .quotas = quotas, .buckets = 3}));
   if (GENERATE(false, true)) ledger.checkpoint();
   CHECK(ledger.stock("A").pinned_buckets == 3);
-  CHECK(ledger.stock("A").warehouses.at(0) == warehouse_stock{"main", {2}, 0, -4, quotas, std::nullopt, opening_time});
+  CHECK(ledger.stock("A").warehouses.at(0) ==
+        warehouse_stock{"main", {2}, 0, -4, quotas, std::nullopt, 0, opening_time});
 
   ledger.post(receive("A", 5));
-  const auto sales = [&] { return ledger.read([](ledger_snapshot& now) { return std::optional{now.sales()}; }).value(); };
+  const auto sales = [&] {
+    return ledger.read([](ledger_snapshot& now) { return std::optional{now.sales()}; }).value();
+  };
   ledger.post(put_sale{{.name = "s", .sku = "A", .closes_at = opening_time + 1h, .per_customer = 1}});
   CHECK(*sales().find("s") == std::get<sale>(ledger.entries[0].reply.value()));
   for (const char* id : {"o1", "o2"}) ledger.post(reserve{.id = id, .lines = {{"A", 1}}, .customer = "u"});
@@ -191,8 +199,9 @@ TEST_CASE_METHOD(stocked_ledger, "searches page through each reservation once") 
   CHECK(search({.sku = "B"}) == 120);
   CHECK(search({.customer = "u"}) == 100);
   CHECK(search({"A", "u", {hold_state::cancelled}}) == 25);
-  CHECK(count_all(list_holders{"A"}, &list_holders::before,
-                  [&](const list_holders& query) { return ledger.read([&](ledger_snapshot& now) { return now.holders(query); }); }) == 105);
+  CHECK(count_all(list_holders{"A"}, &list_holders::before, [&](const list_holders& query) {
+          return ledger.read([&](ledger_snapshot& now) { return now.holders(query); });
+        }) == 105);
 }
 
 TEST_CASE_METHOD(stocked_ledger, "a shortfall names carts, then unpaid orders, newest first") {
@@ -205,7 +214,9 @@ TEST_CASE_METHOD(stocked_ledger, "a shortfall names carts, then unpaid orders, n
   ledger.post(edit{"o2", {"e", {{"A", 2}}}});
   ledger.post(count_stock{"c", "A", 3});
   if (GENERATE(false, true)) ledger.checkpoint();
-  const auto shortfalls = [&] { return ledger.read([](ledger_snapshot& now) { return now.shortfalls({}); }).items; };
+  const auto shortfalls = [&] {
+    return ledger.read([](ledger_snapshot& now) { return now.shortfalls({}); }).items;
+  };
   const shortfall_report found = shortfalls().at(0);
   CHECK(found.missing == 4);
   CHECK(found.at_risk == std::vector<reservation_id>{"o4", "o1", "o5", "o3"});
@@ -242,7 +253,8 @@ TEST_CASE_METHOD(stocked_ledger, "a record leaves out its earlier steps, and a l
   ledger.post(receive("A", 100));
   ledger.post(reserve{"o", {{"A", 50}}, hold_state::cart});
   const auto last_record_bytes = [&] {
-    return ledger.reading->value<int>("SELECT length(records) FROM journal_pages ORDER BY last_entry DESC LIMIT 1");
+    return ledger.reading->value<int>(
+        "SELECT length(records) FROM journal_pages ORDER BY last_entry DESC LIMIT 1");
   };
   std::vector<std::optional<int>> sizes;
   for (int number = 10; number < 40; ++number) {
@@ -260,10 +272,12 @@ TEST_CASE_METHOD(stocked_ledger, "a large commit fills pages, and its movements 
   ledger.post(receive("A", 1'000));
   std::vector<batch_entry> orders;
   orders.reserve(500);
-  for (int number = 0; number < 500; ++number) orders.push_back(ledger.entry_for(buy(std::to_string(number), "A")));
+  for (int number = 0; number < 500; ++number)
+    orders.push_back(ledger.entry_for(buy(std::to_string(number), "A")));
   ledger.commit(orders);
   CHECK(ledger.reading->value<int>("SELECT count(*) FROM journal_pages") < 10);
-  CHECK(ledger.reading->value<int>("SELECT count(*) FROM movements WHERE position = CAST(reservation AS INTEGER) + 3") == 500);
+  CHECK(ledger.reading->value<int>(
+            "SELECT count(*) FROM movements WHERE position = CAST(reservation AS INTEGER) + 3") == 500);
   CHECK(ledger.movements({.reservation = "499"}).items.at(0).entry == 502);
 }
 

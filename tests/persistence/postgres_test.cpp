@@ -13,8 +13,11 @@ using Catch::Contains;
 void cancel_wait_for_standby(const postgres_server& primary) {
   wait_until(
       [&] {
-        return primary.administer("SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND "
-                   "usename = 'shop'").output == "t\n";
+        return primary
+                   .administer(
+                       "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND "
+                       "usename = 'shop'")
+                   .output == "t\n";
       },
       "the commit waits");
 }
@@ -81,8 +84,9 @@ TEST_CASE("a commit that the standby has not confirmed is in doubt, and its even
   CHECK(commit.get().status == commit_status::unknown);
   REQUIRE(ledger.reading->value<int>("SELECT count(*) FROM movements") == 2);
   CHECK(sql::read_confirmed_events(*ledger.reading, 0, 10).items.size() == 1);
-  const answer without_writer = ledger.sides->reader.read(std::nullopt, [](ledger_snapshot& now) { return now.events({}); });
-  CHECK(std::get<event_page>(without_writer).items.size() == 1);
+  CHECK_THROWS_WITH(
+      ledger.sides->reader.read(std::nullopt, [](ledger_snapshot& now) { return now.events({}); }),
+      Contains("not known to be confirmed"));
 }
 
 TEST_CASE_METHOD(postgres_server, "a silent writer of another role loses the lock too") {

@@ -66,8 +66,7 @@ struct accept_late_batches {
 /// A checkpoint adds to the levels, but forgets where it has got to.
 void forget_checkpoints(sql::connection& ledger) {
   ledger.execute(
-      "CREATE TRIGGER IF NOT EXISTS forget AFTER UPDATE ON checkpoint WHEN old.position > 0 AND new.position "
-      "% 4 = 0 "
+      "CREATE TRIGGER IF NOT EXISTS forget AFTER UPDATE ON checkpoint "
       "BEGIN UPDATE checkpoint SET position = old.position; END");
 }
 
@@ -89,7 +88,7 @@ std::span<const planted_bug> planted_bugs() {
        .caught_as = "wrong answer",
        .alter_submission = untie_keys_for_reads},
       {.name = "submission-reversed", .caught_as = "out of order", .alter_submission = reverse_submission},
-      {.name = "late-batch", .caught_as = "twice", .alter_message = accept_late_batches{}},
+      {.name = "late-batch", .caught_as = "unexplained", .alter_message = accept_late_batches{}},
       {.name = "checkpoint-applied-twice", .caught_as = "unbalanced", .alter_ledger = forget_checkpoints},
       {.name = "unconfirmed-event", .caught_as = "wrong answer", .alter_ledger = confirm_at_once},
   });

@@ -102,9 +102,10 @@ void world::on_answer(tagged_answer& answered) {
     call.answered_at = time.now;
     // A node that cannot reach the writer reads all that is stored. Only events wait to be confirmed.
     const command& request = call.sent.request;
-    const bool may_show_unconfirmed = !key_digest_of(request) &&
-                                      !is_any_of<list_events, count_batch>(request) &&
-                                      replica().was_away_since(call.sent_at);
+    const auto* counts = std::get_if<count_batch>(&request);
+    const bool is_query = counts != nullptr ? counts->is_dry_run : !key_digest_of(request);
+    const bool may_show_unconfirmed =
+        is_query && !is_any_of<list_events>(request) && replica().was_away_since(call.sent_at);
     referee.on_answer(answered.tag, may_show_unconfirmed ? problem{problem_code::busy} : *call.reply);
   });
 }
