@@ -97,16 +97,16 @@ void machine::shut_down() {
   peers_->send(router_on(number_), drain{[this] { has_ended = true; }});
 }
 
-bool machine::lets_through(caf::message& content) {
+bool machine::lets_through(caf::message& content, node_number sender) {
   around_.on_message(content);
   if (!next_verdict_ || !content.match_elements<verdicts>() ||
       content.get_as<verdicts>(0).status != commit_status::durable) {
     return true;
   }
-  if (next_verdict_ == fault::reply_lost && writer() == number_) return true;
+  if (next_verdict_ == fault::reply_lost && sender == number_) return true;
   around_.faults.note(*next_verdict_, number_);
   has_ended = next_verdict_ == fault::crash_after_commit;
-  if (!has_ended) wire_.cut(writer());
+  if (!has_ended) wire_.cut(sender);
   next_verdict_.reset();
   return false;
 }

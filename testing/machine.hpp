@@ -90,7 +90,7 @@ private:
 
   [[nodiscard]] flaky_connection connect();
   void on_commit(std::optional<fault> strikes);
-  [[nodiscard]] bool lets_through(caf::message& content);
+  [[nodiscard]] bool lets_through(caf::message& content, node_number sender);
   void for_each_queue(const auto& visit);
   [[nodiscard]] std::optional<any_address> any_bucket();
 

@@ -12,13 +12,21 @@ public:
   using node_links::node_links;
 
   /// It may change the message, or drop it by returning false.
-  std::function<bool(caf::message&)> lets_through;
+  std::function<bool(caf::message&, node_number sender)> lets_through;
+
+  void on_frame(node_number peer, std::string_view frame) override {
+    sender_ = peer;
+    node_links::on_frame(peer, frame);
+    sender_.reset();
+  }
 
 private:
   bool hand_over(std::uint64_t actor, caf::message content) override {
-    if (lets_through && !lets_through(content)) return true;
+    if (lets_through && !lets_through(content, sender_.value_or(here()))) return true;
     return node_links::hand_over(actor, std::move(content));
   }
+
+  std::optional<node_number> sender_;
 };
 
 }  // namespace holdfast::testing

@@ -189,7 +189,7 @@ void coordinator::decide_on(job& current, instant now) {
 
 void coordinator::dispatch(job& decided, moment now) {
   if (!std::holds_alternative<change::take>(decided.work.action)) return scheduler_.mark_ready(decided);
-  if (deferred_.is_catching_up(expiries_.earliest_due(), now.of_day)) return defer(decided, now);
+  if (deferred_.is_catching_up(expiries_.earliest_due(), now.steady)) return defer(decided, now);
   grants_.is_hopeless(decided) ? scheduler_.mark_ready(decided) : grants_.begin(decided, now.steady);
 }
 

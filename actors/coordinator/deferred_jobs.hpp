@@ -13,29 +13,27 @@ class deferred_jobs {
 public:
   explicit deferred_jobs(job_table& jobs) : jobs_(jobs) {}
 
-  void start_term(instant now) { term_began_ = now; }
+  void start_term(instant time_of_day, steady_time now) {
+    term_began_ = time_of_day;
+    caught_up_by_ = now + catch_up_max;
+  }
 
   /// Whether holds that fell due before the term began are still being expired.
-  [[nodiscard]] bool is_catching_up(instant earliest_due, instant now) const {
-    return earliest_due <= term_began_ && now - term_began_ < catch_up_max;
+  [[nodiscard]] bool is_catching_up(instant earliest_due, steady_time now) const {
+    return earliest_due <= term_began_ && now < caught_up_by_;
   }
 
   void add(job& taker) {
     taker.at = stage::deferred;
-    (is_late_payment(taker) ? payments_ : buyers_).push(taker);
+    (std::get<change::take>(taker.work.action).why == cause::late_pay ? payments_ : buyers_).push(taker);
   }
 
   [[nodiscard]] job* next_buyer() { return next_in(buyers_); }
   [[nodiscard]] job* next_payment() { return next_in(payments_); }
-  [[nodiscard]] bool has_payments() { return payments_.peek(jobs_) != nullptr; }
 
   void prune() {
     buyers_.prune(jobs_);
     payments_.prune(jobs_);
-  }
-
-  [[nodiscard]] static bool is_late_payment(const job& taker) {
-    return std::get<change::take>(taker.work.action).why == cause::late_pay;
   }
 
 private:
@@ -51,6 +49,8 @@ private:
 
   job_table& jobs_;
   instant term_began_;
+  steady_time caught_up_by_;
+
   job_queue buyers_;
   job_queue payments_;
 };

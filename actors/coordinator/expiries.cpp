@@ -54,6 +54,7 @@ void coordinator::on_swept(fallible<overdue_page> page) {
 }
 
 void coordinator::defer(job& taker, moment now) {
+  if (taker.work.outcome == verdict::too_early) set_alarm(alarms_.payments, now.steady + payment_retry_delay);
   deferred_.add(taker);
   release_expiries_behind(taker, now);
 }
@@ -76,12 +77,12 @@ void coordinator::release_expiries_behind(job& deferred, moment now) {
 }
 
 void coordinator::resume_deferred() {
-  if (deferred_.is_catching_up(expiries_.earliest_due(), time_of_day())) return;
-  while (job* buyer = deferred_.next_buyer()) grants_.begin(*buyer, steady_now());
-  if (!deferred_.has_payments()) return;
-  set_alarm(alarms_.payments, steady_now() + payment_retry_delay, [this] {
-    while (job* payment = deferred_.next_payment()) grants_.begin(*payment, steady_now());
-  });
+  const steady_time now = steady_now();
+  if (deferred_.is_catching_up(expiries_.earliest_due(), now)) return;
+  if (!alarms_.payments.is_set()) {
+    while (job* payment = deferred_.next_payment()) grants_.begin(*payment, now);
+  }
+  while (job* buyer = deferred_.next_buyer()) grants_.begin(*buyer, now);
 }
 
 }  // namespace holdfast

@@ -61,6 +61,7 @@ struct job {
   bool is_expiry = false;
   bool is_answered = false;
   bool is_overtaken = false;
+  bool is_started_in_bulk = false;
 
   take_progress taking;
   caller from;

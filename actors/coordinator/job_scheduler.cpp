@@ -9,8 +9,16 @@ constexpr std::int64_t batch_weight_max = 2'048;
 /// One batch is being committed and the next is waiting. Any more would only keep a payment waiting.
 constexpr std::int64_t sent_weight_max = 2 * batch_weight_max;
 constexpr std::int64_t started_reservations_max = 4 * batch_weight_max;
+/// The writer may park counts for long, while it reads the journal. They must never fill a buyer's room.
+constexpr std::int64_t started_bulk_max = batch_weight_max;
 constexpr std::int64_t kept_for_urgent = 2 * batch_weight_max;
 constexpr std::int64_t started_weight_max = started_reservations_max + kept_for_urgent;
+
+/// The counts of an import, and those that are dated back.
+bool is_bulk(const job& each) {
+  const auto* count = std::get_if<count_stock>(&each.request);
+  return count != nullptr && (each.wishes.is_patient || count->as_of);
+}
 
 bool is_new_reservation(const command& request) {
   return std::holds_alternative<reserve>(request);
@@ -23,20 +31,27 @@ bool job_scheduler::has_room_for(const command& request, std::int64_t queue_max)
 }
 
 void job_scheduler::admit(job& arrived) {
-  // The counts of an import take their turn among the buyers, and so starve nobody.
-  const bool is_bulk = arrived.wishes.is_patient && std::holds_alternative<count_stock>(arrived.request);
-  arrived.is_urgent = !is_new_reservation(arrived.request) && !is_bulk;
-  if (arrived.at == stage::queued) waiting_.queue_of(arrived).push(arrived);
+  arrived.is_urgent = !is_new_reservation(arrived.request) && !is_bulk(arrived);
+  if (arrived.at == stage::queued) start_queue_of(arrived).push(arrived);
 }
 
 void job_scheduler::enqueue_first(const job& promoted) {
-  waiting_.queue_of(promoted).push_front(promoted);
+  start_queue_of(promoted).push_front(promoted);
+}
+
+job_queue& job_scheduler::start_queue_of(const job& each) {
+  return is_bulk(each) ? waiting_bulk_ : waiting_.queue_of(each);
 }
 
 job* job_scheduler::next_to_start(bool are_new_reservations_paused) {
   if (jobs_.started_weight() >= started_weight_max) return nullptr;
   if (job* urgent = waiting_.urgent.pop(jobs_)) return urgent;
   if (are_new_reservations_paused || jobs_.started_weight() >= started_reservations_max) return nullptr;
+  if (job* count = started_bulk_ < started_bulk_max ? waiting_bulk_.pop(jobs_) : nullptr) {
+    count->is_started_in_bulk = true;
+    ++started_bulk_;
+    return count;
+  }
   return waiting_.new_reservations.pop(jobs_);
 }
 
@@ -74,10 +89,11 @@ void job_scheduler::mark_overtaken(job& taker) {
 
 void job_scheduler::on_leaving(const job& done) {
   if (done.is_overtaken) --overtaken_;
+  if (done.is_started_in_bulk) --started_bulk_;
 }
 
 void job_scheduler::prune() {
-  for (job_queue* queue : {&waiting_.urgent, &waiting_.new_reservations, &ready_.urgent,
+  for (job_queue* queue : {&waiting_.urgent, &waiting_.new_reservations, &waiting_bulk_, &ready_.urgent,
                            &ready_.new_reservations, &ready_stock_changes_}) {
     queue->prune(jobs_);
   }

@@ -46,8 +46,13 @@ private:
     [[nodiscard]] job_queue& queue_of(const job& each) { return each.is_urgent ? urgent : new_reservations; }
   };
 
+  [[nodiscard]] job_queue& start_queue_of(const job& each);
+
   job_table& jobs_;
   by_urgency waiting_;
+  job_queue waiting_bulk_;
+  std::int64_t started_bulk_ = 0;
+
   by_urgency ready_;
   job_queue ready_stock_changes_;
   std::int64_t overtaken_ = 0;

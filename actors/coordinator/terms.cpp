@@ -53,10 +53,12 @@ void coordinator::start_term(const partitions_claimed& claimed, key_summary keys
   writer_.start_term(claimed);
   figures().is_coordinator_failing = false;
   records_.start_term(std::move(keys), static_cast<std::size_t>(options().limits.open_orders_mb) << 20);
-  deferred_.start_term(time_of_day());
+  deferred_.start_term(time_of_day(), steady_now());
   expiries_ = expiry_schedule{claimed.swept_until};
   head_told_to_indexer_ = claimed.head;
   if (claimed.plan > peers().plan()) peers().send(membership_on(peers().here()), beat_now{});
+  // If the term ended while the keys were being read, the writer says so again.
+  send_to_writer({});
 }
 
 void coordinator::lose_term(const std::string& cause) {

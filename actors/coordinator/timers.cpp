@@ -25,7 +25,7 @@ void coordinator::set_gauges() {
   const bool has_partitions = writer_.term() && writer_.term()->partitions.any();
   figures().is_coordinator_ready = has_partitions &&
                                    !writer_.has_waited(options().limits.stall, steady_now()) &&
-                                   !deferred_.is_catching_up(expiries_.earliest_due(), time_of_day());
+                                   !deferred_.is_catching_up(expiries_.earliest_due(), steady_now());
   figures().queued = jobs_.weight();
   // A new ledger has never been swept.
   figures().earliest_due = expiries_.earliest_due() > instant{} ? expiries_.earliest_due() : instant::max();

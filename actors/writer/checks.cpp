@@ -51,6 +51,12 @@ void writer::checkpoint() {
       in_this_term([this](const fallible<position>& reached) {
         if (!reached) {
           note_outage("cannot store a checkpoint", reached.error());
+          std::erase_if(term_->checks, [&](const memory_check& each) {
+            if (each.after <= term_->checkpoints.reached()) return false;
+            peers().send(reconciler_on(each.request.reconciler),
+                         writer_checked{each.request.pass, reached.error()});
+            return true;
+          });
           return term_->checkpoints.on_failed();
         }
         term_->checkpoints.on_done(*reached);

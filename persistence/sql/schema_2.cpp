@@ -102,6 +102,16 @@ CREATE TABLE shortfalls (
 INSERT INTO shortfalls SELECT sku, warehouse FROM stocks WHERE on_hand < cart + ordered + paid;
 )sql";
 
+/// For a ledger that had lost a row of `stocks`. Counting what is left would make its SKU look whole.
+constexpr const char* count_lost_stocks = R"sql(
+UPDATE skus SET stocks = known.stocks
+FROM (SELECT sku, count(*) AS stocks
+      FROM (SELECT sku, warehouse FROM old_stocks
+            UNION SELECT sku, warehouse FROM released_journal WHERE quantity IS NOT NULL) AS named
+      GROUP BY sku) AS known
+WHERE known.sku = skus.sku;
+)sql";
+
 // The two views that take the journal's JSON apart are all that differs between the engines. `page_end` is
 // the primary key of their pages, so a condition on it reads only those.
 
@@ -216,6 +226,9 @@ void upgrade_to_schema_2(connection& db) {
   // A reader that never ends its transaction would otherwise hold the upgrade up for ever.
   if (is_postgres) db.execute("SET LOCAL lock_timeout = '10s'");
   db.execute(new_tables);
+  if (db.value<int>("SELECT 1 FROM held LEFT JOIN old_stocks USING (stock) WHERE sku IS NULL LIMIT 1"))
+    db.execute(count_lost_stocks);
+
   db.execute(is_postgres ? postgres_views : sqlite_views);
 
   // Beside max(), SQLite takes a bare column from the row that has the maximum.

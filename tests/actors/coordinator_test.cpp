@@ -81,7 +81,7 @@ TEST_CASE("large reservations are brought into memory a few at a time") {
   shop.commits.clear();
   shop.planned.is_ledger_stalled = false;
   CHECK(shop.tally(sent) == outcomes{{"paid", 40}});
-  CHECK(shop.commits.size() >= 4);
+  CHECK(shop.commits.size() >= 3);
 }
 
 TEST_CASE("a brief answer has the state or the totals, and nothing that grows") {

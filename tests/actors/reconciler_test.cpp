@@ -94,6 +94,7 @@ TEST_CASE("a row that was mended by hand counts after the reconciler's next pass
   shop.wait(1s);
   tamper(shop.ledger_file(), "UPDATE stocks SET on_hand = 9");
   shop.crash_and_restart();
+  REQUIRE(outcome(shop(buy("too many", "A", 10))) == "sold_out");
   REQUIRE(shop.stock("A").on_hand == 9);
 
   tamper(shop.ledger_file(), "UPDATE stocks SET on_hand = 5");

@@ -6,7 +6,9 @@ namespace holdfast::testing {
 namespace {
 
 std::int64_t ledger_figure(const simulated_node& shop, const char* query) {
-  return sqlite::database{shop.ledger_file(), sqlite::database::access::read}.value<std::int64_t>(query).value();
+  return sqlite::database{shop.ledger_file(), sqlite::database::access::read}
+      .value<std::int64_t>(query)
+      .value();
 }
 
 std::int64_t journal_tail(const simulated_node& shop) {
@@ -65,7 +67,8 @@ TEST_CASE("a SKU or an allowance that has left the writer's memory comes back as
   }
   for (int round = 0; round < 3; ++round) {
     for (const char* sku : {"A", "B", "C"}) {
-      const reserve wanted{.id = fmt::format("{}{}", sku, round), .lines = {{sku, 1}}, .channel = "web", .customer = "u"};
+      const reserve wanted{
+          .id = fmt::format("{}{}", sku, round), .lines = {{sku, 1}}, .channel = "web", .customer = "u"};
       CHECK(outcome(shop(wanted)) == (round < 2 ? "ordered" : "limit_reached"));
     }
     shop.wait(3s);
@@ -91,6 +94,24 @@ TEST_CASE("a late count allows for goods that move while the journal is being re
   CHECK(figures(shop.await(count)).on_hand == 57);
 }
 
+TEST_CASE("late counts that wait for the journal keep no buyer waiting") {
+  simulated_node shop;
+  shop(receive("A", 100));
+  shop(receive("B", 1));
+  const instant counted_at = shop.now();
+  shop.wait(1s);
+  shop(receive("A", 10));
+
+  shop.planned.is_background_stalled = true;
+  for (int number = 0; number < 10'000; ++number)
+    shop.send(count_stock{std::to_string(number), "A", 50, "main", counted_at}, {.is_patient = true});
+  shop.settle();
+  const auto buyer = shop.send(buy("o", "B"));
+  shop.settle();
+  REQUIRE(shop.is_answered(buyer));
+  CHECK(outcome(shop.await(buyer)) == "ordered");
+}
+
 TEST_CASE("a damaged SKU is refused by name, the rest sells, and the audit finds it") {
   simulated_node shop;
   for (const char* sku : {"damaged", "whole"}) {
@@ -99,11 +120,12 @@ TEST_CASE("a damaged SKU is refused by name, the rest sells, and the audit finds
     shop(reserve{.id = sku, .lines = {{sku, 1}}, .ttl = 5s});
   }
   shop.wait(1s);
-  tamper(shop.ledger_file(), GENERATE("DELETE FROM stocks WHERE sku = 'damaged' AND warehouse = 'main'",
-                                      "DELETE FROM stocks WHERE sku = 'damaged'", "DELETE FROM skus WHERE sku = 'damaged'",
-                                      "DELETE FROM skus WHERE sku = 'damaged'; DELETE FROM stocks WHERE sku = 'damaged'",
-                                      "UPDATE stocks SET ordered = 0 WHERE sku = 'damaged'",
-                                      "UPDATE stocks SET cart = -1 WHERE sku = 'damaged'"));
+  tamper(shop.ledger_file(),
+         GENERATE("DELETE FROM stocks WHERE sku = 'damaged' AND warehouse = 'main'",
+                  "DELETE FROM stocks WHERE sku = 'damaged'", "DELETE FROM skus WHERE sku = 'damaged'",
+                  "DELETE FROM skus WHERE sku = 'damaged'; DELETE FROM stocks WHERE sku = 'damaged'",
+                  "UPDATE stocks SET ordered = 0 WHERE sku = 'damaged'",
+                  "UPDATE stocks SET cart = -1 WHERE sku = 'damaged'"));
   shop.crash_and_restart(10s);
 
   const auto refused = std::get<problem>(shop(pay{"damaged"}));
@@ -125,7 +147,8 @@ TEST_CASE("a late payment gets the unit of an overdue hold, even if that hold's 
   cluster.run_for(200ms);
   const instant due = cluster.now() + 5s;
   for (int pair = 0; pair < pairs; ++pair) {
-    const reserve rival{.id = name("rival", pair), .lines = {{name("sku", pair), 1}}, .ttl = due - cluster.now()};
+    const reserve rival{
+        .id = name("rival", pair), .lines = {{name("sku", pair), 1}}, .ttl = due - cluster.now()};
     REQUIRE(outcome(cluster.insist(rival)) == "ordered");
   }
   cluster.run_for(due - cluster.now() - 50ms);

@@ -75,7 +75,7 @@ TEST_CASE_METHOD(served_cluster, "a certificate is good only for its own host") 
   std::vector<std::string> variables = own.variables(own);
   variables.push_back("HOLDFAST_CLUSTER=" + to_text(listener));
   add_node(variables);
-  server.connect()->run("UPDATE nodes SET address = ?", fmt::format("localhost:{}", listener.port));
+  server.connect()->run("UPDATE members SET address = ?", fmt::format("localhost:{}", listener.port));
 
   variables = variables_for("b");
   std::ranges::copy(own.variables(own), std::back_inserter(variables));

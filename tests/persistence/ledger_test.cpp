@@ -270,11 +270,11 @@ TEST_CASE_METHOD(stocked_ledger, "a record leaves out its earlier steps, and a l
 
 TEST_CASE_METHOD(stocked_ledger, "a large commit fills pages, and its movements keep their positions") {
   ledger.post(receive("A", 1'000));
-  std::vector<batch_entry> orders;
-  orders.reserve(500);
+  std::vector<batch_entry> purchases;
+  purchases.reserve(500);
   for (int number = 0; number < 500; ++number)
-    orders.push_back(ledger.entry_for(buy(std::to_string(number), "A")));
-  ledger.commit(orders);
+    purchases.push_back(ledger.entry_for(buy(std::to_string(number), "A")));
+  ledger.commit(purchases);
   CHECK(ledger.reading->value<int>("SELECT count(*) FROM journal_pages") < 10);
   CHECK(ledger.reading->value<int>(
             "SELECT count(*) FROM movements WHERE position = CAST(reservation AS INTEGER) + 3") == 500);

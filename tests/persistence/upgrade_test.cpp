@@ -4,6 +4,7 @@
 #include <boost/json/parse.hpp>
 
 #include "holdfast/persistence/sql/migrations.hpp"
+#include "holdfast/persistence/sql/stock_tables.hpp"
 #include "support/direct_ledger.hpp"
 #include "support/served_node.hpp"
 
@@ -28,7 +29,8 @@ struct released_ledger {
 
   [[nodiscard]] std::unique_ptr<sql::connection> connect() const {
     if (server) return server->connect();
-    return std::make_unique<sqlite::database>(data_folder::ledger_in(folder.path()), sqlite::database::access::create);
+    return std::make_unique<sqlite::database>(data_folder::ledger_in(folder.path()),
+                                              sqlite::database::access::create);
   }
 
   [[nodiscard]] std::vector<std::string> audit() const {
@@ -41,11 +43,12 @@ struct released_ledger {
   [[nodiscard]] std::multiset<std::string> public_rows() const {
     const std::unique_ptr<sql::connection> db = connect();
     std::multiset<std::string> rows;
-    for (const char* query :
-         {"SELECT sku || warehouse || coalesce(reservation, change) || source || target || quantity || position || at "
-          "|| cause FROM movements",
-          "SELECT sku || warehouse || on_hand || cart || ordered || paid || safety_setting || coalesce(counted_at, 0) "
-          "FROM stock_levels"}) {
+    for (const char* query : {"SELECT sku || warehouse || coalesce(reservation, change) || source || target "
+                              "|| quantity || position || at "
+                              "|| cause FROM movements",
+                              "SELECT sku || warehouse || on_hand || cart || ordered || paid || "
+                              "safety_setting || coalesce(counted_at, 0) "
+                              "FROM stock_levels"}) {
       for (sql::cursor found = db->query(query); found.next();) rows.insert(found.read<std::string>());
     }
     return rows;
@@ -88,6 +91,16 @@ TEST_CASE_METHOD(released_ledger, "the upgrade keeps the public views, and the a
   CHECK(connect()->value<int>("SELECT CAST(on_hand AS INTEGER) FROM the_shops_own") == 70);
 }
 
+TEST_CASE_METHOD(released_ledger, "a SKU that had lost a row is still damaged after the upgrade") {
+  const std::unique_ptr<sql::connection> db = connect();
+  const sku_name sku = db->value<sku_name>("SELECT sku FROM stocks WHERE stock = 1").value();
+  db->execute(GENERATE("DELETE FROM stocks WHERE stock = 1", "DELETE FROM held WHERE stock = 1",
+                       "DELETE FROM skus WHERE sku = (SELECT sku FROM stocks WHERE stock = 1)"));
+  sql::migrate(*db);
+  CHECK(sql::read_skus(*db, {&sku, 1}, journal_fold{0}).damaged == std::vector{sku});
+  CHECK_THAT(audit().at(0), Catch::Contains(std::string{sku.text()}));
+}
+
 TEST_CASE_METHOD(released_ledger, "a ledger of 0.1 answers as it did, and the shop goes on from it") {
   serve();
   const boost::json::value answers = boost::json::parse(read_file(released_files / "answers-0.1.json"));
@@ -99,7 +112,8 @@ TEST_CASE_METHOD(released_ledger, "a ledger of 0.1 answers as it did, and the sh
   wait_until([&] { return node->say("HF.SELLABLE LAST") == "1"; }, "the overdue hold has ended");
   CHECK(node->say("HF.RESERVE never-made LINES MUG 1") == "cancelled");
   CHECK(node->say("HF.RESERVE more CUSTOMER u1 LINES 茶 1") == "limit_reached");
-  CHECK(outcome(node->post("/v1/stock/adjustments", R"({"id":"PO-1","sku":"MUG","delta":1})")) == "422 id_reused");
+  CHECK(outcome(node->post("/v1/stock/adjustments", R"({"id":"PO-1","sku":"MUG","delta":1})")) ==
+        "422 id_reused");
 
   // The steps of one reservation now lie in both parts of the journal.
   const auto ship_one = [&](const char* id) {
@@ -114,8 +128,9 @@ TEST_CASE_METHOD(released_ledger, "a ledger of 0.1 answers as it did, and the sh
 
   // 20 came in under 0.1, and 2 have left since.
   CHECK(node->say("HF.SHIP split") == "shipped");
-  const auto counted = node->post(
-      "/v1/stock/counts", R"({"id":"C","sku":"茶","warehouse":"east","on_hand":5,"as_of":"2026-01-01T00:00:00Z"})");
+  const auto counted =
+      node->post("/v1/stock/counts",
+                 R"({"id":"C","sku":"茶","warehouse":"east","on_hand":5,"as_of":"2026-01-01T00:00:00Z"})");
   CHECK(text_at(counted, "/on_hand") == "23");
   CHECK(text_at(node->post("/v1/reconciliation"), "/differences") == "[]");
 }
@@ -123,7 +138,8 @@ TEST_CASE_METHOD(released_ledger, "a ledger of 0.1 answers as it did, and the sh
 TEST_CASE_METHOD(released_ledger, "a ledger is not upgraded under a running node of 0.1") {
   const std::unique_ptr<sql::connection> released_node = connect();
   const auto beat = [&] {
-    released_node->run("UPDATE nodes SET beat_at = ?", std::chrono::floor<millis>(std::chrono::system_clock::now()) + 1h);
+    released_node->run("UPDATE nodes SET beat_at = ?",
+                       std::chrono::floor<millis>(std::chrono::system_clock::now()) + 1h);
   };
   beat();
   std::future<void> upgrade = std::async(std::launch::async, [db = connect()] { sql::migrate(*db); });

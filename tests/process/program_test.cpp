@@ -69,6 +69,8 @@ TEST_CASE_METHOD(served_node, "stock prints a table, or JSON") {
 TEST_CASE_METHOD(served_node, "audit exits 0 only if the books balance") {
   REQUIRE(say("HF.ADJUST po A 5") == "5");
   CHECK(run_program({"audit", "--data", data()}).status == 0);
+  // Stopping stores a checkpoint, so that the row is there.
+  stop();
   tamper(data_folder::ledger_in(data()), "UPDATE stocks SET on_hand = 6");
   CHECK_THAT(failure_of({"audit", "--data", data()}),
              Contains("do not balance") && Contains("'A' in 'main'"));

@@ -192,11 +192,13 @@ class MetricsTest(unittest.TestCase):
     def test_the_reconciler_counts_its_passes_and_differences(self):
         with ServedNode(QUIET) as node:
             node.change_stock("adjustments", "MUG", delta=5)
+            # A pass brings the tables up to date with the journal.
+            node.call("POST", "/v1/reconciliation")
             with closing(sqlite3.connect(node.data / "ledger.db", PATIENCE_S)) as ledger, ledger:
                 ledger.execute("UPDATE stocks SET on_hand = 6")
             node.call("POST", "/v1/reconciliation")
             scrape = Scrape(node)
-        self.assertEqual(scrape.total("holdfast_reconciler_passes_total"), 1)
+        self.assertEqual(scrape.total("holdfast_reconciler_passes_total"), 2)
         self.assertEqual(scrape.total("holdfast_reconciler_differences_total", kind="unbalanced_level"), 1)
 
     def test_the_survivor_counts_a_takeover(self):

@@ -327,6 +327,8 @@ class OpenApiTest(unittest.TestCase):
     def test_a_difference_fits(self):
         self.serve()
         self.api.call("adjustStock", self.api.example("adjustStock"))
+        # A pass brings the tables up to date with the journal.
+        self.api.call("reconcile")
         with closing(sqlite3.connect(self.node.data / "ledger.db", PATIENCE_S)) as ledger, ledger:
             ledger.execute("UPDATE stocks SET on_hand = on_hand + 1")
         differences = self.api.call("reconcile")["differences"]
