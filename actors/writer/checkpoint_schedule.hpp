@@ -49,8 +49,8 @@ public:
   }
 
 private:
-  static constexpr position usual_tail = 262'144;
-  static constexpr position tail_max = 8 * usual_tail;
+  static constexpr position usual_tail = 524'288;
+  static constexpr position tail_max = 4 * usual_tail;
   static constexpr millis age_max{5'000};
 
   position reached_;

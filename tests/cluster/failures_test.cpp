@@ -62,7 +62,8 @@ TEST_CASE_METHOD(served_cluster, "a node that is frozen in the middle of a trans
   add_nodes(3);
   start_sale();
 
-  // A lock on this table catches the writer inside a checkpoint, where it has the lock that its successor needs.
+  // A lock on this table catches the writer inside a checkpoint, where it has the lock that its successor
+  // needs.
   const auto trap = server.connect();
   const auto watcher = server.connect();
   trap->execute("BEGIN; LOCK TABLE checkpoint IN EXCLUSIVE MODE");
@@ -118,9 +119,15 @@ TEST_CASE_METHOD(served_cluster, "a node that can beat but not write yields") {
   start_sale();
   REQUIRE(server.administer("ALTER ROLE shop CONNECTION LIMIT 1").status == 0);
   // The first node is the writer, and its first connection is the one that writes.
-  REQUIRE(server.administer("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'holdfast a' "
-              "ORDER BY backend_start LIMIT 1").output == "t\n");
-  wait_until([&] { return nodes[1].process->output().find("has 256 of 256 partitions") != std::string::npos; }, "the other node has taken over");
+  REQUIRE(
+      server
+          .administer(
+              "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'holdfast a' "
+              "ORDER BY backend_start LIMIT 1")
+          .output == "t\n");
+  wait_until(
+      [&] { return nodes[1].process->output().find("has 256 of 256 partitions") != std::string::npos; },
+      "the other node has taken over");
   await_more_sales();
   REQUIRE(server.administer("ALTER ROLE shop CONNECTION LIMIT -1").status == 0);
   await_workers(nodes[0], 2);

@@ -3,15 +3,15 @@
 #include <catch2/catch.hpp>
 
 #include "holdfast/cli/temporary_folder.hpp"
+#include "holdfast/domain/journal/posting.hpp"
 #include "holdfast/domain/reservations/lifecycle.hpp"
 #include "holdfast/persistence/data_folder.hpp"
 #include "holdfast/persistence/sql/schema.hpp"
 #include "holdfast/persistence/sql/sql_ledger.hpp"
 #include "holdfast/persistence/sql/sql_lookup.hpp"
 #include "holdfast/persistence/sql/sql_reader.hpp"
-#include "holdfast/persistence/sql/sql_upkeep.hpp"
-#include "holdfast/domain/journal/posting.hpp"
 #include "holdfast/persistence/sql/sql_roster.hpp"
+#include "holdfast/persistence/sql/sql_upkeep.hpp"
 #include "holdfast/persistence/sqlite/ledger_file.hpp"
 #include "support/postgres_server.hpp"
 #include "support/vocabulary.hpp"
@@ -25,8 +25,8 @@ inline std::unique_ptr<postgres_server> each_engine() {
   return engine == "SQLite" ? nullptr : std::make_unique<postgres_server>();
 }
 
-/// A real ledger without actors: the test plays the coordinator, the buckets and the writer. It keeps no stock
-/// in memory, so every commit works on what the ledger gives back.
+/// A real ledger without actors: the test plays the coordinator, the buckets and the writer. It keeps no
+/// stock in memory, so every commit works on what the ledger gives back.
 struct direct_ledger {
   static constexpr position entries_per_run = 16;
   static constexpr epoch current_epoch{1};
@@ -69,8 +69,7 @@ struct direct_ledger {
     batch_entry work{.subject = std::move(found.subject), .stored_at = found.entry};
     work.action = decide(request, work.subject, clock.now(), {});
     if (auto* take = std::get_if<change::take>(&work.action)) {
-      for (sku_request& part : take->requests)
-        part.granted = {current_epoch, {{0, part.wanted.total()}}};
+      for (sku_request& part : take->requests) part.granted = {current_epoch, {{0, part.wanted.total()}}};
     }
     return work;
   }
@@ -95,9 +94,11 @@ struct direct_ledger {
     }
     holdfast::post(open, batch);
     for (const journal_row& row : open.journal) {
-      if (physical_gain(row) != 0) term.physical_until = std::max(term.physical_until, row.happened_at.value_or(open.now));
+      if (physical_gain(row) != 0)
+        term.physical_until = std::max(term.physical_until, row.happened_at.value_or(open.now));
     }
-    const ledger_commit next{term.token, term.head, open.now, open.now, term.physical_until, open.journal, open.signals, open.effects};
+    const ledger_commit next{term.token,          term.head,    open.now,     open.now,
+                             term.physical_until, open.journal, open.signals, open.effects};
     commit_result result = books.commit(next);
     if (result.status == commit_status::durable) term.head = next.head();
     return result;
@@ -111,7 +112,9 @@ struct direct_ledger {
 
   /// Without warehouses if there is no such SKU.
   sku_stock stock(const sku_name& sku) {
-    const std::vector<sku_stock> found = read([&](ledger_snapshot& now) { return now.stock({&sku, 1}).found; });
+    const std::vector<sku_stock> found = read([&](ledger_snapshot& now) {
+      return now.stock({&sku, 1}).found;
+    });
     sku_stock stock = found.empty() ? sku_stock{sku} : found.front();
     stock.epoch = current_epoch;
     return stock;
@@ -145,7 +148,10 @@ struct direct_ledger {
 
   struct indexed_sides {
     indexed_sides(sql::connection& db, const data_folder& files)
-        : shared(files.index(), entries_per_run), finder(db, shared), reader(db, shared), upkeep(db, shared, files.sums()) {}
+        : shared(files.index(), entries_per_run),
+          finder(db, shared),
+          reader(db, shared),
+          upkeep(db, shared, files.sums()) {}
 
     index::shared_index shared;
     sql::sql_lookup finder;

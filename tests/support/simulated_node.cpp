@@ -26,7 +26,7 @@ struct incarnation : stepped_system {
       : stored(options, "test"),
         roster_clock(clock),
         books(test, *stored.writing, *clock),
- finder(test, *stored.looking_up, index),
+        finder(test, *stored.looking_up, index),
         nodes(*stored.beating, roster_clock, options.peers.lease()),
         peers(std::make_shared<lossy_links>(test, nodes.join("test", "", true))),
         handle(start_actors(system, std::make_shared<context>(context{options,
@@ -34,7 +34,10 @@ struct incarnation : stepped_system {
                                                                       clock,
                                                                       peers,
                                                                       {books, writer},
-                                                                      {finder, reading}, {finder, background}, {reader, background}, {upkeep, background},
+                                                                      {finder, reading},
+                                                                      {finder, background},
+                                                                      {reader, background},
+                                                                      {upkeep, background},
                                                                       {nodes, writer}}))) {}
 
   incarnation(const incarnation&) = delete;
@@ -89,7 +92,8 @@ struct simulated_node::world {
   bool run_one(const faults& planned) {
     const std::deque<caf::resumable*>& actors = node->scheduler.jobs;
     std::vector<manual_worker*> workers;
-    if (!planned.is_background_stalled && !node->background->tasks.empty()) workers.push_back(node->background.get());
+    if (!planned.is_background_stalled && !node->background->tasks.empty())
+      workers.push_back(node->background.get());
     if (!planned.is_ledger_stalled && !node->writer->tasks.empty()) workers.push_back(node->writer.get());
     if (!node->reading->tasks.empty()) workers.push_back(node->reading.get());
     if (actors.empty() && workers.empty()) return false;
