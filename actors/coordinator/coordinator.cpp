@@ -163,7 +163,7 @@ void coordinator::look_up() {
   offload(
       sides().looking_up, [keys = std::move(next->keys)](ledger_lookup& index) { return index.find(keys); },
       [this, asked = std::move(next->jobs)](fallible<std::vector<stored_record>> result) {
-        std::vector<stored_record> found = std::move(result).value_or(std::vector<stored_record>{});
+        std::vector<stored_record> found = result ? std::move(*result) : std::vector<stored_record>{};
         records_.end_look_up(asked, found);
         const moment now = read_clocks();
         for (const job_id id : std::span{asked}.first(result ? found.size() : asked.size())) {

@@ -21,6 +21,12 @@ bool is_same_letter(char left, char right) {
   return lower(left) == lower(right);
 }
 
+/// By a coordinator, or by the node itself. Any other command needs a rule below, or this does not compile.
+template <class Command>
+concept answered_elsewhere = !std::same_as<decltype(std::declval<Command>().key()), no_key> ||
+                             std::same_as<Command, reconcile> || std::same_as<Command, read_status> ||
+                             std::same_as<Command, read_metrics> || std::same_as<Command, read_activity>;
+
 /// A visitor of commands.
 struct enquiry {
   ledger_snapshot& reader;
@@ -100,7 +106,7 @@ struct enquiry {
     return refusal(problem_code::not_found, "the reconciler has not made a pass yet");
   }
 
-  answer operator()(const auto& /*other*/) const {
+  answer operator()(const answered_elsewhere auto& /*other*/) const {
     broken_invariant("only queries are answered from the ledger alone", __FILE__, __LINE__);
   }
 

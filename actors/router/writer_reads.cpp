@@ -15,9 +15,10 @@ void writer_reads::ask(const answer_sink& reply_to, std::vector<tagged_command> 
 void writer_reads::on_answered(reads_answered& reply) {
   const auto found = asked_.find(reply.serial);
   if (found == asked_.end()) return;
-  if (!reply.confirmed)
+  if (!reply.confirmed) {
     return give_up_if(
         [queries = found->second.queries](const asked& each) { return each.queries == queries; });
+  }
   const asked done = std::move(asked_.extract(found).mapped());
   size_ -= done.queries->size();
   if (!reply.answers.empty() && done.reply_to)

@@ -124,6 +124,7 @@ void writer::admit(queued_batch next, working_set& open, flight& leaving) {
 
 void writer::walk_journal_for(queued_batch counts) {
   std::vector<count_stock> calls;
+  calls.reserve(counts.batch.entries.size());
   for (const batch_entry& each : counts.batch.entries)
     calls.push_back(std::get<change::count>(each.action).call);
   offload(
@@ -206,8 +207,8 @@ void writer::on_committed(const commit_result& result) {
   figures().measured.note_commit(entries, steady_now() - landed->began);
   if (term.marked == term.head) return;
   after(mark_delay, [this, head = term.head] {
-    if (term_ && term_->head == head && term_->marked < head && !(flight_ && flight_->commit.head() > head))
-      term_->is_mark_due = true;
+    const bool is_followed = flight_ && flight_->commit.head() > head;
+    if (term_ && term_->head == head && term_->marked < head && !is_followed) term_->is_mark_due = true;
   });
 }
 
@@ -239,9 +240,10 @@ void writer::on_loaded(fallible<stock_memory::load> loaded) {
                    try_again();
                  }));
   }
-  for (const sku_name& sku : loaded->stocks.damaged)
+  for (const sku_name& sku : loaded->stocks.damaged) {
     note_outage("a SKU is not sold",
                 fmt::format("the rows of {:?} are damaged; run holdfast audit", sku.text()));
+  }
   term_->memory.end_load(std::move(*loaded), steady_now());
   term_->is_upkeep_wanted = true;
   try_again();
@@ -254,6 +256,7 @@ void writer::deal_skus() {
   std::erase_if(loads_, [&](const auto& pending) {
     const auto& [manager, request] = pending;
     std::vector<stock_memory::resident*> residents;
+    residents.reserve(request.skus.size());
     for (const sku_name& sku : request.skus) residents.push_back(term_->memory.use(sku, now));
     if (std::ranges::count(residents, nullptr) > 0) return false;
     skus_loaded reply{request.serial, term_->token};

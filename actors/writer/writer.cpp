@@ -126,9 +126,10 @@ void writer::end_term() {
     for (const waiting_reads& each : *waiting)
       peers().send(router_on(each.batch.router), reads_answered{each.batch.serial});
   }
-  for (const memory_check& each : term_->checks)
+  for (const memory_check& each : term_->checks) {
     peers().send(reconciler_on(each.request.reconciler),
                  writer_checked{each.request.pass, "the writer has changed"});
+  }
   term_.reset();
 }
 

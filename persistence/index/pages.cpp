@@ -41,7 +41,7 @@ std::string_view verified(std::string_view stored) {
 }
 
 bool page_packer::has_room() const {
-  return bytes_.size() + 2 * protozero::max_varint_length + word_bytes <= page_bytes_max;
+  return bytes_.size() + std::size_t{2} * protozero::max_varint_length + word_bytes <= page_bytes_max;
 }
 
 void page_packer::add(pointer next) {

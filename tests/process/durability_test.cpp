@@ -98,7 +98,7 @@ TEST_CASE_METHOD(long_sale, "SIGTERM answers every order that it lets into the l
 
 TEST_CASE_METHOD(long_sale, "a full disk loses nothing, and selling resumes when it has room") {
   REQUIRE(sell(100) == std::map<std::string, int>{{"ordered", 100}});
-  // Room for a new tenure or two, but not for a batch of orders.
+  // Room for a new term or two, but not for a batch of orders.
   limit_file_size(std::filesystem::file_size(std::filesystem::path{data()} / "ledger.db-wal") + 40'000);
   while (turned_away.empty()) {
     for (const auto& [reply, count] : sell(200)) REQUIRE((reply == "ordered" || reply == "-BUSY"));

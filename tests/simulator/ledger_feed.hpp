@@ -8,13 +8,11 @@
 
 #include "holdfast/domain/commands/answers.hpp"
 
-namespace holdfast {
-namespace sql {
+namespace holdfast::sql {
 class connection;
 class journal;
 class stock_reader;
-}  // namespace sql
-}  // namespace holdfast
+}  // namespace holdfast::sql
 
 namespace holdfast::testing {
 

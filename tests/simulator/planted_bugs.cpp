@@ -45,9 +45,10 @@ void reverse_submission(std::vector<tagged_command>& items) {
 /// The writer takes an entry of an ended term, as if it came with a batch of the next.
 struct accept_late_batches {
   void operator()(caf::message& content) {
-    if (content.match_elements<verdicts>())
+    if (content.match_elements<verdicts>()) {
       std::erase_if(content.get_mutable_as<verdicts>(0).entries,
                     [](const batch_entry& each) { return each.ticket == 0; });
+    }
     if (!content.match_elements<entry_batch>()) return;
     auto& batch = content.get_mutable_as<entry_batch>(0);
     if (late && late->coordinator == batch.coordinator && late->term != batch.term) {

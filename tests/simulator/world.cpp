@@ -67,8 +67,10 @@ settings random_settings(timeline& time) {
 world::world(timeline& seeded, fault_counts& faults, const planted_bug& bug)
     : world(seeded, faults, bug, random_settings(seeded)) {}
 
-world::world(timeline& seeded, fault_counts& faults, const planted_bug& bug, settings options)
-    : simulation(seeded, faults, std::move(options), 1 + seeded.below(nodes_max)), time(seeded), bug_(bug) {}
+world::world(timeline& seeded, fault_counts& faults, planted_bug bug, settings options)
+    : simulation(seeded, faults, std::move(options), 1 + seeded.below(nodes_max)),
+      time(seeded),
+      bug_(std::move(bug)) {}
 
 const exchange& world::send(machine& to, command request) {
   send_together(to, {{std::move(request)}});

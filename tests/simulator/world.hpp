@@ -25,7 +25,7 @@ public:
   judge referee{time.now};
 
 private:
-  world(timeline& seeded, fault_counts& faults, const planted_bug& bug, settings options);
+  world(timeline& seeded, fault_counts& faults, planted_bug bug, settings options);
 
   void on_answer(tagged_answer& answered) override;
   void on_commit() override;
