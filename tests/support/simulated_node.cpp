@@ -89,12 +89,12 @@ struct simulated_node::world {
     node.reset();
   }
 
-  bool run_one(const faults& planned) {
+  bool run_one(const faults& stalls) {
     const std::deque<caf::resumable*>& actors = node->scheduler.jobs;
     std::vector<manual_worker*> workers;
-    if (!planned.is_background_stalled && !node->background->tasks.empty())
+    if (!stalls.is_background_stalled && !node->background->tasks.empty())
       workers.push_back(node->background.get());
-    if (!planned.is_ledger_stalled && !node->writer->tasks.empty()) workers.push_back(node->writer.get());
+    if (!stalls.is_ledger_stalled && !node->writer->tasks.empty()) workers.push_back(node->writer.get());
     if (!node->reading->tasks.empty()) workers.push_back(node->reading.get());
     if (actors.empty() && workers.empty()) return false;
 
