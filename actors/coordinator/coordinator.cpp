@@ -92,6 +92,8 @@ void coordinator::on_commands(const return_address& from, std::vector<tagged_com
       add_job(std::move(item.request), asking, std::move(item.wishes), give_up_at);
     }
   }
+  // Now, while they are in the processor's cache. What they have to send waits for the rest of the mail.
+  if (writer_.term() && !writer_.is_behind_plan()) start_jobs();
 }
 
 void coordinator::add_job(command&& request, const caller& from, request_options wishes,
