@@ -6,7 +6,7 @@ import json
 import re
 import sqlite3
 
-from integration_case import IntegrationCase, holdfast, lines, toml_entry
+from integration_case import IntegrationCase, holdfast, kinds, lines, toml_entry
 from served_node import key_config
 from signatures import SECRET
 
@@ -19,11 +19,15 @@ ADMINISTER = ("admin",)
 READS = ("/v1/reservations/@-paid", "/v1/reservations?sku=MUG", "/v1/stock", "/v1/stock/policies?sku=MUG",
          "/v1/stock/shortfalls", "/v1/stock/history?sku=MUG", "/v1/stock/holders?sku=MUG",
          "/v1/stock/activity?sku=MUG", "/v1/sales/@", "/v1/movements", "/v1/events", "/v1/subscribers",
-         "/v1/reconciliation", "/v1/cluster", "/v1/key", "/metrics", "/openapi.json")
+         "/v1/reconciliation", "/v1/cluster", "/v1/key", "/metrics", "/openapi.json",
+         "/v1/reservations/@-paid/events", "/v1/stock/deliveries?sku=MUG", "/v1/availability?sku=MUG",
+         "/v1/availability/changes", "/v1/sales", "/v1/warehouses", "/v1/warehouses/@", "/v1/kits",
+         "/v1/kits/@")
 
 # Each succeeds for a caller that may make it. "@" stands for the caller, which has reservations of its own.
 ROUTES = [("GET", path, None, ROLES) for path in READS] + [
     ("POST", "/v1/reservations", {"id": "@", "lines": lines(1)}, SELL),
+    ("PUT", "/v1/reservations/@-cart", {"revision": 1, "lines": lines(3)}, SELL),
     ("POST", "/v1/reservations/@-cart/order", {}, SELL),
     ("POST", "/v1/reservations/@-cart/extend", {"ttl_ms": 86_400_000}, SELL),
     ("POST", "/v1/reservations/@-cart/edit", {"id": "edit", "lines": lines(2)}, SELL),
@@ -31,15 +35,21 @@ ROUTES = [("GET", path, None, ROLES) for path in READS] + [
     ("POST", "/v1/reservations/@-cart/cancel", {"refund": True}, SELL),
     ("POST", "/v1/reservations/@-paid/ship", {}, FULFIL),
     ("POST", "/v1/reservations/@-paid/return", {"id": "return", "lines": lines(1)}, FULFIL),
+    ("POST", "/v1/reservations/@-paid/unship", {"id": "void"}, FULFIL),
     ("POST", "/v1/stock/adjustments", {"id": "@-1", "sku": "MUG", "delta": 1}, KEEP_STOCK),
     ("POST", "/v1/stock/counts", {"id": "@-2", "sku": "CUP", "on_hand": 1}, KEEP_STOCK),
     ("POST", "/v1/stock/count-batches", {"id": "@-3", "counts": [{"sku": "CUP", "on_hand": 2}]}, KEEP_STOCK),
     ("POST", "/v1/stock/transfers", {"id": "@-4", "sku": "MUG", "from": "main", "to": "north", "quantity": 1},
      KEEP_STOCK),
+    ("POST", "/v1/stock/deliveries", {"id": "@-7", "sku": "MUG", "delivery": "@", "quantity": 1}, KEEP_STOCK),
     ("POST", "/v1/stock/policies", {"id": "@-5", "sku": "MUG", "quotas": {"web": {"units": 1}}}, ADMINISTER),
     ("POST", "/v1/stock/quota-moves", {"id": "@-6", "sku": "MUG", "to": "web", "quantity": 1}, ADMINISTER),
     ("PUT", "/v1/sales/@", {"sku": "MUG"}, ADMINISTER),
     ("DELETE", "/v1/sales/@", None, ADMINISTER),
+    ("PUT", "/v1/warehouses/@", {"priority": 1}, ADMINISTER),
+    ("DELETE", "/v1/warehouses/@", None, ADMINISTER),
+    ("PUT", "/v1/kits/@", {"components": lines(3)}, ADMINISTER),
+    ("DELETE", "/v1/kits/@", None, ADMINISTER),
     ("POST", "/v1/reconciliation", None, ADMINISTER)]
 
 COMMANDS = [("HF.RESERVE @ LINES MUG 1", SELL), ("HF.ORDER @-cart", SELL), ("HF.PAY @-cart", SELL),
@@ -63,8 +73,11 @@ class RoleTest(IntegrationCase):
         """Yields a name and a key. Checks afterwards that changes bear that name, or that there are none."""
         for caller in (*ROLES, "wrong", "nobody"):
             self.node.call("PUT", f"/v1/sales/{caller}", {"sku": "MUG"})
+            self.node.call("PUT", f"/v1/kits/{caller}", {"components": lines(2)})
+            for warehouse in (caller, "north"):
+                self.node.call("PUT", f"/v1/warehouses/{warehouse}", {})
             for state in ("cart", "paid"):
-                self.node.reserve(f"{caller}-{state}", "MUG", 1, state=state)
+                self.node.reserve(f"{caller}-{state}", "MUG", 2, state=state)
             after = self.node.cursor()
             yield caller, None if caller == "nobody" else f"{caller}-key"
             self.assertEqual({event.get("keyname") for event in self.node.events(after)},
@@ -171,14 +184,18 @@ class ChannelTest(IntegrationCase):
         node.reserve(bare, "MUG", 1, state="paid")
         after = node.cursor()
         refused("POST", "/v1/reservations", {"id": own, "lines": lines(1), "channel": "web"})
+        refused("PUT", f"/v1/reservations/{own}", {"revision": 1, "lines": lines(1), "channel": "web"})
         part = {"id": "part", "lines": lines(1)}
         steps = {"order": {}, "pay": {}, "ship": {}, "cancel": {"refund": True}, "edit": part, "return": part,
-                 "extend": {"ttl_ms": 86_400_000}}
+                 "extend": {"ttl_ms": 86_400_000}, "unship": part}
         with node.door() as door:
             door.say("AUTH mall-key")
             for other in (web, bare):
                 refused("GET", f"/v1/reservations/{other}")
                 refused("POST", "/v1/reservations", {"id": other, "lines": lines(1)})
+                refused("PUT", f"/v1/reservations/{other}", {"revision": 1, "lines": []})
+                self.assertEqual(node.send("GET", f"/v1/reservations/{other}/events", key="mall-key")[1]
+                                 .get("items", []), [])
                 for step, body in steps.items():
                     refused("POST", f"/v1/reservations/{other}/{step}", body)
                 for command in ("ORDER", "PAY", "SHIP", "CANCEL"):
@@ -211,6 +228,21 @@ class ChannelTest(IntegrationCase):
         node.key = "mall-key"
         self.assertEqual(node.reserve("SO-1", "MUG", 3, expect=(409,))["code"], "sold_out")
         self.assertEqual(node.reserve("SO-1", "MUG", 2)["channel"], "mall")
+
+    def test_a_tied_keys_carts_and_waiters_are_on_its_channel(self):
+        node = self.start(KEYS + TIED, key="admin-key")
+        node.receive(1)
+        node.receive(5, warehouse="outlet")
+        node.call("PUT", "/v1/warehouses/outlet", {"channels": ["web"]})
+        node.key = "mall-key"
+        cart = node.call("PUT", "/v1/reservations/basket", {"revision": 1, "lines": lines(1)})
+        self.assertEqual((cart["channel"], cart["lines"][0]["warehouse"]), ("mall", "main"))
+        self.assertEqual(node.reserve("next", "MUG", 1, wait_ms=10**7, expect=(409,))["code"], "waiting")
+        self.assertEqual(node.call("GET", "/v1/reservations/next")["channel"], "mall")
+        self.assertEqual(kinds(node.call("GET", "/v1/reservations/next/events")["items"]),
+                         ["reservation.waiting"])
+        self.assertEqual(node.call("GET", "/v1/reservations?channel=web")["items"], [])
+        self.assertEqual(node.call("GET", "/v1/availability?sku=MUG&channel=web")["items"][0]["sellable"], 5)
 
 
 class ChangeTest(IntegrationCase):

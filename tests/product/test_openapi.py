@@ -126,7 +126,8 @@ class Client:
             given["header"]["Authorization"] = f"Bearer {key}"
         target = operation["path"].format_map({slot: quote(text, "") for slot, text in given["path"].items()})
         if given["query"]:
-            target += "?" + urlencode(given["query"], doseq=True)
+            target += "?" + urlencode({name: json.dumps(value) if isinstance(value, bool) else value
+                                       for name, value in given["query"].items()}, doseq=True)
 
         def definite_answer():
             with closing(http.client.HTTPConnection("127.0.0.1", self.node.http_port, PATIENCE_S)) as link:
@@ -206,9 +207,37 @@ class OpenApiTest(unittest.TestCase):
         for name in ("ship", "cancel", "returnGoods"):
             api.call(name, api.example(name), id="SO-1001")
         self.assertEqual(api.call("ship", id="SO-1001")["state"], "shipped")
-        api.call("putSale", api.example("putSale"), name="6/18 大促")
-        api.call("readSale", name="6/18 大促")
-        api.call("deleteSale", name="6/18 大促")
+        self.assertEqual(api.call("unship", api.example("unship"), id="SO-1001")["state"], "paid")
+        api.call("ship", {"id": "parcel-2"}, id="SO-1001")
+        api.call("setDelivery", api.example("setDelivery"))
+        for _ in range(2):
+            api.call("putCart", api.example("putCart"), id="basket")
+        for kind in ("Warehouse", "Kit", "Sale"):
+            defined = api.call(f"put{kind}", api.example(f"put{kind}"), name="6/18 大促")
+            self.assertEqual(api.call(f"read{kind}", name="6/18 大促"), defined)
+            self.assertEqual(api.call(f"list{kind}s", after="5", limit=1)["items"], [defined])
+            self.assertEqual(api.call(f"delete{kind}", name="6/18 大促", id="over"), defined)
+
+    def order_ahead_and_wait(self):
+        api = self.api
+        api.call("setPolicy", {"id": "watch", "sku": "TEE", "low_at": 0})
+        api.call("setDelivery", {"id": "ceiling", "sku": "TEE", "delivery": "PO-3", "quantity": 2})
+        api.call("putKit", {"components": lines("TEE", 2)}, name="PAIR")
+        api.call("putSale", {"skus": ["TEE", "CUP"], "windows": [{"opens_at": "2001-01-01T00:00:00+00:00"}]},
+                 name="drop")
+        self.assertEqual(api.call("readAvailability", sku=["PAIR"], channel="web", warehouse=["main"],
+                                  preorder=True)["items"][0]["sellable"], 1)
+        api.call("putCart", {"revision": 7, "lines": lines("PAIR", 1), "preorder": True, "reopen": True,
+                             "warehouses": ["main"], "one_warehouse": True}, id="early")
+        api.call("order", {"revision": 7}, id="early")
+        self.assert_refused("waiting", "reserve", {"id": "next", "lines": lines("TEE", 1), "wait_ms": 10**7})
+        self.assertEqual(api.call("readReservation", id="next")["place"], 1)
+        self.assert_refused("waiting", "pay", id="next")
+        api.call("adjustStock", {"id": "in", "sku": "TEE", "delta": 4, "delivery": "PO-3",
+                                 "at": "2020-01-01T00:00:00+00:00"})
+        for reservation, last in (("early", "arrive"), ("next", "offer")):
+            wait_for(lambda: api.call("listReservationEvents", id=reservation)["items"][-1]["cause"] == last,
+                     self.node.log)
 
     def lose_the_last_unit(self):
         api = self.api
@@ -227,13 +256,16 @@ class OpenApiTest(unittest.TestCase):
         api = self.api
         for name, filters, cursor in (("readStock", {}, "after"), ("listMovements", {"sku": "MUG"}, "after"),
                                       ("listReservations", {"sku": "LAMP"}, "after"),
+                                      ("listReservationEvents", {"id": "SO-1001"}, "after"),
+                                      ("listAvailabilityChanges", {"channel": "web", "wait_ms": 0}, "after"),
                                       ("readHistory", {"sku": "MUG"}, "before")):
             first = api.call(name, limit=1, **filters)
             self.assertTrue(api.call(name, **filters, **{cursor: first["next"]})["items"], name)
         self.assertTrue(api.call("listReservations", customer="u42", state=["paid", "shipped"])["items"])
         self.assertTrue(api.call("listMovements", reservation="SO-1001")["items"])
-        self.assertTrue(api.call("readStock", search="mu", warehouse="main", channel="web")["items"])
-        for name in ("readPolicies", "readActivity"):
+        self.assertTrue(api.call("readStock", search="mu", warehouse=["main", "east"], channel="web")["items"])
+        self.assertTrue(api.call("listReservations", warehouse="main", channel="web")["items"])
+        for name in ("readPolicies", "readActivity", "listDeliveries"):
             api.call(name, sku="MUG")
         for name in ("reconcile", "readReconciliation", "readCluster", "readKey", "checkHealth",
                      "checkReadiness", "readMetrics", "readOpenApi", "openConsole"):
@@ -245,6 +277,7 @@ class OpenApiTest(unittest.TestCase):
         posts = self.serve_with_webhook()
         self.send_the_examples()
         self.lose_the_last_unit()
+        self.order_ahead_and_wait()
         self.read_everything()
         events = self.api.call("listEvents", limit=1000, wait_ms=0)["items"]
 
@@ -280,10 +313,15 @@ class OpenApiTest(unittest.TestCase):
         refused("cancelled", "pay", id="gone")
         refused("wrong_state", "ship", id="SO-1")
         refused("too_many", "cancel", {"id": "part", "lines": lines("MUG", 2)}, id="SO-1")
-        for name in ("order", "pay", "ship", "readReservation"):
+        for name in ("order", "pay", "ship", "readReservation", "listReservationEvents"):
             refused("unknown_reservation", name, id="nobody")
-        for name in ("cancel", "returnGoods", "edit", "extend"):
+        for name in ("cancel", "returnGoods", "edit", "extend", "unship"):
             refused("unknown_reservation", name, api.example(name), id="nobody")
+        refused("wrong_state", "unship", {"id": "void"}, id="SO-1")
+        api.call("putCart", {"revision": 1, "lines": []}, id="basket")
+        refused("id_reused", "putCart", {"revision": 1, "lines": lines("MUG", 1)}, id="basket")
+        refused("sold_out", "putCart", {"revision": 2, "lines": lines("MUG", 9)}, id="basket")
+        refused("unknown_sku", "putCart", {"revision": 2, "lines": lines("MGU", 1)}, id="basket")
         for code, rules in (("sale_not_open", {"opens_at": "2200-01-01T00:00:00+00:00"}),
                             ("sale_closed", {"closes_at": "2001-01-01T00:00:00+00:00"}),
                             ("limit_reached", {"per_customer": 1})):
@@ -297,9 +335,9 @@ class OpenApiTest(unittest.TestCase):
             refused("unknown_sku", name, api.example(name))
         refused("unknown_sku", "putSale", api.example("putSale"), name="launch")
         refused("unknown_sku", "readStock", sku=["MUG"])
-        for name in ("readPolicies", "readHistory"):
+        for name in ("readPolicies", "readHistory", "listDeliveries"):
             refused("unknown_sku", name, sku="MUG")
-        for name in ("readSale", "deleteSale"):
+        for name in ("readSale", "deleteSale", "readKit", "deleteKit", "readWarehouse", "deleteWarehouse"):
             refused("not_found", name, name="launch")
         refused("not_found", "readConsoleFile", file="missing.js")
         for name in ("listHolders", "readActivity"):
@@ -316,6 +354,29 @@ class OpenApiTest(unittest.TestCase):
             refused("cursor_lost", name, sku="MUG", before="999999-1")
         _, batch = api.send("countBatch", {"id": "night", "counts": [{"sku": "MUG", "on_hand": -1}]})
         self.assertEqual(batch["items"][0]["code"], "invalid")
+
+    def test_refusals_of_definitions_fit(self):
+        self.serve()
+        api, refused = self.api, self.assert_refused
+        refused("unknown_sku", "putKit", api.example("putKit"), name="PAIR")
+        api.call("adjustStock", api.example("adjustStock"))
+        refused("wrong_state", "putKit", api.example("putKit"), name="MUG")
+        for kind, other in (("Warehouse", {}), ("Kit", {"components": lines("MUG", 3)}),
+                            ("Sale", {"sku": "MUG"})):
+            api.call(f"put{kind}", api.example(f"put{kind}") | {"id": "v1"}, name="first")
+            refused("id_reused", f"put{kind}", other | {"id": "v1"}, name="first")
+            refused("id_reused", f"delete{kind}", name="first", id="v1")
+        api.call("putWarehouse", {"sells": False}, name="main")
+        refused("wrong_state", "deleteWarehouse", name="main")
+
+        for name in ("adjustStock", "countStock", "setPolicy", "setDelivery", "moveQuota"):
+            refused("unknown_warehouse", name, api.example(name) | {"id": "typo", "warehouse": "mian"})
+        refused("unknown_warehouse", "transferStock", api.example("transferStock"))
+        refused("unknown_warehouse", "reserve", api.example("reserve") | {"warehouses": ["mian"]})
+        for name, filters in (("readStock", {}), ("readAvailability", {"sku": ["MUG"]}),
+                              ("listAvailabilityChanges", {}), ("listReservations", {})):
+            refused("unknown_warehouse", name, warehouse="mian", **filters)
+        refused("not_found", "adjustStock", {"id": "PO-2", "sku": "MUG", "delta": 1, "delivery": "none"})
 
     def test_a_rate_limit_fits(self):
         self.serve("customer_rate = 1\n")
