@@ -7,7 +7,8 @@ holdfast_layer(actors
           coordinator/known_keys.cpp coordinator/open_orders.cpp coordinator/record_finder.cpp coordinator/terms.cpp
           coordinator/timers.cpp coordinator/verdicts.cpp coordinator/writer_link.cpp
           writer/checks.cpp writer/commits.cpp writer/coordinator_terms.cpp writer/entry_queue.cpp
-          writer/memory_reads.cpp writer/stock_memory.cpp writer/writer.cpp
+          writer/memory_reads.cpp writer/queue_calls.cpp writer/queues.cpp
+          writer/stock_memory.cpp writer/writer.cpp
           stock/bucket.cpp stock/bucket_set.cpp stock/snapshot.cpp stock/allocator.cpp stock/quota_manager.cpp
   USES holdfast_config holdfast_messages holdfast_persistence spdlog::spdlog
   PRIVATE prometheus-cpp::core)

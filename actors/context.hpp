@@ -32,6 +32,9 @@ struct gauges {
   /// No hold that is still open was due before this.
   std::atomic<instant> earliest_due{instant::max()};
   std::atomic<position> unindexed{0};
+  /// The places in all queues, while this node is the writer.
+  std::atomic<std::int64_t> waiters{0};
+  std::atomic<std::int64_t> preorders{0};
   meters measured;
 };
 

@@ -92,6 +92,9 @@ std::string meters::to_text(const readings& now) {
   set("holdfast_live_nodes", "Nodes that have lately been heard from in the ledger.", now.live_nodes);
   set("holdfast_indexer_lag_entries", "Entries of the journal that the stored index lacks.", now.unindexed);
   set("holdfast_expiry_lag_seconds", "How far the expiry of holds is behind.", in_seconds(now.expiry_lag));
+  set("holdfast_waiters", "Reservations on a wait-list. Only the writer counts them.", now.waiters);
+  set("holdfast_preorders", "Places in the queues of pre-orders. Only the writer counts them.",
+      now.preorders);
   return prometheus::TextSerializer{}.Serialize(instruments_->registry.Collect());
 }
 

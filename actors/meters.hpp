@@ -23,6 +23,8 @@ public:
     std::int64_t live_nodes = 0;
     position unindexed = 0;
     millis expiry_lag{};
+    std::int64_t waiters = 0;
+    std::int64_t preorders = 0;
   };
 
   meters();

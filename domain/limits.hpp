@@ -25,6 +25,20 @@ inline constexpr std::size_t warehouses_per_sku_max = 5'000;
 inline constexpr std::size_t quotas_per_stock_max = 256;
 inline constexpr std::size_t sales_per_sku_max = 256;
 inline constexpr int buckets_per_sku_max = 64;
+inline constexpr std::size_t deliveries_per_stock_max = 256;
+/// Waiters and pre-orders together.
+inline constexpr std::size_t queued_per_sku_max = 5'000'000;
+/// A request's SKUs times its `warehouses`, since each SKU is looked for in each.
+inline constexpr std::size_t sourcing_pairs_max = 250'000;
+/// The largest whole number that every JSON library keeps exact.
+inline constexpr std::int64_t revision_max = std::int64_t{1} << 53;
+
+inline constexpr std::size_t warehouse_definitions_max = 10'000;
+inline constexpr std::size_t channels_per_warehouse_max = 256;
+inline constexpr std::int64_t kits_max = 1'000'000;
+inline constexpr std::size_t components_per_kit_max = 100;
+inline constexpr std::size_t skus_per_sale_max = 1'000;
+inline constexpr std::size_t windows_per_sale_max = 256;
 
 /// How many token buckets the rate limits keep.
 inline constexpr std::size_t limited_customers_max = 500'000;

@@ -40,6 +40,7 @@ using warehouse_name = name<struct warehouse_tag>;
 using channel_name = name<struct channel_tag>;
 using customer_id = name<struct customer_tag>;
 using sale_name = name<struct sale_tag>;
+using delivery_name = name<struct delivery_tag>;
 /// What an access key is called. It is no secret.
 using key_name = name<struct key_tag>;
 

@@ -36,6 +36,8 @@ description describe(problem_code code) {
     case rate_limited: return {"rate_limited", 429};
     case busy: return {"busy", 503};
     case unknown_outcome: return {"unknown_outcome", 503};
+    case unknown_warehouse: return {"unknown_warehouse", 404};
+    case waiting: return {"waiting", 409};
   }
   broken_invariant("every problem code is described", __FILE__, __LINE__);
 }
@@ -67,8 +69,16 @@ problem damaged_sku(const sku_name& sku) {
   return refusal(problem_code::busy, "the ledger's rows of '{}' are damaged; run holdfast audit", sku);
 }
 
+problem unknown_reservation(const reservation_id& id) {
+  return refusal(problem_code::unknown_reservation, "there is no reservation '{}'", id);
+}
+
+problem undefined(std::string_view kind, std::string_view name) {
+  return refusal(problem_code::not_found, "there is no {} '{}'", kind, name);
+}
+
 problem unknown_sale(const sale_name& sale) {
-  return refusal(problem_code::not_found, "there is no sale '{}'", sale);
+  return undefined("sale", sale.text());
 }
 
 }  // namespace holdfast

@@ -38,6 +38,9 @@ enum class problem_code : std::uint8_t {
   busy,
   /// The change may or may not be in the ledger. Sending the same request again tells which.
   unknown_outcome,
+  unknown_warehouse,
+  /// The reservation is on the wait-list, and holds nothing yet.
+  waiting,
 };
 
 [[nodiscard]] std::string_view to_text(problem_code code);
@@ -61,6 +64,8 @@ struct problem {
   std::vector<shortage> shortages;
   /// With `rate_limited`: how long until the request would be let in.
   millis retry_after{};
+  /// With `waiting`: 1 is next.
+  std::int64_t place = 0;
 };
 
 template <class... Arguments>
@@ -73,6 +78,9 @@ template <class... Arguments>
 [[nodiscard]] problem sold_out(std::vector<shortage> shortages);
 [[nodiscard]] problem unknown_sku(const sku_name& sku);
 [[nodiscard]] problem damaged_sku(const sku_name& sku);
+[[nodiscard]] problem unknown_reservation(const reservation_id& id);
+/// `kind` is "warehouse", "kit" or "sale".
+[[nodiscard]] problem undefined(std::string_view kind, std::string_view name);
 [[nodiscard]] problem unknown_sale(const sale_name& sale);
 
 }  // namespace holdfast

@@ -19,6 +19,9 @@ enum class epoch : std::int64_t { none = 0, any = std::numeric_limits<std::int64
 /// A place in the ledger's journal. The first entry is at 1, and there are no gaps.
 using position = std::int64_t;
 
+/// Orders a SKU's waiters and pre-orders by their arrival.
+enum class queue_ticket : std::int64_t { none = 0 };
+
 /// Where a reader of the journal has got to. The seal tells that entry from whatever takes its place after
 /// the ledger is restored from a backup.
 struct bookmark {

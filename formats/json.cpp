@@ -39,27 +39,57 @@ struct json_form {
   }
 
   static json::object of(const reservation_line& line) {
-    return {{"sku", of(line.sku)}, {"warehouse", of(line.warehouse)}, {"quantity", line.quantity},
-            {"held", line.held},   {"shipped", line.shipped},         {"returned", line.returned}};
+    return {{"sku", of(line.sku)},           {"warehouse", of(line.warehouse)},
+            {"quantity", line.quantity},     {"held", line.held},
+            {"shipped", line.shipped},       {"returned", line.returned},
+            {"preordered", line.preordered}, {"expected_at", of(line.expected_at)}};
+  }
+
+  static json::value unless_zero(std::int64_t number) {
+    return number != 0 ? json::value(number) : json::value();
+  }
+
+  static json::value unless_empty(const auto& values) { return values.empty() ? json::value() : of(values); }
+
+  static json::object of(const component& part) {
+    return {{"sku", of(part.sku)}, {"quantity", part.quantity}};
+  }
+
+  static json::object of(const wait_terms& terms) {
+    return {{"sku", of(terms.sku)}, {"quantity", terms.quantity}};
+  }
+
+  static json::object of(const ordered_kit& each) {
+    return {{"sku", of(each.sku)}, {"quantity", each.quantity}, {"components", of(each.components)}};
   }
 
   static json::object of(const reservation& hold) {
+    const reservation_details& details = *hold.details;
     return {{"id", of(hold.id)},
             {"state", of(to_text(hold.state))},
             {"channel", of(hold.channel)},
             {"customer", of(hold.customer)},
             {"expires_at", of(hold.expires_at)},
-            {"lines", of(hold.lines)}};
+            {"lines", of(hold.lines)},
+            {"kits", of(details.kits)},
+            {"warehouses", unless_empty(*details.source.warehouses)},
+            {"one_warehouse", details.source.one_warehouse},
+            {"preorder", details.source.preorder},
+            {"revision", unless_zero(details.revision)},
+            {"place", unless_zero(hold.place)},
+            {"waiting_for", of(details.wait)}};
   }
 
   static json::object of(std::string_view label, json::value subject, const stock_figures& figures) {
     json::object quotas;
     for (const auto& [channel, unsold] : figures.quotas) quotas.emplace(channel.text(), unsold);
-    return {
-        {label, std::move(subject)},    {"on_hand", figures.on_hand},     {"available", figures.available},
-        {"safety", figures.safety},     {"cart", figures.cart},           {"ordered", figures.ordered},
-        {"paid", figures.paid},         {"shortfall", figures.shortfall}, {"shared", figures.shared},
-        {"sellable", figures.sellable}, {"quotas", std::move(quotas)}};
+    return {{label, std::move(subject)},      {"on_hand", figures.on_hand},
+            {"available", figures.available}, {"safety", figures.safety},
+            {"cart", figures.cart},           {"ordered", figures.ordered},
+            {"paid", figures.paid},           {"shortfall", figures.shortfall},
+            {"shared", figures.shared},       {"sellable", figures.sellable},
+            {"quotas", std::move(quotas)},    {"unsellable", figures.unsellable},
+            {"incoming", figures.incoming},   {"backordered", figures.backordered}};
   }
 
   static json::object of(const warehouse_figures& local) {
@@ -68,6 +98,7 @@ struct json_form {
 
   static json::object of(const stock_report& report) {
     json::object fields = of("sku", of(report.sku), report.total);
+    fields.emplace("waiting", report.waiting);
     fields.emplace("warehouses", of(report.warehouses));
     if (report.counted) fields.emplace("ignored", report.counted->is_ignored);
     return fields;
@@ -85,10 +116,14 @@ struct json_form {
             {"change", of(row.change)},
             {"cause", of(cause_names.text_of(row.why))},
             {"reason", of(row.reason)},
-            {"key", of(row.key)}};
+            {"key", of(row.key)},
+            {"channel", of(row.channel)},
+            {"happened_at", of(row.happened_at)}};
   }
 
   static json::value of(const bookmark& mark) { return of(to_text(mark)); }
+
+  static json::value of(const availability_cursor& cursor) { return of(to_text(cursor)); }
 
   static json::object page_of(const auto& page) {
     return {{"items", of(page.items)}, {"next", of(page.next)}};
@@ -98,6 +133,28 @@ struct json_form {
   static json::object of(const reservation_page& page) { return page_of(page); }
   static json::object of(const shortfall_page& page) { return page_of(page); }
   static json::object of(const event_page& page) { return page_of(page); }
+
+  static json::object of(const reservation_events& page) { return page_of(page); }
+  static json::object of(const availability_page& page) { return page_of(page); }
+  template <class Definition>
+  static json::object of(const definition_page<Definition>& page) {
+    return page_of(page);
+  }
+
+  static json::object of(const availability& each) {
+    return {{"sku", of(each.sku)}, {"sellable", each.sellable}, {"opens_at", of(each.opens_at)}};
+  }
+
+  static json::object of(const availability_list& list) { return {{"items", of(list.items)}}; }
+
+  static json::object of(const expected_delivery& each) {
+    return {{"warehouse", of(each.warehouse)},
+            {"delivery", of(each.expected.name)},
+            {"quantity", each.expected.quantity},
+            {"expected_at", of(each.expected.expected_at)}};
+  }
+
+  static json::object of(const delivery_list& list) { return {{"items", of(list.items)}}; }
 
   static json::object of(const stock_history& history) {
     json::object fields = page_of(history.movements);
@@ -125,11 +182,9 @@ struct json_form {
   }
 
   static json::object of(const warehouse_stock& local) {
-    return {{"warehouse", of(local.warehouse)},
-            {"safety", local.safety_setting},
-            {"priority", of(local.priority)},
-            {"quotas", terms_of(local.quotas)},
-            {"counted_at", of(local.counted_at)}};
+    return {{"warehouse", of(local.warehouse)},   {"safety", local.safety_setting},
+            {"priority", of(local.priority)},     {"quotas", terms_of(local.quotas)},
+            {"counted_at", of(local.counted_at)}, {"low_at", of(local.low_at)}};
   }
 
   static json::object of(const sku_stock& policies) {
@@ -152,10 +207,36 @@ struct json_form {
     return {{"now", of(results.now)}, {"items", of(results.items)}};
   }
 
+  static json::object of(const sale_window& window) {
+    return {{"opens_at", of(window.opens_at)}, {"closes_at", of(window.closes_at)}};
+  }
+
   static json::object of(const sale& rules) {
-    return {{"name", of(rules.name)},           {"sku", of(rules.sku)},
-            {"channel", of(rules.channel)},     {"opens_at", of(rules.opens_at)},
-            {"closes_at", of(rules.closes_at)}, {"per_customer", of(rules.per_customer)}};
+    return {{"name", of(rules.name)},
+            {"sku", rules.skus.empty() ? of(rules.sku) : json::value()},
+            {"channel", of(rules.channel)},
+            {"opens_at", of(rules.opens_at)},
+            {"closes_at", of(rules.closes_at)},
+            {"per_customer", of(rules.per_customer)},
+            {"skus", of(std::vector(rules.all_skus().begin(), rules.all_skus().end()))},
+            {"windows", unless_empty(rules.windows)}};
+  }
+
+  static json::object of(const warehouse_definition& rules) {
+    return {{"name", of(rules.name)},
+            {"sells", rules.sells},
+            {"channels", of(rules.channels)},
+            {"priority", of(rules.priority)}};
+  }
+
+  static json::object of(const kit& rules) {
+    return {{"name", of(rules.name)}, {"components", of(rules.components)}};
+  }
+
+  static json::object of(const definition_change& made) {
+    json::object fields = std::visit([](const auto& rules) { return of(rules); }, made.subject);
+    fields.emplace("id", made.id.text().empty() ? json::value() : of(made.id));
+    return fields;
   }
 
   static json::object of(const difference& each) {
@@ -185,6 +266,7 @@ struct json_form {
   static json::object of(const problem& refused) {
     json::object fields{{"code", of(to_text(refused.code))}, {"detail", of(refused.detail)}};
     if (refused.code == problem_code::sold_out) fields.emplace("short", of(refused.shortages));
+    if (refused.code == problem_code::waiting) fields.emplace("place", refused.place);
     return fields;
   }
 
@@ -215,11 +297,25 @@ struct json_form {
     return call_of(call, {{"from", of(call.from)}, {"to", of(call.to)}, {"quantity", call.quantity}});
   }
 
-  static json::object of(const transfer_stock& call) { return move_of(call); }
+  static json::object of(const transfer_stock& call) {
+    json::object fields = move_of(call);
+    fields.emplace("at", of(call.at));
+    return fields;
+  }
+
+  static json::object of(const set_delivery& call) {
+    return call_of(call, {{"delivery", of(call.delivery)},
+                          {"quantity", call.quantity},
+                          {"expected_at", of(call.expected_at)}});
+  }
+
   static json::object of(const move_quota& call) { return move_of(call); }
 
   static json::object of(const adjust& call) {
-    return call_of(call, {{"delta", call.delta}, {"reason", of(call.reason)}});
+    return call_of(call, {{"delta", call.delta},
+                          {"reason", of(call.reason)},
+                          {"at", of(call.at)},
+                          {"delivery", of(call.delivery)}});
   }
 
   static json::object of(const count_stock& call) {
@@ -230,7 +326,8 @@ struct json_form {
     return call_of(call, {{"safety", of(call.safety)},
                           {"priority", of(call.priority)},
                           {"quotas", call.quotas ? json::value(terms_of(*call.quotas)) : json::value{}},
-                          {"buckets", of(call.buckets)}});
+                          {"buckets", of(call.buckets)},
+                          {"low_at", of(call.low_at)}});
   }
 
   static json::object of(const stock_signal& signal) {

@@ -56,8 +56,7 @@ void listener_meters::flush() {
 }
 
 void listener_meters::count(call_kind kind, std::optional<problem_code> refused, double requests) {
-  prometheus::Counter*& counter = requests_.at(static_cast<std::size_t>(kind))
-                                      .at(refused ? static_cast<std::size_t>(*refused) : problem_codes);
+  prometheus::Counter*& counter = requests_[{kind, refused}];
   if (counter == nullptr) {
     counter = &prometheus::BuildCounter()
                    .Name("holdfast_requests_total")

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <memory>
 #include <tuple>
 
@@ -32,7 +33,6 @@ public:
 
 private:
   static constexpr auto kinds = static_cast<std::size_t>(call_kind::unread) + 1;
-  static constexpr auto problem_codes = static_cast<std::size_t>(problem_code::unknown_outcome) + 1;
 
   using answer_sort = std::tuple<call_kind, std::optional<problem_code>, std::chrono::nanoseconds>;
 
@@ -40,8 +40,8 @@ private:
 
   std::shared_ptr<prometheus::Registry> registry_;
   std::string listener_;
-  /// Looking a series up by its labels would cost more than the request. The last outcome is success.
-  std::array<std::array<prometheus::Counter*, problem_codes + 1>, kinds> requests_{};
+  /// Looking a series up by its labels would cost more than the request.
+  std::map<std::pair<call_kind, std::optional<problem_code>>, prometheus::Counter*> requests_;
   std::array<prometheus::Histogram*, kinds> latencies_{};
   answer_sort alike_;
   double alike_count_ = 0;

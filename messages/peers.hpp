@@ -111,7 +111,7 @@ struct deal {
   pool_units ceiling;
 };
 
-/// Units went back on sale: in this bucket, or in another.
+/// Units went back on sale or, if negative, the writer took them: in this bucket, or in another.
 struct restock {
   portions parts;
   bool is_yours = false;
@@ -254,9 +254,10 @@ struct continuation {
 using router_actor =
     node_handle::extend_with<receiver_of<answer_batch, relayed, reads_answered, activity_told, peer_lost,
                                          cluster_seen, drain, continuation>>;
-using coordinator_actor = receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list,
-                                      partitions_claimed, verdicts, report_sweep, recall_grants, ask_activity,
-                                      keys_indexed, plan_changed, peer_lost, drain, continuation>;
+using coordinator_actor =
+    receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list, partitions_claimed, verdicts,
+                report_sweep, call_up, recall_grants, ask_activity, keys_indexed, plan_changed, peer_lost,
+                drain, continuation>;
 using writer_actor = receiver_of<entry_batch, claim_partitions, read_batch, load_skus, read_unsold,
                                  check_writer, reload_writer, cluster_seen, drain, continuation>;
 using bucket_actor = receiver_of<take_units, deal, restock, gather, dismiss>;

@@ -63,6 +63,11 @@ struct verdicts {
 /// A late payment is waiting to hear how far the coordinator has swept.
 struct report_sweep {};
 
+/// Units have been set aside for these reservations. Reading one collects them.
+struct call_up {
+  std::vector<reservation_id> ids;
+};
+
 // With a router.
 
 struct read_batch {
@@ -136,6 +141,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::partitions_claimed)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::entry_batch)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::verdicts)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::report_sweep)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::call_up)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::read_batch)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::reads_answered)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::load_skus)

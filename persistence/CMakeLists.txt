@@ -11,7 +11,8 @@ add_library(holdfast_storage STATIC
   journal/effects_codec.cpp journal/journal_fold.cpp journal/journal_page.cpp journal/paginate.cpp
   postgres/binary_format.cpp postgres/dialect.cpp postgres/session.cpp
   sql/audit.cpp sql/checkpoint.cpp sql/event_reader.cpp sql/indexed_journal.cpp sql/journal.cpp
-  sql/physical_moves.cpp sql/reconciliation_tables.cpp sql/sale_tables.cpp sql/schema.cpp sql/schema_1.cpp
+  sql/physical_moves.cpp sql/reconciliation_tables.cpp sql/availability_changes.cpp sql/definition_tables.cpp sql/queue_tables.cpp sql/shortfalls.cpp
+           sql/schema.cpp sql/schema_1.cpp
   sql/schema_2.cpp sql/searches.cpp sql/sql_ledger.cpp sql/sql_lookup.cpp sql/sql_reader.cpp sql/sql_roster.cpp
   sql/sql_upkeep.cpp sql/stock_reader.cpp sql/stock_tables.cpp sql/subscriber_table.cpp
   sqlite/database.cpp sqlite/ledger_file.cpp sqlite/log_copier.cpp)

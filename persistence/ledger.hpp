@@ -23,7 +23,9 @@ struct writer_term {
   instant swept_until;
   /// No goods in the journal came or left later than this.
   instant physical_until;
-  sale_book sales;
+  definition_books books;
+  /// Those for which somebody waits, or has pre-ordered.
+  std::vector<sku_name> queued_skus;
 };
 
 /// One append to the journal. With nothing to append, it only proves that the term still stands.

@@ -44,12 +44,14 @@ struct overdue_page {
   bool is_full = false;
 };
 
-/// Some SKUs as the ledger has them. One that is in neither list does not exist.
+/// Some SKUs as the ledger has them. A name that is in none of the lists is unknown.
 struct stock_reading {
   /// In the order in which they were asked for.
   std::vector<sku_stock> found;
   /// Their rows contradict each other.
   std::vector<sku_name> damaged;
+  /// In the order in which they were asked for.
+  std::vector<kit> kits;
 };
 
 /// The reads that a sale may have to wait for, and the index that serves them. Every call sees all that was
@@ -71,9 +73,12 @@ public:
   [[nodiscard]] virtual overdue_page overdue(const partition_set& partitions, deadline_cursor after,
                                              instant now, std::size_t limit) = 0;
 
-  // These two read the checkpoint alone. That is right for what the writer has not changed since.
+  // These read the checkpoint alone. That is right for what the writer has not changed since.
 
   [[nodiscard]] virtual stock_reading load_skus(std::span<const sku_name> skus) = 0;
+  /// Null if nobody queues.
+  [[nodiscard]] virtual sku_queues_ptr load_queues(const sku_name& sku) = 0;
+
   /// What each customer has taken.
   [[nodiscard]] virtual std::vector<units> load_allowances(std::span<const allowance_key> keys) = 0;
 };

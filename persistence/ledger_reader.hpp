@@ -9,6 +9,12 @@
 
 namespace holdfast {
 
+/// A page of the availability feed, without its figures.
+struct changed_names {
+  std::vector<sku_name> names;
+  availability_cursor next;
+};
+
 /// The ledger at one moment, for one query.
 class ledger_snapshot {
 public:
@@ -16,7 +22,9 @@ public:
 
   [[nodiscard]] virtual stock_reading stock(std::span<const sku_name> skus) = 0;
   [[nodiscard]] virtual std::vector<sku_name> skus_after(const sku_name& after, std::size_t limit) = 0;
-  [[nodiscard]] virtual sale_book sales() = 0;
+  [[nodiscard]] virtual std::vector<sku_name> kits_after(const sku_name& after, std::size_t limit) = 0;
+  /// Apart from `kit_count`.
+  [[nodiscard]] virtual const definition_books& books() = 0;
 
   /// For each count: the goods that came, less those that left, after its `as_of`.
   [[nodiscard]] virtual std::vector<units> moves_since(std::span<const count_stock> counts) = 0;
@@ -28,6 +36,11 @@ public:
   [[nodiscard]] virtual reservation_page holders(const list_holders& query) = 0;
   /// Never gives an event that is not known to be confirmed.
   [[nodiscard]] virtual event_page events(const list_events& query) = 0;
+  [[nodiscard]] virtual reservation_events events_of(const list_reservation_events& query) = 0;
+  /// From then on, the snapshot has only what is known to be confirmed.
+  [[nodiscard]] virtual changed_names availability_changes(const list_availability_changes& query,
+                                                           instant now) = 0;
+
   [[nodiscard]] virtual shortfall_page shortfalls(const list_shortfalls& query) = 0;
 
   [[nodiscard]] virtual subscriber_list subscribers(instant now) = 0;

@@ -61,6 +61,10 @@ coordinator::behavior_type coordinator::make_behavior() {
       [this](report_sweep /*request*/) {
         if (writer_.term()) send_to_writer({});
       },
+      [this](call_up& calls) {
+        on_call_up(calls);
+        resume_after_mail();
+      },
       [this](bucket_list& list) { grants_.on_bucket_list(std::move(list)); },
       [this](const ask_activity& question) {
         peers().send(
@@ -106,6 +110,14 @@ void coordinator::add_job(command&& request, const caller& from, request_options
   arrived.give_up_at = give_up_at;
   arrived.batches_before = writer_.batches_sent();
   scheduler_.admit(arrived);
+}
+
+void coordinator::on_call_up(call_up& calls) {
+  // The writer calls again.
+  if (on_drained_ || !scheduler_.has_room_for(read_reservation{}, options().limits.queue)) return;
+  const steady_time give_up_at = steady_now() + options().limits.patience(false);
+  for (reservation_id& id : calls.ids)
+    add_job(read_reservation{std::move(id)}, {}, {.is_brief = true}, give_up_at);
 }
 
 void coordinator::on_units_taken(std::span<units_taken> taken) {
@@ -185,14 +197,23 @@ void coordinator::decide_on(job& current, instant now) {
   current.decided_at = now;
   current.work.is_brief = current.wishes.is_brief;
   current.work.by = current.wishes.by;
+  kit_beliefs kits{kits_.known()};
   current.work.action =
-      decide(current.request, current.work.subject, now, options().holds, current.work.by.get());
+      decide(current.request, current.work.subject, {now, options().holds, current.work.by.get(), kits});
+  current.work.kits = std::move(kits.assumed);
 }
 
 void coordinator::dispatch(job& decided, moment now) {
-  if (!std::holds_alternative<change::take>(decided.work.action)) return scheduler_.mark_ready(decided);
+  const auto* take = std::get_if<change::take>(&decided.work.action);
+  if (take == nullptr || take->requests.empty()) return scheduler_.mark_ready(decided);
   if (deferred_.is_catching_up(expiries_.earliest_due(), now.steady)) return defer(decided, now);
-  grants_.is_hopeless(decided) ? scheduler_.mark_ready(decided) : grants_.begin(decided, now.steady);
+  collect_grants(decided, now.steady);
+}
+
+void coordinator::collect_grants(job& taker, steady_time now) {
+  const bool asks_buckets =
+      std::get<change::take>(taker.work.action).needs_grants() && !grants_.is_hopeless(taker);
+  asks_buckets ? grants_.begin(taker, now) : scheduler_.mark_ready(taker);
 }
 
 void coordinator::send_to_writer(std::span<job* const> jobs) {

@@ -9,6 +9,7 @@
 #include "holdfast/actors/coordinator/expiry_schedule.hpp"
 #include "holdfast/actors/coordinator/grant_collector.hpp"
 #include "holdfast/actors/coordinator/job_scheduler.hpp"
+#include "holdfast/actors/coordinator/kit_cache.hpp"
 #include "holdfast/actors/coordinator/record_finder.hpp"
 #include "holdfast/actors/coordinator/watched_skus.hpp"
 #include "holdfast/actors/coordinator/writer_link.hpp"
@@ -44,6 +45,7 @@ private:
   // coordinator.cpp: the messages, and a job's way to the writer.
   void on_commands(const return_address& from, std::vector<tagged_command>& items);
   void add_job(command&& request, const caller& from, request_options wishes, steady_time give_up_at);
+  void on_call_up(call_up& calls);
   void on_units_taken(std::span<units_taken> taken);
   void advance();
   void start_jobs();
@@ -51,6 +53,7 @@ private:
   void look_up();
   void decide_on(job& current, instant now);
   void dispatch(job& decided, moment now);
+  void collect_grants(job& taker, steady_time now);
   void send_to_writer(std::span<job* const> jobs);
 
   // terms.cpp: claiming partitions, and losing them.
@@ -90,11 +93,12 @@ private:
   deferred_jobs deferred_{jobs_};
   writer_link writer_{peers()};
   expiry_schedule expiries_;
+  kit_cache kits_;
   outbox outbox_{peers()};
   watched_skus watched_;
 
   struct {
-    alarm sweep, waits, payments, demand;
+    alarm sweep, waits, retries, demand;
   } alarms_;
 
   /// Why the ledger could last not be used, until it is written again.

@@ -8,7 +8,7 @@ namespace holdfast {
 ///
 /// After a takeover, a buyer would be told `sold_out` of units that are about to be free, so buyers wait a
 /// little for the backlog. `refund_due` cannot be taken back at all, so the writer sends a late payment back
-/// for as long as any node has such a hold.
+/// for as long as any node has such a hold. It does the same to a buyer while it serves a long wait-list.
 class deferred_jobs {
 public:
   explicit deferred_jobs(job_table& jobs) : jobs_(jobs) {}
@@ -25,15 +25,15 @@ public:
 
   void add(job& taker) {
     taker.at = stage::deferred;
-    (std::get<change::take>(taker.work.action).why == cause::late_pay ? payments_ : buyers_).push(taker);
+    (taker.work.outcome == verdict::too_early ? sent_back_ : buyers_).push(taker);
   }
 
   [[nodiscard]] job* next_buyer() { return next_in(buyers_); }
-  [[nodiscard]] job* next_payment() { return next_in(payments_); }
+  [[nodiscard]] job* next_sent_back() { return next_in(sent_back_); }
 
   void prune() {
     buyers_.prune(jobs_);
-    payments_.prune(jobs_);
+    sent_back_.prune(jobs_);
   }
 
 private:
@@ -52,7 +52,7 @@ private:
   steady_time caught_up_by_;
 
   job_queue buyers_;
-  job_queue payments_;
+  job_queue sent_back_;
 };
 
 }  // namespace holdfast

@@ -5,8 +5,8 @@
 namespace holdfast {
 namespace {
 
-/// How soon a late payment asks the writer again.
-constexpr millis payment_retry_delay{10};
+/// How soon a job that came too early asks the writer again.
+constexpr millis early_retry_delay{10};
 
 }  // namespace
 
@@ -54,7 +54,7 @@ void coordinator::on_swept(fallible<overdue_page> page) {
 }
 
 void coordinator::defer(job& taker, moment now) {
-  if (taker.work.outcome == verdict::too_early) set_alarm(alarms_.payments, now.steady + payment_retry_delay);
+  if (taker.work.outcome == verdict::too_early) set_alarm(alarms_.retries, now.steady + early_retry_delay);
   deferred_.add(taker);
   release_expiries_behind(taker, now);
 }
@@ -79,10 +79,10 @@ void coordinator::release_expiries_behind(job& deferred, moment now) {
 void coordinator::resume_deferred() {
   const steady_time now = steady_now();
   if (deferred_.is_catching_up(expiries_.earliest_due(), now)) return;
-  if (!alarms_.payments.is_set()) {
-    while (job* payment = deferred_.next_payment()) grants_.begin(*payment, now);
+  if (!alarms_.retries.is_set()) {
+    while (job* early = deferred_.next_sent_back()) collect_grants(*early, now);
   }
-  while (job* buyer = deferred_.next_buyer()) grants_.begin(*buyer, now);
+  while (job* buyer = deferred_.next_buyer()) collect_grants(*buyer, now);
 }
 
 }  // namespace holdfast

@@ -12,16 +12,9 @@ public:
   void push(const job& last) { ids_.push_back(last.id); }
   void push_front(const job& first) { ids_.push_front(first.id); }
 
-  [[nodiscard]] job* peek(job_table& jobs) {
-    for (; !ids_.empty(); ids_.pop_front()) {
-      if (job* first = jobs.find(ids_.front())) return first;
-    }
-    return nullptr;
-  }
-
   job* pop(job_table& jobs) {
-    job* first = peek(jobs);
-    if (first != nullptr) ids_.pop_front();
+    job* first = nullptr;
+    for (; first == nullptr && !ids_.empty(); ids_.pop_front()) first = jobs.find(ids_.front());
     return first;
   }
 

@@ -20,18 +20,14 @@ bool is_bulk(const job& each) {
   return count != nullptr && (each.wishes.is_patient || count->as_of);
 }
 
-bool is_new_reservation(const command& request) {
-  return std::holds_alternative<reserve>(request);
-}
-
 }  // namespace
 
 bool job_scheduler::has_room_for(const command& request, std::int64_t queue_max) const {
-  return jobs_.weight() < queue_max + (is_new_reservation(request) ? 0 : kept_for_urgent);
+  return jobs_.weight() < queue_max + (is_new_demand(request) ? 0 : kept_for_urgent);
 }
 
 void job_scheduler::admit(job& arrived) {
-  arrived.is_urgent = !is_new_reservation(arrived.request) && !is_bulk(arrived);
+  arrived.is_urgent = !is_new_demand(arrived.request) && !is_bulk(arrived);
   if (arrived.at == stage::queued) start_queue_of(arrived).push(arrived);
 }
 
@@ -57,12 +53,7 @@ job* job_scheduler::next_to_start(bool are_new_reservations_paused) {
 
 void job_scheduler::mark_ready(job& decided) {
   decided.at = stage::ready;
-  const change::any& action = decided.work.action;
-  const bool is_stock_change =
-      std::holds_alternative<adjust>(action) || std::holds_alternative<set_policy>(action) ||
-      std::holds_alternative<change::count>(action) || std::holds_alternative<transfer_stock>(action) ||
-      std::holds_alternative<move_quota>(action);
-  (is_stock_change ? ready_stock_changes_ : ready_.queue_of(decided)).push(decided);
+  (may_void_grants(decided.work.action) ? ready_stock_changes_ : ready_.queue_of(decided)).push(decided);
 }
 
 std::vector<job*> job_scheduler::next_batch(std::int64_t weight_sent) {

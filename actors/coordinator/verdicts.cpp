@@ -12,8 +12,10 @@ constexpr position entries_per_indexer_call = 8'192;
 /// commit.
 constexpr std::int64_t copied_weight_max = 4'096;
 
+/// Whether the answer follows from the record alone.
 bool is_confirmation(const batch_entry& work) {
-  return std::holds_alternative<change::confirm>(work.action);
+  const auto* known = std::get_if<change::confirm>(&work.action);
+  return known != nullptr && !known->doubted && work.kits.empty();
 }
 
 /// The answer that a posted entry holds. The reservation is moved out, unless a later job needs it.
@@ -88,7 +90,7 @@ void coordinator::on_failed(verdicts& back) {
 
 void coordinator::on_posted(job& posted, moment now) {
   batch_entry& work = posted.work;
-  const bool was_take = std::holds_alternative<change::take>(work.action);
+  const auto* take = std::get_if<change::take>(&work.action);
   if (work.outcome == verdict::take_again || work.outcome == verdict::overtaken) {
     if (posted.is_answered || (posted.taking.misses > 0 && now.steady >= posted.give_up_at)) {
       return turn_away(posted, "others kept taking the units and giving them back");
@@ -98,14 +100,22 @@ void coordinator::on_posted(job& posted, moment now) {
   }
 
   const auto* refused = work.reply ? std::get_if<problem>(&*work.reply) : nullptr;
-  if (was_take && refused != nullptr && refused->code == problem_code::sold_out)
+  const auto* hold = std::get_if<reservation>(&work.subject);
+  const bool is_waiting = hold != nullptr && hold->state == hold_state::waiting;
+  if (take != nullptr && (is_waiting || (refused != nullptr && refused->code == problem_code::sold_out)))
     grants_.note_sold_out(posted);
   grants_.give_back(work);
+  if (work.outcome == verdict::kits_differ) {
+    kits_.learn(work.kits);
+    if (posted.is_answered) return turn_away(posted, {});
+    decide_on(posted, now.of_day);
+    return dispatch(posted, now);
+  }
   if (work.outcome == verdict::too_early)
     return posted.is_answered ? turn_away(posted, {}) : defer(posted, now);
   if (work.outcome == verdict::damaged && posted.is_expiry) {
     // The other holds must not wait for one that cannot end. The reconciler comes back to it.
-    spdlog::error("cannot expire {:?}: {}", std::get<reservation>(work.subject).id.text(), refused->detail);
+    spdlog::error("cannot expire {:?}: {}", hold->id.text(), refused->detail);
     return conclude(posted, receipt{{.state = hold_state::expired}}, now);
   }
   if (work.stored_at != posted.stored_before) {
@@ -113,10 +123,10 @@ void coordinator::on_posted(job& posted, moment now) {
     if (std::exchange(outage_, std::nullopt)) spdlog::info("the ledger is being written again");
   }
 
-  const bool created = was_take && std::holds_alternative<reserve>(posted.request);
+  const bool created = take != nullptr && is_first_cause(take->why) && !is_waiting;
   if (work.outcome == verdict::changed) {
     expiries_.note_change(posted.key);
-    if (const auto due = std::get<reservation>(work.subject).deadline()) expiries_.note(*due);
+    if (const auto due = hold->deadline()) expiries_.note(*due);
     if (!created) {
       decide_on(posted, posted.decided_at);
       if (!is_confirmation(work)) return posted.is_answered ? turn_away(posted, {}) : dispatch(posted, now);

@@ -5,9 +5,15 @@
 namespace holdfast {
 namespace {
 
-instant deadline_set_by(const change::any& action) {
+instant deadline_set_by(const batch_entry& work, instant swept_until) {
+  // A waiter that gets its units gets a deadline from the writer.
+  const auto* hold = std::get_if<reservation>(&work.subject);
+  if (hold != nullptr && hold->state == hold_state::waiting) return swept_until;
+  const change::any& action = work.action;
   const auto* take = std::get_if<change::take>(&action);
   const auto* step = std::get_if<change::step>(&action);
+  if (take != nullptr && take->wait > millis{})
+    return std::min(take->draft.expires_at.value(), take->decided_at + take->wait);
   const std::optional<instant> due = take != nullptr   ? take->draft.deadline()
                                      : step != nullptr ? step->expires_at
                                                        : std::nullopt;
@@ -57,7 +63,7 @@ void writer_link::send(std::span<job* const> jobs, instant swept_until, steady_t
     each->stored_before = each->work.stored_at;
     each->work.ticket = static_cast<std::uint64_t>(each->id);
     weight_sent_ += each->weight + each->loaded_weight;
-    sent.deadline = std::min(sent.deadline, deadline_set_by(each->work.action));
+    sent.deadline = std::min(sent.deadline, deadline_set_by(each->work, swept_until));
     batch.entries.push_back(std::move(each->work));
   }
   if (!jobs.empty()) unanswered_.emplace(batches_sent_, sent);

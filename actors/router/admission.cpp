@@ -9,17 +9,18 @@ admission::admission(rate per_customer, rate per_channel, rate per_node)
       channels_(per_channel, limited_channels_max),
       node_(per_node, 2) {}
 
-std::optional<problem> admission::admit(const reserve& request, rate_limiter::duration now) {
+std::optional<problem> admission::admit(const std::optional<customer_id>& customer,
+                                        const std::optional<channel_name>& channel,
+                                        rate_limiter::duration now) {
   struct limit {
     rate_limiter& tokens;
     const std::string* key;
     std::string_view subject;
   };
   static const std::string whole_node;
-  const std::array limits{
-      limit{customers_, request.customer ? &request.customer->text() : nullptr, "customer"},
-      limit{channels_, request.channel ? &request.channel->text() : nullptr, "channel"},
-      limit{node_, &whole_node, "node"}};
+  const std::array limits{limit{customers_, customer ? &customer->text() : nullptr, "customer"},
+                          limit{channels_, channel ? &channel->text() : nullptr, "channel"},
+                          limit{node_, &whole_node, "node"}};
 
   for (const limit& each : limits) {
     if (each.key == nullptr) continue;

@@ -7,14 +7,16 @@
 
 namespace holdfast {
 
-/// The rate limits on new reservations. Nothing else is limited: a payment or a cancel is never turned away
-/// here.
+/// The rate limits on new reservations and changes of carts. Nothing else is limited: a payment or a cancel
+/// is never turned away here.
 class admission {
 public:
   admission(rate per_customer, rate per_channel, rate per_node);
 
   /// Spends a token of each limit, or of none: one customer's flood must not use up the channel's tokens.
-  [[nodiscard]] std::optional<problem> admit(const reserve& request, rate_limiter::duration now);
+  [[nodiscard]] std::optional<problem> admit(const std::optional<customer_id>& customer,
+                                             const std::optional<channel_name>& channel,
+                                             rate_limiter::duration now);
 
 private:
   rate_limiter customers_;

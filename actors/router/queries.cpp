@@ -1,12 +1,14 @@
 #include "holdfast/actors/router/queries.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "holdfast/base/ensure.hpp"
 #include "holdfast/domain/commands/validation.hpp"
+#include "holdfast/domain/stock/availability.hpp"
 #include "holdfast/domain/stock/stock_calls.hpp"
 
 namespace holdfast {
@@ -19,6 +21,16 @@ constexpr std::size_t skus_per_search_read = 4'096;
 bool is_same_letter(char left, char right) {
   const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
   return lower(left) == lower(right);
+}
+
+template <class Definition>
+definition_page<Definition> page_of(const auto& by_name, const auto& query) {
+  definition_page<Definition> page;
+  auto next = by_name.upper_bound(query.after.value_or(""));
+  for (; next != by_name.end() && page.items.size() < query.limit; ++next)
+    page.items.push_back(*next->second);
+  if (next != by_name.end()) page.next = page.items.back().name;
+  return page;
 }
 
 /// By a coordinator, or by the node itself. Any other command needs a rule below, or this does not compile.
@@ -34,7 +46,7 @@ struct enquiry {
 
   answer operator()(const read_stock& query) const {
     return with_sku(query.sku, [&](const sku_stock& stock) {
-      return view.report(stock, query.warehouse, query.channel);
+      return view.report(stock, query.warehouses, query.channel);
     });
   }
 
@@ -50,7 +62,7 @@ struct enquiry {
       page.next = skus.back();
     }
     for (const sku_stock& stock : reader.stock(skus).found)
-      page.items.push_back(view.report(stock, query.warehouse, query.channel));
+      page.items.push_back(view.report(stock, query.warehouses, query.channel));
     return page;
   }
 
@@ -70,7 +82,8 @@ struct enquiry {
   }
 
   answer operator()(const read_policies& query) const {
-    return with_sku(query.sku, [&](const sku_stock& stock) { return view.policies(stock, reader.sales()); });
+    return with_sku(query.sku,
+                    [&](const sku_stock& stock) { return view.policies(stock, reader.books().sales); });
   }
 
   /// Only a dry run comes here.
@@ -95,10 +108,52 @@ struct enquiry {
     return results;
   }
 
+  answer operator()(const list_deliveries& query) const { return with_sku(query.sku, deliveries_of); }
+
+  answer operator()(const list_reservation_events& query) const {
+    reservation_events page = reader.events_of(query);
+    // Every reservation has at least the event that made it.
+    if (page.items.empty() && query.after.entry == 0) return unknown_reservation(query.id);
+    return page;
+  }
+
+  answer operator()(const read_availability& query) const {
+    return availability_list{work_out(query.skus, {query.channel, query.warehouses, query.preorder}, false)};
+  }
+
+  answer operator()(const list_availability_changes& query) const {
+    const changed_names changed = reader.availability_changes(query, view.now);
+    return availability_page{work_out(changed.names, {query.channel, query.warehouses}, true), changed.next};
+  }
+
   answer operator()(const read_sale& query) const {
-    const sale_book sales = reader.sales();
-    const sale* found = sales.find(query.name);
+    const sale* found = reader.books().sales.find(query.name);
     return found != nullptr ? answer{*found} : unknown_sale(query.name);
+  }
+
+  answer operator()(const read_warehouse& query) const {
+    const warehouse_definition* found = reader.books().warehouses.find(query.name);
+    return found != nullptr ? answer{*found} : undefined("definition of the warehouse", query.name.text());
+  }
+
+  answer operator()(const read_kit& query) const {
+    const std::vector<kit> found = reader.stock({&query.name, 1}).kits;
+    return found.empty() ? undefined("kit", query.name.text()) : answer{found.front()};
+  }
+
+  answer operator()(const list_sales& query) const {
+    return page_of<sale>(reader.books().sales.all(), query);
+  }
+  answer operator()(const list_warehouses& query) const {
+    return page_of<warehouse_definition>(reader.books().warehouses.defined(), query);
+  }
+
+  answer operator()(const list_kits& query) const {
+    std::vector<sku_name> names = reader.kits_after(query.after.value_or(""), query.limit + 1);
+    const bool has_more = names.size() > query.limit;
+    if (has_more) names.pop_back();
+    return definition_page<kit>{reader.stock(names).kits,
+                                has_more ? std::optional{names.back()} : std::nullopt};
   }
 
   answer operator()(read_reconciliation /*query*/) const {
@@ -127,9 +182,42 @@ private:
     return found;
   }
 
+  /// With `keeps_unknown`, a name that is neither stocked nor a kit reads 0.
+  [[nodiscard]] std::vector<availability> work_out(std::span<const sku_name> names, const prospect& asking,
+                                                   bool keeps_unknown) const {
+    std::map<sku_name, sku_stock> stocks;
+    std::set<sku_name> wanted{names.begin(), names.end()};
+    while (!wanted.empty()) {
+      stock_reading reading = reader.stock(std::vector(wanted.begin(), wanted.end()));
+      wanted.clear();
+      for (sku_stock& stock : reading.found) stocks.emplace(stock.sku, std::move(stock));
+      for (kit& each : reading.kits) {
+        const auto [place, is_new] =
+            stocks.emplace(each.name, sku_stock{.sku = each.name, .components = std::move(each.components)});
+        for (const component& part : place->second.components) {
+          if (is_new && !stocks.contains(part.sku)) wanted.insert(part.sku);
+        }
+      }
+    }
+    const stock_finder find = [&](const sku_name& sku) {
+      return stocks.contains(sku) ? &stocks.at(sku) : nullptr;
+    };
+    const sale_book& sales = reader.books().sales;
+    std::vector<availability> items;
+    for (const sku_name& name : names) {
+      if (const sku_stock* stock = find(name)) {
+        items.push_back(availability_of(*stock, asking, sales, find, view.now));
+      } else if (keeps_unknown) {
+        items.push_back({name});
+      }
+    }
+    return items;
+  }
+
   template <class Show>
   [[nodiscard]] answer with_sku(const sku_name& sku, Show show) const {
     const stock_reading stock = reader.stock({&sku, 1});
+    if (!stock.kits.empty()) return has_no_stock(sku, stock.kits.front().components);
     if (stock.found.empty()) return stock.damaged.empty() ? unknown_sku(sku) : damaged_sku(sku);
     return show(stock.found.front());
   }
@@ -139,9 +227,13 @@ private:
     const count_stock& call = count.call;
     if (std::ranges::binary_search(stocks.damaged, call.sku)) return damaged_sku(call.sku);
     const auto stock = std::ranges::lower_bound(stocks.found, call.sku, {}, &sku_stock::sku);
-    const sku_stock unknown;
+    const auto named_kit = std::ranges::lower_bound(stocks.kits, call.sku, {}, &kit::name);
+    sku_stock unknown{call.sku};
+    if (named_kit != stocks.kits.end() && named_kit->name == call.sku)
+      unknown.components = named_kit->components;
     const sku_stock& counted = stock != stocks.found.end() && stock->sku == call.sku ? *stock : unknown;
-    if (std::optional<problem> refused = counted.check_room(call.warehouse)) return *refused;
+    if (std::optional<problem> refused = check_target(counted, call.warehouse, reader.books().warehouses))
+      return *refused;
     const warehouse_stock* known = counted.find(call.warehouse);
     warehouse_stock local = known != nullptr ? *known : warehouse_stock{call.warehouse};
     return apply_count(local, count, view.now);
@@ -153,7 +245,10 @@ private:
 answer answer_query(ledger_reader& reader, const command& query, std::optional<position> confirmed,
                     const stock_view& view) {
   try {
-    return reader.read(confirmed, [&](ledger_snapshot& moment) {
+    return reader.read(confirmed, [&](ledger_snapshot& moment) -> answer {
+      // Where the writer has answered, it has checked this.
+      if (auto refused = confirmed ? std::nullopt : check_warehouses_of(query, moment.books().warehouses))
+        return *refused;
       return std::visit(enquiry{moment, view}, query);
     });
   } catch (const lost_bookmark& failure) {

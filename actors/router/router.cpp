@@ -76,7 +76,7 @@ void router::on_submission(submission& work) {
   // The coordinator enforces its limit, but under overload a refusal has to cost next to nothing.
   const bool is_coordinator_full = figures().queued >= options().limits.queue;
   for (tagged_command& item : work.items) {
-    if (is_coordinator_full && std::holds_alternative<reserve>(item.request)) {
+    if (is_coordinator_full && is_new_demand(item.request)) {
       outbox_.add({{work.reply_to}, item.tag}, queue_is_full());
     } else if (std::optional<problem> refused = admit(item.request, item.wishes.by.get(), now)) {
       outbox_.add({{work.reply_to}, item.tag}, std::move(*refused));
@@ -116,8 +116,11 @@ std::optional<problem> router::admit(command& request, const principal* by, stea
   if (is_draining_ && !std::holds_alternative<read_status>(request)) {
     return refusal(problem_code::busy, "the node is stopping");
   }
+  if (const auto* cart = std::get_if<put_cart>(&request))
+    return rates_.admit(cart->customer, cart->channel, now.time_since_epoch());
   const auto* wanted = std::get_if<reserve>(&request);
-  return wanted != nullptr ? rates_.admit(*wanted, now.time_since_epoch()) : std::nullopt;
+  return wanted != nullptr ? rates_.admit(wanted->customer, wanted->channel, now.time_since_epoch())
+                           : std::nullopt;
 }
 
 void router::on_keyless(const answer_sink& sink, tagged_command& item) {

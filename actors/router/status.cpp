@@ -29,7 +29,9 @@ metrics_text router::metrics() const {
                                   .partitions = cluster_.partitions_of(peers().here()),
                                   .live_nodes = std::ranges::count(now.nodes, true, &member_status::alive),
                                   .unindexed = figures().unindexed,
-                                  .expiry_lag = today - std::min(figures().earliest_due.load(), today)})};
+                                  .expiry_lag = today - std::min(figures().earliest_due.load(), today),
+                                  .waiters = figures().waiters,
+                                  .preorders = figures().preorders})};
 }
 
 }  // namespace holdfast

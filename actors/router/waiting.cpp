@@ -32,13 +32,11 @@ void router::on_query(const caller& from, tagged_command& item) {
 void router::read_from_ledger(const caller& from, const tagged_command& query,
                               std::optional<position> confirmed) {
   const steady_time now = steady_now();
-  const auto* poll = std::get_if<list_events>(&query.request);
-  line_up({.from = from,
-           .request = query.request,
-           .wishes = query.wishes,
-           .confirmed = confirmed,
-           .poll_until = now + (poll != nullptr ? poll->wait : millis{})},
-          now);
+
+  waiting_query waiting{
+      .from = from, .request = query.request, .wishes = query.wishes, .confirmed = confirmed};
+  if (const millis* wait = wait_of(waiting.request)) waiting.poll_until = now + *wait;
+  line_up(std::move(waiting), now);
 }
 
 void router::line_up(waiting_query query, steady_time now) {
@@ -97,7 +95,7 @@ void router::watch_journal() {
         [this](const fallible<position>& head) {
           is_reading_head_ = false;
           if (!head) return;
-          for (waiting_query& woken : polls_.wake(*head)) {
+          for (waiting_query& woken : polls_.wake(*head, steady_now())) {
             woken.confirmed = *head;
             line_up(std::move(woken), steady_now());
           }

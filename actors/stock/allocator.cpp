@@ -40,7 +40,7 @@ void allocator::on_loaded(const sku_stock& stock) {
   epoch_ = stock.epoch;
 
   layout_ = layout_of(stock, host_.rules().priorities);
-  pile_ = unsold_of(stock);
+  pile_ = on_sale_of(stock);
   pinned_buckets_ = stock.pinned_buckets;
   deal_pile();
 }

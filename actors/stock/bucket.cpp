@@ -60,7 +60,9 @@ private:
   }
 
   void on_restock(const restock& news) {
-    if (share_) share_->note_return(news.parts, news.is_yours);
+    if (!share_) return;
+    share_->note_return(news.parts, news.is_yours);
+    if (news.is_yours && share_->is_overdrawn()) tell_manager(call_for_units{round_, {sku_}});
   }
 
   void on_gather() {

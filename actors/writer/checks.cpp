@@ -53,8 +53,7 @@ void writer::checkpoint() {
           note_outage("cannot store a checkpoint", reached.error());
           std::erase_if(term_->checks, [&](const memory_check& each) {
             if (each.after <= term_->checkpoints.reached()) return false;
-            peers().send(reconciler_on(each.request.reconciler),
-                         writer_checked{each.request.pass, reached.error()});
+            fail_check(each.request, reached.error());
             return true;
           });
           return term_->checkpoints.on_failed();
@@ -70,11 +69,12 @@ void writer::note_outage(std::string_view what, const std::string& cause) {
   if (std::exchange(outage_, cause) != cause) spdlog::error("{}: {}", what, cause);
 }
 
+void writer::fail_check(const check_writer& request, const std::string& cause) {
+  peers().send(reconciler_on(request.reconciler), writer_checked{request.pass, cause});
+}
+
 void writer::on_check(const check_writer& request) {
-  if (!term_) {
-    peers().send(reconciler_on(request.reconciler), writer_checked{request.pass, "the ledger has no writer"});
-    return;
-  }
+  if (!term_) return fail_check(request, "the ledger has no writer");
   term_->checkpoints.want(term_->head);
   term_->checks.push_back({request, term_->head, term_->memory.names()});
 }

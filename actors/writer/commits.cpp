@@ -28,10 +28,10 @@ bool needs_journal(const change::count& count, const working_set& open) {
 
 /// Tells each entry where the journal now has its subject.
 void note_positions(const ledger_commit& stored) {
-  const batch_entry* previous = nullptr;
+  const journal_row* previous = nullptr;
   for (position at = stored.after; const journal_row& row : stored.rows) {
     ++at;
-    if (std::exchange(previous, row.origin) != row.origin) row.origin->stored_at = at;
+    if (row.begins_change(std::exchange(previous, &row))) row.origin->stored_at = at;
   }
 }
 
@@ -55,10 +55,11 @@ void writer::on_reads(read_batch batch) {
 void writer::commit() {
   standing& term = *term_;
   const bool may_write = !term.checkpoints.is_tail_too_long(term.head);
-  if (!(may_write && term.entries.has_ready()) && term.reads.empty() && !term.is_mark_due) return;
+  const bool has_work = may_write && (term.entries.has_ready() || term.calls.has_reviews());
+  if (!has_work && term.reads.empty() && !term.is_mark_due) return;
 
   const auto leaving = std::make_shared<flight>(flight{.began = steady_now()});
-  working_set open{time_of_day(), options().priorities, term.sales, term.memory.fresh_epoch(),
+  working_set open{time_of_day(), options().priorities, term.books, term.memory.fresh_epoch(),
                    term.coordinators.swept_until()};
   if (term.entries.has_ready()) open.skus.reserve(term.skus_last_opened);
   std::vector<batch_entry*> entries;
@@ -70,6 +71,7 @@ void writer::commit() {
     if (leaving->batches.size() == batches_before) continue;
     for (batch_entry& each : leaving->batches.back().entries) entries.push_back(&each);
   }
+  if (may_write) open_reviewed(open, leaving->began);
   post(open, entries);
   term.entries.on_posted(open);
   term.skus_last_opened = open.skus.all().size();
@@ -78,6 +80,7 @@ void writer::commit() {
     if (physical_gain(row) != 0)
       term.physical_until = std::max(term.physical_until, row.happened_at.value_or(open.now));
   }
+  const bool has_new_rules = !open.effects.warehouses.empty();
   leaving->commit = {term.token,
                      term.head,
                      open.now,
@@ -88,10 +91,15 @@ void writer::commit() {
                      std::move(open.effects),
                      std::exchange(term.is_mark_due, false)};
   announce(open, *leaving);
+  if (has_new_rules) review_all_queues();
+  follow_queues(open, entries);
   answer_reads(*leaving);
 
   const ledger_commit& made = leaving->commit;
-  if (entries.empty() && leaving->reads.empty() && made.head() == made.after && !made.must_store_mark) return;
+  if (entries.empty() && leaving->reads.empty() && made.head() == made.after && !made.must_store_mark) {
+    if (term.calls.has_reviews()) resume_after_mail();
+    return;
+  }
   flight_ = leaving;
   offload(
       sides().writing, [leaving](ledger& books) { return books.commit(leaving->commit); },
@@ -151,7 +159,9 @@ void writer::announce(const working_set& open, flight& leaving) {
     peers().send(quota_manager_on(manager), std::move(news));
   }
   const auto has_early_payment = [](const entry_batch& batch) {
-    return std::ranges::count(batch.entries, verdict::too_early, &batch_entry::outcome) > 0;
+    return std::ranges::any_of(batch.entries, [](const batch_entry& each) {
+      return each.outcome == verdict::too_early && std::get<change::take>(each.action).why == cause::late_pay;
+    });
   };
   if (std::ranges::none_of(leaving.batches, has_early_payment)) return;
   for (const coordinator_terms::holder& each : term_->coordinators.standing())
@@ -159,7 +169,7 @@ void writer::announce(const working_set& open, flight& leaving) {
 }
 
 void writer::answer_reads(flight& leaving) {
-  memory_reads reader{term_->memory, term_->sales, {options().priorities, leaving.commit.at}, leaving.began};
+  memory_reads reader{term_->memory, term_->books, {options().priorities, leaving.commit.at}, leaving.began};
   for (waiting_reads& each : std::exchange(term_->reads, {})) {
     if (std::optional<reads_answered> reply = reader.answer_all(each.batch)) {
       leaving.reads.emplace_back(each.batch.router, std::move(*reply));
@@ -221,6 +231,7 @@ void writer::load() {
       sides().looking_up,
       [wanted = std::move(*next)](ledger_lookup& tables) mutable {
         wanted.stocks = tables.load_skus(wanted.skus);
+        for (auto& [sku, queues] : wanted.queues) queues = tables.load_queues(sku);
         wanted.taken = tables.load_allowances(wanted.allowances);
         return std::move(wanted);
       },
@@ -244,6 +255,7 @@ void writer::on_loaded(fallible<stock_memory::load> loaded) {
     note_outage("a SKU is not sold",
                 fmt::format("the rows of {:?} are damaged; run holdfast audit", sku.text()));
   }
+  for (const auto& [sku, queues] : loaded->queues) term_->calls.review(sku);
   term_->memory.end_load(std::move(*loaded), steady_now());
   term_->is_upkeep_wanted = true;
   try_again();

@@ -11,8 +11,8 @@ namespace holdfast {
 /// works out only so many figures, and leaves any further query to the ledger.
 class memory_reads {
 public:
-  memory_reads(stock_memory& memory, const sale_book& sales, stock_view view, steady_time now)
-      : memory_(memory), sales_(sales), view_(view), now_(now) {}
+  memory_reads(stock_memory& memory, const definition_books& books, stock_view view, steady_time now)
+      : memory_(memory), books_(books), view_(view), now_(now) {}
 
   /// Absent if a SKU has to be loaded first.
   [[nodiscard]] std::optional<reads_answered> answer_all(const read_batch& batch);
@@ -22,15 +22,20 @@ private:
   [[nodiscard]] std::optional<answer> answer_one(const tagged_command& query);
   [[nodiscard]] std::optional<answer> list(const list_stock& query);
 
-  /// Gives what `show` makes of the SKU, at a cost of one for each of its warehouses unless it shows only
-  /// one.
+  [[nodiscard]] std::optional<answer> list(const read_availability& query);
+
+  /// Null if the SKU has to be loaded first. It costs one for each warehouse that is named, or else that it
+  /// has.
+  [[nodiscard]] const stock_memory::resident* use(const sku_name& sku, std::size_t warehouses_named);
+
+  /// Gives what `show` makes of the SKU.
   template <class Show>
-  [[nodiscard]] std::optional<answer> with_sku(const sku_name& sku, bool is_one_warehouse, Show show);
+  [[nodiscard]] std::optional<answer> with_sku(const sku_name& sku, std::size_t warehouses_named, Show show);
 
   static constexpr std::int64_t figures_per_commit_max = 65'536;
 
   stock_memory& memory_;
-  const sale_book& sales_;
+  const definition_books& books_;
   stock_view view_;
   steady_time now_;
   std::int64_t budget_ = figures_per_commit_max;

@@ -22,6 +22,14 @@ std::vector<Key> take_some(std::set<Key>& wanted, const auto& is_resident) {
 
 }  // namespace
 
+stock_memory::stock_memory(term_token writer, const warehouse_book& warehouses,
+                           std::span<const sku_name> queued_skus)
+    : last_epoch_(static_cast<std::uint64_t>(writer)),
+      warehouses_(warehouses),
+      wanted_skus_(queued_skus.begin(), queued_skus.end()) {
+  for (const sku_name& sku : queued_skus) queued_.try_emplace(sku);
+}
+
 // The writer's token is a hash, so counting on from it meets no epoch of another writer's.
 epoch stock_memory::fresh_epoch() {
   const auto fresh = static_cast<epoch>(++last_epoch_);
@@ -34,8 +42,15 @@ stock_memory::resident* stock_memory::use(const sku_name& sku, steady_time now) 
     wanted_skus_.insert(sku);
     return nullptr;
   }
-  found->second->used_at = now;
-  return found->second.get();
+  resident& kept = *found->second;
+  kept.used_at = now;
+  // The buckets learn of it when one of their grants is found void.
+  if (std::exchange(kept.rules_version, warehouses_.version()) != warehouses_.version() &&
+      warehouses_.attach(kept.stock)) {
+    kept.stock.epoch = fresh_epoch();
+    kept.dealt_to = node_number::none;
+  }
+  return &kept;
 }
 
 const stock_memory::resident* stock_memory::find(const sku_name& sku) const {
@@ -51,22 +66,42 @@ std::vector<sku_name> stock_memory::names() const {
   return all;
 }
 
-bool stock_memory::open_for(const batch_entry& each, working_set& open, steady_time now) {
+std::vector<sku_name> stock_memory::queued_skus() const {
+  std::vector<sku_name> all;
+  all.reserve(queued_.size());
+  for (const auto& [sku, lengths] : queued_) all.push_back(sku);
+  return all;
+}
+
+void stock_memory::note_queues(const resident& kept) {
+  const queue_lengths current = kept.queues
+                                    ? queue_lengths{static_cast<std::int64_t>(kept.queues->waiters.size()),
+                                                    static_cast<std::int64_t>(kept.queues->preorder_count())}
+                                    : queue_lengths{};
+  const queue_lengths before = std::exchange(queued_[kept.stock.sku], current);
+  queued_total_.waiters += current.waiters - before.waiters;
+  queued_total_.preorders += current.preorders - before.preorders;
+  if (!kept.queues) queued_.erase(kept.stock.sku);
+}
+
+bool stock_memory::open_one(const sku_name& sku, working_set& open, steady_time now) {
   if (open.skus.all().empty()) opened_.clear();
+  if (open.skus.is_open(sku)) return true;
+  resident* found = use(sku, now);
+  if (found == nullptr) return false;
+  if (found->is_damaged) {
+    open.damaged.insert(sku);
+  } else {
+    open.open(found->stock, found->queues);
+    opened_.push_back(found);
+  }
+  return true;
+}
+
+bool stock_memory::open_for(const batch_entry& each, working_set& open, steady_time now) {
   bool has_all = true;
-  for_each_sku(each, [&](const sku_name& sku) {
-    if (open.skus.is_open(sku)) return;
-    resident* found = use(sku, now);
-    if (found == nullptr) {
-      has_all = false;
-    } else if (found->is_damaged) {
-      open.damaged.insert(sku);
-    } else {
-      open.open(found->stock);
-      opened_.push_back(found);
-    }
-  });
-  for (allowance_key& key : allowances_of(each, open.sales)) {
+  for_each_sku(each, [&](const sku_name& sku) { has_all = open_one(sku, open, now) && has_all; });
+  for (allowance_key& key : allowances_of(each, open.books.sales)) {
     const auto found = allowances_.find(key);
     if (found == allowances_.end()) {
       wanted_allowances_.insert(std::move(key));
@@ -89,13 +124,15 @@ std::map<node_number, stock_news> stock_memory::close(const working_set& open, p
     // Its quota manager may have loaded it from an earlier writer, or have missed the news.
     if (sku.void_epoch() != epoch::none)
       news[peers.manager_of(name).node].invalidations.push_back({name, sku.void_epoch()});
-    if (!sku.is_changed()) continue;
-    kept.changed_at = head;
+    if (kept.queues || (!queued_.empty() && queued_.contains(name))) note_queues(kept);
+    if (sku.is_changed()) kept.changed_at = head;
+    // The offers to waiters may change though nothing that is stored does.
+    if (!sku.is_changed() && !kept.queues) continue;
     if (kept.dealt_to == node_number::none) continue;
     if (sku.is_epoch_raised()) {
       news[std::exchange(kept.dealt_to, node_number::none)].invalidations.push_back(
           {name, sku.first_epoch()});
-    } else if (portions freed = sku.freed(); !freed.empty()) {
+    } else if (portions freed = sku.news_for_buckets(); !freed.empty()) {
       news[kept.dealt_to].credits.push_back({name, kept.stock.epoch, std::move(freed)});
     }
   }
@@ -111,9 +148,13 @@ std::map<node_number, stock_news> stock_memory::close(const working_set& open, p
 std::optional<stock_memory::load> stock_memory::begin_load() {
   if (is_loading_ || (wanted_skus_.empty() && wanted_allowances_.empty())) return std::nullopt;
   is_loading_ = true;
-  return load{
+  load next{
       take_some(wanted_skus_, [&](const sku_name& sku) { return skus_.contains(sku.text()); }),
       take_some(wanted_allowances_, [&](const allowance_key& key) { return allowances_.contains(key); })};
+  for (const sku_name& sku : next.skus) {
+    if (queued_.contains(sku)) next.queues.try_emplace(sku);
+  }
+  return next;
 }
 
 stock_memory::resident& stock_memory::add(const sku_name& sku, steady_time now) {
@@ -130,7 +171,22 @@ void stock_memory::end_load(load done, steady_time now) {
     sku_stock& stock = add(sku, now).stock;
     if (found == done.stocks.found.end() || found->sku != sku) continue;
     stock.pinned_buckets = found->pinned_buckets;
+    stock.waiting = found->waiting;
     stock.warehouses = std::move(found++->warehouses);
+  }
+  for (kit& each : done.stocks.kits)
+    skus_.at(each.name.text())->stock.components = std::move(each.components);
+  for (auto& [sku, queues] : done.queues) {
+    resident& kept = *skus_.at(sku.text());
+    if (kept.can_sell() && queues && queues->fit(kept.stock)) kept.queues = std::move(queues);
+  }
+  for (const sku_name& sku : done.skus) {
+    resident& kept = *skus_.at(sku.text());
+    const auto has_queue = [](const warehouse_stock& local) { return local.queued > 0; };
+    if (kept.queues || (kept.stock.waiting == 0 && std::ranges::none_of(kept.stock.warehouses, has_queue)))
+      continue;
+    kept.stock.warehouses.clear();
+    done.stocks.damaged.push_back(sku);
   }
   for (sku_name& sku : done.stocks.damaged) {
     skus_.at(sku.text())->is_damaged = true;
@@ -150,7 +206,7 @@ bool stock_memory::evict(position checkpoint, steady_time idle_since, std::size_
     // With room to spare, so that the next few loads need no such pass.
     std::size_t excess = skus_.size() - skus_max + skus_max / 16;
     erase_if(skus_, [&](const auto& entry) {
-      const bool goes = excess > 0 && may_go(*entry.second);
+      const bool goes = excess > 0 && !entry.second->queues && may_go(*entry.second);
       excess -= goes ? 1 : 0;
       return goes;
     });

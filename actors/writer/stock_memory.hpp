@@ -22,8 +22,11 @@ namespace holdfast {
 class stock_memory {
 public:
   struct resident {
-    /// Without warehouses, the SKU does not exist.
+    /// Without warehouses, the name is a kit's or unknown.
     sku_stock stock;
+    sku_queues_ptr queues;
+    /// Of the warehouses' definitions, when the stock was last given them.
+    std::uint64_t rules_version = 0;
     bool is_damaged = false;
     /// The node whose quota manager has the present epoch, if any has.
     node_number dealt_to = node_number::none;
@@ -36,18 +39,33 @@ public:
   struct load {
     std::vector<sku_name> skus;
     std::vector<allowance_key> allowances;
+    /// Of those among the SKUs that have any.
+    std::map<sku_name, sku_queues_ptr> queues;
     stock_reading stocks;
     std::vector<units> taken;
   };
 
-  explicit stock_memory(term_token writer) : last_epoch_(static_cast<std::uint64_t>(writer)) {}
+  struct queue_lengths {
+    std::int64_t waiters = 0;
+    std::int64_t preorders = 0;
+  };
+
+  /// The SKUs that have queues are loaded at once, and stay for as long as they do.
+  stock_memory(term_token writer, const warehouse_book& warehouses, std::span<const sku_name> queued_skus);
 
   [[nodiscard]] epoch fresh_epoch();
 
-  /// Null if the SKU has to be loaded first.
+  /// Null if the SKU has to be loaded first. A change to a warehouse reaches each of its SKUs here, and ends
+  /// its epoch.
   [[nodiscard]] resident* use(const sku_name& sku, steady_time now);
   [[nodiscard]] const resident* find(const sku_name& sku) const;
   [[nodiscard]] std::vector<sku_name> names() const;
+
+  [[nodiscard]] std::vector<sku_name> queued_skus() const;
+  [[nodiscard]] queue_lengths queued() const { return queued_total_; }
+
+  /// Returns false if it has to be loaded first.
+  bool open_one(const sku_name& sku, working_set& open, steady_time now);
 
   /// Puts all that an entry needs into the working set. Returns false if some of it has to be loaded first.
   [[nodiscard]] bool open_for(const batch_entry& each, working_set& open, steady_time now);
@@ -74,7 +92,12 @@ private:
 
   resident& add(const sku_name& sku, steady_time now);
 
+  void note_queues(const resident& kept);
+
   std::uint64_t last_epoch_;
+  const warehouse_book& warehouses_;
+  std::map<sku_name, queue_lengths> queued_;
+  queue_lengths queued_total_;
   /// The keys are the residents' own names.
   boost::unordered_flat_map<std::string_view, std::unique_ptr<resident>> skus_;
   boost::unordered_flat_map<allowance_key, kept_allowance> allowances_;

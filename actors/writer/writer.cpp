@@ -23,8 +23,8 @@ writer::standing::standing(writer_term claimed, steady_time now)
       head(claimed.head),
       marked(claimed.head),
       physical_until(claimed.physical_until),
-      sales(std::move(claimed.sales)),
-      memory(token),
+      books(std::move(claimed.books)),
+      memory(token, books.warehouses, claimed.queued_skus),
       coordinators(token, claimed.swept_until),
       checkpoints(head, now) {}
 
@@ -126,10 +126,8 @@ void writer::end_term() {
     for (const waiting_reads& each : *waiting)
       peers().send(router_on(each.batch.router), reads_answered{each.batch.serial});
   }
-  for (const memory_check& each : term_->checks) {
-    peers().send(reconciler_on(each.request.reconciler),
-                 writer_checked{each.request.pass, "the writer has changed"});
-  }
+  for (const memory_check& each : term_->checks) fail_check(each.request, "the writer has changed");
+  figures().waiters = figures().preorders = 0;
   term_.reset();
 }
 
@@ -154,7 +152,7 @@ void writer::stop() {
 }
 
 void writer::grant_claims() {
-  std::erase_if(claims_, [&](const auto& pending) {
+  const std::size_t granted = std::erase_if(claims_, [&](const auto& pending) {
     const auto& [node, claim] = pending;
     if (claim.plan > plan_.plan) return false;
     std::vector<coordinator_terms::holder> ended;
@@ -166,6 +164,7 @@ void writer::grant_claims() {
     peers().send(coordinator_on(node), std::move(claimed));
     return true;
   });
+  if (granted > 0) repeat_calls();
 }
 
 void writer::depose(const coordinator_terms::holder& ended) {

@@ -12,6 +12,7 @@
 #include "holdfast/actors/writer/checkpoint_schedule.hpp"
 #include "holdfast/actors/writer/coordinator_terms.hpp"
 #include "holdfast/actors/writer/entry_queue.hpp"
+#include "holdfast/actors/writer/queue_calls.hpp"
 #include "holdfast/actors/writer/stock_memory.hpp"
 
 namespace holdfast {
@@ -54,8 +55,9 @@ private:
     position marked;
     bool is_mark_due = false;
     instant physical_until;
-    sale_book sales;
+    definition_books books;
     stock_memory memory;
+    queue_calls calls;
     coordinator_terms coordinators;
     checkpoint_schedule checkpoints;
     entry_queue entries;
@@ -108,11 +110,20 @@ private:
   void deal_skus();
   void check_waits();
 
+  // queues.cpp: getting waiters and pre-orders their units.
+  void open_reviewed(working_set& open, steady_time now);
+  void follow_queues(const working_set& open, std::span<batch_entry* const> entries);
+  void review_all_queues();
+  void call_queues();
+  void repeat_calls();
+  void watch_quota_ends();
+
   // checks.cpp: checkpoints, eviction, and the reconciler's questions.
   void keep_up();
   void checkpoint();
   void note_outage(std::string_view what, const std::string& cause);
   void on_check(const check_writer& request);
+  void fail_check(const check_writer& request, const std::string& cause);
   void check_memory();
   void tell_unsold(const read_unsold& request);
 
@@ -129,7 +140,7 @@ private:
   std::map<node_number, load_skus> loads_;
 
   struct {
-    alarm waits, upkeep;
+    alarm waits, upkeep, calls, quota_ends;
   } alarms_;
 
   /// Present once the node is stopping, and emptied when it has been taken up.

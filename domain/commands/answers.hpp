@@ -41,6 +41,9 @@ struct movement {
   std::optional<std::string> reason;
   cause why = cause::reserve;
   std::optional<key_name> key;
+  std::optional<channel_name> channel;
+  /// The time that the caller gave, or else `at`.
+  instant happened_at;
 };
 
 struct movement_page {
@@ -55,6 +58,27 @@ struct reservation_page {
   std::optional<bookmark> next;
 };
 
+struct reservation_events {
+  std::vector<event> items;
+  std::optional<bookmark> next;
+};
+
+template <class Definition>
+struct definition_page {
+  std::vector<Definition> items;
+  std::optional<decltype(Definition::name)> next;
+};
+
+struct expected_delivery {
+  warehouse_name warehouse;
+  delivery expected;
+};
+
+/// By date, undated last.
+struct delivery_list {
+  std::vector<expected_delivery> items;
+};
+
 /// A SKU's figures, and as of the same moment its movements, newest first.
 struct stock_history {
   stock_report stock;
@@ -65,7 +89,8 @@ struct shortfall_report {
   sku_name sku;
   warehouse_name warehouse;
   units missing = 0;
-  /// Carts, then unpaid orders, then paid ones, newest first, until they cover what is missing.
+  /// Carts, then unpaid orders, then paid ones, newest first, until they cover what is missing from the
+  /// shelf. Then the newest pre-orders, until they cover what the deliveries lack.
   std::vector<reservation_id> at_risk;
   /// False if some of them lie too far back in the SKU's history to be found.
   bool is_complete = true;
@@ -135,8 +160,11 @@ struct metrics_text {
 };
 
 /// An answer travels between nodes under its place in this list, so only append.
-using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page,
-                            stock_history, shortfall_page, sku_stock, count_results, sale, reconciliation,
-                            node_status, event_page, subscriber_list, sku_activity, metrics_text>;
+using answer =
+    std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page, stock_history,
+                 shortfall_page, sku_stock, count_results, sale, reconciliation, node_status, event_page,
+                 subscriber_list, sku_activity, metrics_text, warehouse_definition,
+                 definition_page<warehouse_definition>, kit, definition_page<kit>, delivery_list,
+                 reservation_events, definition_page<sale>, availability_list, availability_page>;
 
 }  // namespace holdfast

@@ -19,6 +19,12 @@ void keep_own(event_page& page, const channel_name& channel) {
   });
 }
 
+void keep_own(reservation_events& page, const channel_name& channel) {
+  std::erase_if(page.items, [&](const event& change) {
+    return std::get<reservation>(change.subject).channel != channel;
+  });
+}
+
 template <class Answer>
 constexpr bool can_be_filtered = requires(Answer page, channel_name channel) {
   keep_own(page, channel);
@@ -64,6 +70,12 @@ std::optional<problem> scope_to_channel(command& request, const principal* by) {
 
 void scope_to_channel(answer& reply, const principal* by) {
   if (by == nullptr || !by->channel) return;
+  if (const auto* history = std::get_if<reservation_events>(&reply);
+      history != nullptr && !history->items.empty()) {
+    if (auto refused = check_reach(std::get<reservation>(history->items.front().subject), by))
+      reply = std::move(*refused);
+    return;
+  }
   std::visit(
       [&]<class Answer>(Answer& page) {
         if constexpr (can_be_filtered<Answer>) keep_own(page, *by->channel);

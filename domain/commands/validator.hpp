@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "holdfast/domain/problem.hpp"
 
@@ -31,6 +33,15 @@ public:
   template <class Tag>
   void name(std::string_view field, const std::optional<holdfast::name<Tag>>& value) {
     if (value) name_text(field, value->text());
+  }
+
+  /// Also sorts them, and drops repeats.
+  template <class Tag>
+  void name_set(std::string_view field, std::vector<holdfast::name<Tag>>& values, std::size_t most) {
+    if (values.size() > most) return count(fmt::format("values of {}", field), values.size(), most);
+    for (const auto& each : values) name(field, each);
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
   }
 
   /// UTF-8 without control characters. Unlike a name, it may be empty.

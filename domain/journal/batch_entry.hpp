@@ -6,15 +6,18 @@
 #include <variant>
 #include <vector>
 
+#include <boost/mp11/algorithm.hpp>
+
 #include "holdfast/domain/commands/answers.hpp"
 #include "holdfast/domain/commands/commands.hpp"
 #include "holdfast/domain/stock/allocation.hpp"
 
 namespace holdfast {
 
-/// What the ledger remembers under a key: nothing, a reservation as it stands, or a stock call.
-using record =
-    std::variant<std::monostate, reservation, adjust, set_policy, count_stock, transfer_stock, move_quota>;
+/// What the ledger remembers under a key: nothing, a reservation as it stands, a stock call, or a
+/// change of a definition.
+using record = std::variant<std::monostate, reservation, adjust, set_policy, count_stock, transfer_stock,
+                            move_quota, set_delivery, definition_change>;
 
 struct stored_record {
   record subject;
@@ -47,31 +50,47 @@ namespace change {
 struct confirm {
   /// Without one, the answer is the reservation.
   std::optional<problem> refusal;
+  /// A warehouse that the refusal is about. If no such warehouse is known, that is the better answer.
+  std::optional<warehouse_name> doubted;
 };
 
-/// Takes units off a reservation's lines: held ones, or for a return, shipped ones.
+/// Takes units off a reservation's lines: held ones or, for a return or a voided parcel, shipped ones.
 struct removal {
   cause why = cause::cancel;
   /// For each line.
   std::vector<units> quantities;
   std::optional<step_mark> mark;
-  /// With an edit: how much of what each line keeps is now asked for by name.
+  /// For each line: how much the step asks of that warehouse by name. An edit keeps those units.
   std::vector<units> named;
-  std::optional<instant> shipped_at;
+  /// When it physically happened.
+  std::optional<instant> at;
   std::optional<warehouse_name> returned_to;
+  /// Whether the mark is that of a whole shipment, and not yet a step's.
+  bool is_mark_provisional = false;
 };
 
 /// Takes units. Unless every request has a grant, it only asks whether the units are really too few.
 struct take {
-  /// The reservation to be, without the lines that are requested.
+  /// The reservation to be, without lines.
   reservation draft;
   std::vector<sku_request> requests;
-  /// `reserve`, `already_sold`, `late_pay` or `edit`.
+  /// `reserve`, `already_sold`, `late_pay`, `edit` or `reopen`.
   cause why = cause::reserve;
-  /// What an edit gives up in exchange.
+  /// Whether the command itself gave the list of warehouses, whose names must then be known.
+  bool has_new_warehouses = false;
+  /// What an edit gives up in exchange. The reservation keeps all else that it has.
   std::shared_ptr<const removal> exchange;
-  /// When a late payment came. Holds that were due by then must end before it can be refused.
-  instant paid_at;
+  /// Holds that were due by then must end before a late payment can be refused.
+  instant decided_at;
+  /// How long to wait for the units, rather than be refused.
+  millis wait{};
+
+  /// A bucket knows one SKU's shelves. Only the writer sees several SKUs at once, and the deliveries.
+  [[nodiscard]] bool needs_grants() const {
+    const sourcing& source = draft.details->source;
+    return !requests.empty() && !source.preorder &&
+           !(source.one_warehouse && !exchange && requests.size() > 1);
+  }
 };
 
 /// Changes the reservation's state or deadline. What it holds stays held.
@@ -100,8 +119,23 @@ struct report {
   std::optional<count_stock> count;
 };
 
+struct define {
+  /// For a deletion, its subject has only the name.
+  definition_change wanted;
+  /// Then it only reads the definition, and `wanted` is what the first call stored.
+  bool is_repeat = false;
+};
+
 using any = std::variant<confirm, take, step, removal, early_cancel, report, adjust, count, transfer_stock,
-                         move_quota, set_policy, put_sale, delete_sale>;
+                         move_quota, set_policy, set_delivery, define>;
+
+/// Whether it may end a SKU's epoch. A kind that is not listed is taken to.
+[[nodiscard]] inline bool may_void_grants(const any& action) {
+  using harmless = boost::mp11::mp_list<confirm, take, step, removal, early_cancel, report>;
+  return std::visit(
+      []<class Change>(const Change& /*each*/) { return !boost::mp11::mp_contains<harmless, Change>::value; },
+      action);
+}
 
 }  // namespace change
 
@@ -114,10 +148,13 @@ enum class verdict : std::uint8_t {
   take_again,
   /// The units are there, but a SKU's epoch was raised after its grant.
   overtaken,
-  /// A late payment lacks units, but some node has yet to expire the holds that were due before it.
+  /// It lacks units, but it is too soon to tell: some node has yet to expire the holds that were due before a
+  /// late payment, or a long wait-list is being served.
   too_early,
   /// The `reply` names a SKU whose rows in the ledger are damaged.
   damaged,
+  /// The entry's `kits` were not as assumed, and now are as they are defined.
+  kits_differ,
 };
 
 /// One command's way through one commit.
@@ -134,6 +171,10 @@ struct batch_entry {
   position stored_at = 0;
   /// The coordinator's own, to find the command again.
   std::uint64_t ticket = 0;
+  /// The definitions that the action relies on.
+  std::vector<kit> kits;
+  /// Set by the commit, if the reservation has passed to another customer.
+  bool has_new_customer = false;
 };
 
 }  // namespace holdfast

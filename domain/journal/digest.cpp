@@ -12,7 +12,7 @@ enum seed : std::uint64_t {
   reservation_seed = 1,
   change_seed,
   sku_seed,
-  sale_seed,
+  definition_seed,
   line_seed,
   checksum_seed,
   customer_seed
@@ -41,6 +41,17 @@ std::uint64_t hash_of_lines(const std::vector<request_line>& lines) {
   return hash;
 }
 
+std::uint64_t chain(std::uint64_t so_far, const std::vector<warehouse_name>& names) {
+  for (const warehouse_name& each : names) so_far = chain(so_far, each.text());
+  return so_far;
+}
+
+/// A step without a time has the mark that it had before steps took one.
+step_mark dated(step_mark mark, const std::optional<instant>& at) {
+  if (at) mark.fingerprint = chain(mark.fingerprint, at->time_since_epoch().count());
+  return mark;
+}
+
 step_mark mark_step(std::string_view kind, const step_lines& part, const auto& detail) {
   return {part.id, chain(chain(hash_of_lines(part.lines), kind), detail)};
 }
@@ -52,17 +63,22 @@ digest digest_of(const customer_id& customer) {
 }
 
 step_mark mark_of(const ship& request) {
-  return mark_step("ship", request.part.value(),
+  return mark_step("ship", request.part ? *request.part : step_lines{request.parcel.value()},
                    request.at.value_or(instant::min()).time_since_epoch().count());
 }
 
 step_mark mark_of(const cancel& request) {
-  return mark_step(request.restock ? "cancel" : "write off", request.part.value(),
-                   std::int64_t{request.refund ? 1 : 0});
+  return dated(mark_step(request.restock ? "cancel" : "write off", request.part.value(),
+                         std::int64_t{request.refund ? 1 : 0}),
+               request.at);
 }
 
 step_mark mark_of(const return_goods& request) {
-  return mark_step(request.restock ? "return" : "scrap", request.part, request.warehouse);
+  return dated(mark_step(request.restock ? "return" : "scrap", request.part, request.warehouse), request.at);
+}
+
+step_mark mark_of(const unship& request) {
+  return mark_step("unship", request.part, std::int64_t{0});
 }
 
 step_mark mark_of(const edit& request) {
@@ -85,8 +101,8 @@ digest digest_of(const sku_name& sku) {
   return chain(sku_seed, sku.text());
 }
 
-digest digest_of(const sale_name& sale) {
-  return chain(sale_seed, sale.text());
+digest digest_of(const definition_key& key) {
+  return chain(chain(chain(definition_seed, static_cast<std::int64_t>(key.kind)), key.name), key.id.text());
 }
 
 std::uint64_t fingerprint_of(const reserve& request) {
@@ -94,7 +110,22 @@ std::uint64_t fingerprint_of(const reserve& request) {
   if (request.already_sold) hash = chain(hash, "already sold");
   hash = chain(hash, static_cast<std::int64_t>(request.state));
   hash = chain(chain(hash, request.channel), request.customer);
+  if (!request.warehouses.empty()) hash = chain(chain(hash, "warehouses"), request.warehouses);
+  if (request.one_warehouse) hash = chain(hash, "one warehouse");
+  if (request.preorder) hash = chain(hash, "preorder");
+  if (request.wait) hash = chain(chain(hash, "wait"), request.wait->count());
   return chain(hash, request.ttl.value_or(millis{0}).count());
+}
+
+std::uint64_t fingerprint_of(const put_cart& request) {
+  std::uint64_t hash = chain(hash_of_lines(request.lines), "put");
+  hash =
+      chain(chain(chain(hash, request.channel), request.customer), request.ttl.value_or(millis{0}).count());
+  if (request.warehouses) hash = chain(chain(hash, "warehouses"), *request.warehouses);
+  for (const std::optional<bool> flag :
+       {request.one_warehouse, request.preorder, std::optional{request.reopen}})
+    hash = chain(hash, std::int64_t{!flag ? 0 : *flag ? 1 : 2});
+  return hash;
 }
 
 std::uint64_t checksum_of(std::string_view bytes) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "holdfast/domain/queues/queue_place.hpp"
 #include "holdfast/domain/stock/stock.hpp"
 
 namespace holdfast {
@@ -17,11 +18,31 @@ struct stock_settings {
   std::optional<std::int64_t> priority;
   std::optional<instant> counted_at;
   std::vector<quota> quotas;
+  std::optional<units> low_at;
+  units queued = 0;
+  std::vector<delivery> deliveries;
 };
 
 struct bucket_pin {
   sku_name sku;
   int buckets = 0;
+};
+
+struct wait_total {
+  sku_name sku;
+  units waiting = 0;
+};
+
+struct warehouse_tally {
+  warehouse_name warehouse;
+  std::int64_t skus_in_stock = 0;
+};
+
+template <class Definition>
+struct redefinition {
+  decltype(Definition::name) name;
+  /// Absent if it was deleted.
+  std::optional<Definition> rules;
 };
 
 struct allowance_use {
@@ -36,11 +57,18 @@ struct commit_effects {
   std::vector<stock_settings> stocks;
   std::vector<bucket_pin> pins;
   std::vector<allowance_use> allowances;
-  std::vector<sale> sales_set;
-  std::vector<sale_name> sales_removed;
+  std::vector<wait_total> waits;
+  std::vector<warehouse_tally> tallies;
+  // Of several under one key, the last counts.
+  std::vector<queue_place> places;
+  std::vector<redefinition<sale>> sales;
+  std::vector<redefinition<warehouse_definition>> warehouses;
+  /// One that was deleted has no components.
+  std::vector<kit> kits;
 
   [[nodiscard]] bool is_empty() const {
-    return stocks.empty() && pins.empty() && allowances.empty() && sales_set.empty() && sales_removed.empty();
+    return stocks.empty() && pins.empty() && allowances.empty() && waits.empty() && tallies.empty() &&
+           places.empty() && sales.empty() && warehouses.empty() && kits.empty();
   }
 };
 

@@ -26,7 +26,8 @@ struct event {
   cause why = cause::reserve;
   std::optional<key_name> key;
   /// A reservation is as the change left it.
-  std::variant<reservation, adjust, count_stock, transfer_stock, move_quota, set_policy, stock_signal>
+  std::variant<reservation, adjust, count_stock, transfer_stock, move_quota, set_policy, stock_signal,
+               set_delivery, definition_change>
       subject;
   /// With a count: what it added to `on_hand`.
   units delta = 0;
@@ -40,7 +41,7 @@ struct event_page {
 /// Such as "holdfast.reservation.paid". A type is named after a state only if the reservation entered it.
 [[nodiscard]] std::string_view type_of(const event& change);
 
-/// The reservation's id, or the SKU.
+/// The reservation's id, the SKU, or the definition's name.
 [[nodiscard]] const std::string& subject_of(const event& change);
 
 /// Whether `pattern` is the type, or the start of it followed by a star.

@@ -15,6 +15,10 @@ record_key to_key(std::tuple<const name<Tag>&> parts) {
   return std::get<0>(parts);
 }
 
+record_key to_key(definition_key key) {
+  return key;
+}
+
 record_key to_key(no_key /*parts*/) {
   broken_invariant("the command has a key", __FILE__, __LINE__);
 }
@@ -23,6 +27,10 @@ record_key to_key(no_key /*parts*/) {
 template <class... Parts>
 std::optional<digest> to_digest(std::tuple<const Parts&...> parts) {
   return digest_of(std::get<const Parts&>(parts)...);
+}
+
+std::optional<digest> to_digest(const definition_key& key) {
+  return digest_of(key);
 }
 
 std::optional<digest> to_digest(no_key /*parts*/) {

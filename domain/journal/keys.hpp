@@ -16,7 +16,7 @@ struct change_key {
 };
 
 /// What a command is about. Commands on one key are applied in the order in which they arrived.
-using record_key = std::variant<reservation_id, change_key, sale_name>;
+using record_key = std::variant<reservation_id, change_key, definition_key>;
 
 /// The command must have a key: only queries, which no coordinator sees, have none.
 [[nodiscard]] record_key key_of(const command& request);

@@ -3,29 +3,42 @@
 #include <algorithm>
 
 #include "holdfast/base/overloaded.hpp"
+#include "holdfast/domain/definitions/definition_changes.hpp"
+#include "holdfast/domain/reservations/holding.hpp"
+#include "holdfast/domain/reservations/queueing.hpp"
 #include "holdfast/domain/reservations/removals.hpp"
 #include "holdfast/domain/reservations/taking.hpp"
-#include "holdfast/domain/sales/sale_changes.hpp"
 #include "holdfast/domain/stock/stock_calls.hpp"
 
 namespace holdfast {
 namespace {
+
+bool has_place_of(const open_sku* sku, const wait_terms& terms) {
+  return sku != nullptr && sku->queues() != nullptr && sku->queues()->waiters.place_of(terms.ticket) > 0;
+}
 
 /// A SKU of the entry whose rows have been damaged: it is marked so, or lacks what the stored record has.
 const sku_name* find_damage(const working_set& open, const batch_entry& each) {
   const sku_name* found = nullptr;
   if (!open.damaged.empty())
     for_each_sku(each, [&](const sku_name& sku) { found = open.damaged.contains(sku) ? &sku : found; });
-  if (found != nullptr || std::holds_alternative<change::confirm>(each.action)) return found;
-
+  if (found != nullptr) return found;
   if (const auto* repeat = std::get_if<change::report>(&each.action))
     return open.skus.contains(repeat->sku) ? nullptr : &repeat->sku;
   const auto* hold = std::get_if<reservation>(&each.subject);
   if (hold == nullptr) return nullptr;
+  if (hold->state == hold_state::waiting) {
+    const wait_terms& terms = hold->details->wait.value();
+    return has_place_of(open.skus.find(terms.sku), terms) ? nullptr : &terms.sku;
+  }
+  if (std::holds_alternative<change::confirm>(each.action) && !hold->has_preordered()) return nullptr;
   for (const reservation_line& line : hold->lines) {
     const open_sku* sku = open.skus.find(line.sku);
     const warehouse_stock* local = sku != nullptr ? sku->find(line.warehouse) : nullptr;
-    if (local == nullptr || local->level.held_in(account_of(hold->state)) < line.held) return &line.sku;
+    if (local == nullptr || local->level.held_in(account_of(hold->state)) < line.held ||
+        (line.preordered > 0 && sku->queues() == nullptr)) {
+      return &line.sku;
+    }
   }
   return nullptr;
 }
@@ -38,17 +51,53 @@ bool is_refused_for_damage(const working_set& open, batch_entry& each) {
   return true;
 }
 
+/// Corrects the kits that the entry relies on, and adds those that it took for stocked SKUs.
+bool were_kits_mistaken(const working_set& open, batch_entry& each) {
+  bool is_mistaken = false;
+  for (kit& assumed : each.kits) {
+    if (assumed.components == open.components_of(assumed.name)) continue;
+    assumed.components = open.components_of(assumed.name);
+    is_mistaken = true;
+  }
+  if (const auto* take = std::get_if<change::take>(&each.action)) {
+    for (const sku_request& part : take->requests) {
+      if (!part.granted.parts.empty() || open.components_of(part.sku).empty()) continue;
+      each.kits.push_back({part.sku, open.components_of(part.sku)});
+      is_mistaken = true;
+    }
+  }
+  if (is_mistaken) each.outcome = verdict::kits_differ;
+  return is_mistaken;
+}
+
+/// Whether what the entry asks for was decided on things as they are. If not, it has its verdict.
+bool is_up_to_date(working_set& open, batch_entry& each) {
+  return !is_refused_for_damage(open, each) && !collect_due_units(open, each) &&
+         !were_kits_mistaken(open, each);
+}
+
+bool has_preordered(const batch_entry& each) {
+  const auto* hold = std::get_if<reservation>(&each.subject);
+  return hold != nullptr && hold->has_preordered();
+}
+
+/// Applies a rule that returns whether the entry has its verdict, and keeps the queues in step with it.
+bool apply(working_set& open, batch_entry& each, bool (*rule)(working_set&, batch_entry&)) {
+  const bool had_preordered = has_preordered(each);
+  const bool is_done = rule(open, each);
+  if (each.outcome == verdict::changed && (had_preordered || has_preordered(each)))
+    follow_preorders(open, each);
+  return is_done;
+}
+
 void post_step(working_set& open, batch_entry& each, const change::step& step) {
   auto& hold = std::get<reservation>(each.subject);
-  const account source = account_of(hold.state);
-  const account target = account_of(step.to);
-  for (const reservation_line& line : hold.lines) {
-    if (line.held == 0 || source == target) continue;
-    open.skus.at(line.sku).change(line.warehouse).level.move(source, target, line.held);
-    open.note(each, step.why, line.sku, line.warehouse, source, target, line.held);
+  if (std::optional<problem> refused = step.why == cause::order ? check_checkout(open, hold) : std::nullopt) {
+    each.reply = std::move(*refused);
+    return;
   }
+  move_holdings(open, each, step.why, step.to);
   open.note_unless_moved(each, step.why);
-  hold.state = step.to;
   hold.expires_at = step.expires_at;
   each.outcome = verdict::changed;
 }
@@ -59,30 +108,34 @@ void post_early_cancel(working_set& open, batch_entry& each, const change::early
   open.note_unless_moved(each, cause::early_cancel);
 }
 
+void post_confirm(const working_set& open, change::confirm& known) {
+  if (auto refused = known.doubted ? open.books.warehouses.check_known(*known.doubted) : std::nullopt)
+    known.refusal = std::move(refused);
+}
+
 /// A kind of change that has no rule here does not compile.
-void post_other(working_set& open, batch_entry& each) {
+bool post_other(working_set& open, batch_entry& each) {
+  if (auto* known = std::get_if<change::confirm>(&each.action)) post_confirm(open, *known);
   std::visit(overloaded{[](const change::confirm& /*read*/) {}, [](const change::take& /*posted first*/) {},
                         [&](const change::step& step) { post_step(open, each, step); },
                         [&](const change::removal& cut) { post_removal(open, each, cut); },
                         [&](const change::early_cancel& early) { post_early_cancel(open, each, early); },
-                        [&](const put_sale& call) { post_sale_change(open, each, call); },
-                        [&](const delete_sale& call) { post_sale_change(open, each, call); },
+                        [&](const change::define& call) { post_definition(open, each, call); },
                         [&](const auto& call) { post_stock_call(open, each, call); }},
-             each.action);
+             std::as_const(each.action));
+  return true;
 }
 
-/// A sale may change, so its own entries come after all that were judged by it.
-bool is_sale_change(const batch_entry& each) {
-  return std::holds_alternative<put_sale>(each.action) || std::holds_alternative<delete_sale>(each.action);
+/// A waiter's read may collect its offer, which should not wait for the changes that would shuffle the
+/// offers.
+bool is_waiter_asking(const batch_entry& each) {
+  const auto* hold = std::get_if<reservation>(&each.subject);
+  return hold != nullptr && hold->state == hold_state::waiting &&
+         std::holds_alternative<change::confirm>(each.action);
 }
 
-void conclude(working_set& open) {
-  for (const open_sku& sku : open.skus.all()) {
-    if (!sku.is_changed()) continue;
-    sku.check_invariants();
-    sku.find_signals(open.signals);
-    sku.find_effects(open.effects);
-  }
+void conclude_stock(working_set& open) {
+  for (open_sku& sku : open.skus.all()) sku.conclude(open.signals, open.effects, open.books.warehouses);
   std::ranges::stable_sort(open.signals, {},
                            [](const signal_row& row) -> const sku_name& { return row.signal.sku; });
   for (const auto& [key, used] : open.allowances) {
@@ -95,26 +148,34 @@ void conclude(working_set& open) {
 void post(working_set& open, std::span<batch_entry* const> entries) {
   std::vector<batch_entry*> unfilled;
   std::vector<batch_entry*> others;
-  std::vector<batch_entry*> sale_changes;
+  std::vector<batch_entry*> definitions;
   open.journal.reserve(entries.size());
   for (batch_entry* each : entries) {
     each->outcome = verdict::answered;
-    if (!std::holds_alternative<change::take>(each->action)) {
-      (is_sale_change(*each) ? sale_changes : others).push_back(each);
-    } else if (!is_refused_for_damage(open, *each) && !take_granted(open, *each)) {
-      unfilled.push_back(each);
+    each->has_new_customer = false;
+    if (std::holds_alternative<change::take>(each->action)) {
+      if (is_up_to_date(open, *each) && !apply(open, *each, take_granted)) unfilled.push_back(each);
+    } else if (is_waiter_asking(*each)) {
+      is_up_to_date(open, *each);
+    } else {
+      (std::holds_alternative<change::define>(each->action) ? definitions : others).push_back(each);
     }
   }
   const auto post_all = [&](const std::vector<batch_entry*>& group) {
     for (batch_entry* each : group) {
-      if (!is_refused_for_damage(open, *each)) post_other(open, *each);
+      if (is_up_to_date(open, *each)) apply(open, *each, post_other);
     }
   };
-  std::erase_if(unfilled, [&](batch_entry* each) { return judge_unfilled(open, *each); });
+  // Another entry's edit may have served its pre-orders meanwhile.
+  std::erase_if(unfilled, [&](batch_entry* each) {
+    return collect_due_units(open, *each) || apply(open, *each, judge_unfilled);
+  });
   post_all(others);
-  for (batch_entry* each : unfilled) take_by_force(open, *each);
-  post_all(sale_changes);
-  conclude(open);
+  for (batch_entry* each : unfilled) apply(open, *each, take_by_force);
+  conclude_stock(open);
+  // These come after all that were judged by the definitions as they stood.
+  post_all(definitions);
+  for (batch_entry* each : entries) note_place(open, *each);
 }
 
 }  // namespace holdfast

@@ -5,8 +5,8 @@
 namespace holdfast {
 
 void working_set::note(batch_entry& each, cause why, const sku_name& sku, const warehouse_name& warehouse,
-                       account source, account target, units quantity) {
-  if (quantity != 0) journal.push_back({&each, why, source, target, quantity, sku, warehouse});
+                       account source, account target, units quantity, std::optional<instant> happened_at) {
+  if (quantity != 0) journal.push_back({&each, why, source, target, quantity, sku, warehouse, happened_at});
 }
 
 void working_set::note_physical(batch_entry& each, cause why, const sku_name& sku, warehouse_stock& local,
@@ -34,22 +34,27 @@ units working_set::moved_after(const count_stock& call) const {
   return sum;
 }
 
-std::optional<problem> working_set::check_room(const sku_name& sku, const warehouse_name& warehouse) const {
-  const open_sku* found = skus.find(sku);
-  return found != nullptr ? found->stock().check_room(warehouse) : std::nullopt;
+std::optional<problem> working_set::check_past(const std::optional<instant>& at) const {
+  if (at <= now + clock_lead_max) return std::nullopt;
+  return refusal(problem_code::invalid, "at is in the future: it is {} now", format_time(now));
 }
 
 std::vector<allowance_key> allowances_of(const batch_entry& each, const sale_book& sales) {
   std::vector<allowance_key> keys;
   if (std::holds_alternative<change::confirm>(each.action)) return keys;
+  const auto* hold = std::get_if<reservation>(&each.subject);
   if (const auto* take = std::get_if<change::take>(&each.action); take != nullptr && take->draft.customer) {
-    for (const sku_request& part : take->requests) {
-      for (const sale& rules : sales.of(part.sku)) {
-        if (rules.governs(take->draft.channel)) keys.emplace_back(rules.serial, *take->draft.customer);
+    const auto add = [&](const sku_name& sku) {
+      for (const sale_ptr& rules : sales.of(sku)) {
+        if (rules->governs(take->draft.channel)) keys.emplace_back(rules->serial, *take->draft.customer);
       }
+    };
+    for (const sku_request& part : take->requests) add(part.sku);
+    if (take->exchange && hold->customer != take->draft.customer) {
+      for (const reservation_line& line : hold->lines) add(line.sku);
     }
   }
-  if (const auto* hold = std::get_if<reservation>(&each.subject)) {
+  if (hold != nullptr) {
     for (const sale_charge& charge : hold->charges) keys.emplace_back(charge.serial, hold->customer.value());
   }
   return keys;

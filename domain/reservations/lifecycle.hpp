@@ -1,7 +1,6 @@
 #pragma once
 
-#include "holdfast/domain/journal/batch_entry.hpp"
-#include "holdfast/domain/reservations/hold_defaults.hpp"
+#include "holdfast/domain/reservations/rulings.hpp"
 
 namespace holdfast {
 
@@ -10,7 +9,6 @@ namespace holdfast {
 /// A command is decided again after each change to its reservation, until it has nothing left to change. A
 /// first try and a retry therefore end in the same decision, and get the same answer. An overdue hold is
 /// expired before anything else is done with it.
-[[nodiscard]] change::any decide(const command& request, const record& subject, instant now,
-                                 const hold_defaults& defaults, const principal* by = nullptr);
+[[nodiscard]] change::any decide(const command& request, const record& subject, const circumstances& at);
 
 }  // namespace holdfast

@@ -6,13 +6,26 @@
 namespace holdfast {
 namespace {
 
+units held_in(const reservation_line& line) {
+  return line.held;
+}
+
+units on_shelf_of(const reservation_line& line) {
+  return line.held - line.preordered;
+}
+
+units out_of(const reservation_line& line) {
+  return line.shipped - line.returned;
+}
+
 /// Hands out what a reservation's lines have to spare.
 class line_supply {
 public:
-  line_supply(const reservation& hold, bool is_return) : hold_(hold), named(hold.lines.size()) {
+  line_supply(const reservation& hold, units (*to_spare)(const reservation_line&))
+      : hold_(hold), named(hold.lines.size()) {
     for (const reservation_line& line : hold.lines) {
       first_of_.try_emplace(line.sku, left.size());
-      left.push_back(is_return ? line.shipped - line.returned : line.held);
+      left.push_back(to_spare(line));
     }
   }
 
@@ -75,35 +88,40 @@ change::removal remove_all(const reservation& hold, cause why) {
 
 change::any remove_part(const reservation& hold, const std::vector<request_line>& lines,
                         change::removal cut) {
-  const bool is_return = cut.why == cause::restock || cut.why == cause::scrap;
-  line_supply supply{hold, is_return};
-  cut.quantities = supply.left;
-  if (const std::vector<request_line> missing = supply.serve(lines); !missing.empty()) {
-    const request_line& first = missing.front();
-    return change::confirm{refusal(problem_code::too_many,
-                                   "that is {} more of '{}' than the reservation '{}' {}{}", first.quantity,
-                                   first.sku, hold.id, is_return ? "has shipped and not had back" : "holds",
-                                   first.warehouse ? fmt::format(" in '{}'", *first.warehouse) : "")};
-  }
-  std::ranges::transform(cut.quantities, supply.left, cut.quantities.begin(), std::minus{});
-  return cut;
+  const bool is_return = cut.why == cause::restock || cut.why == cause::scrap || cut.why == cause::unship;
+  const auto fill = [&](units (*to_spare)(const reservation_line&)) {
+    line_supply supply{hold, to_spare};
+    cut.quantities = supply.left;
+    std::vector<request_line> missing = supply.serve(lines);
+    std::ranges::transform(cut.quantities, supply.left, cut.quantities.begin(), std::minus{});
+    cut.named = std::move(supply.named);
+    return missing;
+  };
+  // A shipment that needs pre-ordered units too is refused when it is posted.
+  if (cut.why == cause::ship && hold.has_preordered() && fill(on_shelf_of).empty()) return cut;
+  const std::vector<request_line> missing = fill(is_return ? out_of : held_in);
+  if (missing.empty()) return cut;
+  const request_line& first = missing.front();
+  return change::confirm{
+      refusal(problem_code::too_many, "that is {} more of '{}' than the reservation '{}' {}{}",
+              first.quantity, first.sku, hold.id, is_return ? "has shipped and not had back" : "holds",
+              first.warehouse ? fmt::format(" in '{}'", *first.warehouse) : ""),
+      first.warehouse};
 }
 
-change::any plan_edit(const reservation& hold, const std::vector<request_line>& lines, step_mark mark) {
-  line_supply supply{hold, false};
-  std::map<sku_name, demand> wanted;
-  for (const request_line& line : supply.serve(lines)) {
-    demand& more = wanted.try_emplace(line.sku, demand{hold.channel}).first->second;
-    line.warehouse ? more.named.push_back({*line.warehouse, line.quantity})
-                   : void(more.anywhere = line.quantity);
-  }
-  change::removal cut{cause::edit, supply.left, std::move(mark), supply.named};
-  if (wanted.empty()) return cut;
-
-  change::take take{hold, {}, cause::edit, std::make_shared<const change::removal>(std::move(cut))};
-  for (const auto& [sku, more] : wanted)
-    take.requests.push_back({sku, more, {}, std::min(more.total(), supply.left_of(sku))});
-  return take;
+change::any plan_edit(const reservation& hold, change::take take, const stocked_lines& wanted,
+                      std::optional<step_mark> mark) {
+  if (wanted.refused()) return change::confirm{wanted.refused()};
+  if (take.draft.details->kits != wanted.kits()) take.draft.details.change().kits = wanted.kits();
+  line_supply supply{hold, held_in};
+  std::vector<request_line> more = supply.serve(wanted.lines());
+  std::ranges::stable_sort(more, {}, &request_line::sku);
+  request_lines(take, more);
+  for (sku_request& part : take.requests)
+    part.relocated = std::min(part.wanted.total(), supply.left_of(part.sku));
+  take.exchange = std::make_shared<const change::removal>(
+      change::removal{cause::edit, supply.left, std::move(mark), supply.named});
+  return unless_too_wide(std::move(take));
 }
 
 }  // namespace holdfast

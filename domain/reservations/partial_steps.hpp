@@ -1,6 +1,6 @@
 #pragma once
 
-#include "holdfast/domain/journal/batch_entry.hpp"
+#include "holdfast/domain/reservations/rulings.hpp"
 
 namespace holdfast {
 
@@ -13,8 +13,8 @@ namespace holdfast {
 [[nodiscard]] change::any remove_part(const reservation& hold, const std::vector<request_line>& lines,
                                       change::removal cut);
 
-/// Keeps every held unit that `lines` can use, gives up the others, and requests the difference.
-[[nodiscard]] change::any plan_edit(const reservation& hold, const std::vector<request_line>& lines,
-                                    step_mark mark);
+/// Keeps every held unit that `wanted` can use, gives up the others, and requests the difference.
+[[nodiscard]] change::any plan_edit(const reservation& hold, change::take take, const stocked_lines& wanted,
+                                    std::optional<step_mark> mark);
 
 }  // namespace holdfast

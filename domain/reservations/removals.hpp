@@ -4,11 +4,10 @@
 
 namespace holdfast {
 
-/// Posts an expiry, a cancel, a shipment, a return, or an edit that takes nothing new.
+/// Posts an expiry, a cancel, a shipment, a voided parcel or a return.
 void post_removal(working_set& open, batch_entry& each, const change::removal& cut);
 
-/// The part of an edit that gives units up. `requests` are what it takes in exchange.
-void give_up_for_edit(working_set& open, batch_entry& each, const change::removal& cut,
-                      std::span<const sku_request> requests);
+/// The part of an edit that gives units up.
+void give_up_for_edit(working_set& open, batch_entry& each, const change::take& take);
 
 }  // namespace holdfast

@@ -5,8 +5,8 @@
 namespace holdfast {
 namespace {
 
-constexpr enum_names<hold_state, 7> state_names{
-    {"cart", "ordered", "paid", "shipped", "expired", "cancelled", "refund_due"}};
+constexpr enum_names<hold_state, 8> state_names{
+    {"cart", "ordered", "paid", "shipped", "expired", "cancelled", "refund_due", "waiting"}};
 
 }  // namespace
 

@@ -18,6 +18,7 @@ enum class hold_state : std::uint8_t {
   expired = 4,
   cancelled = 5,
   refund_due = 6,
+  waiting = 7,
 };
 
 [[nodiscard]] std::string_view to_text(hold_state state);
@@ -32,7 +33,7 @@ enum class hold_state : std::uint8_t {
 }
 
 [[nodiscard]] inline bool has_deadline(hold_state state) {
-  return state == hold_state::cart || state == hold_state::ordered;
+  return state == hold_state::cart || state == hold_state::ordered || state == hold_state::waiting;
 }
 
 /// What a reservation was granted of one SKU in one warehouse.
@@ -49,6 +50,10 @@ struct reservation_line {
   units from_quota = 0;
   /// What was held when the reservation expired. A late payment asks for it again.
   units lapsed = 0;
+  /// How much of `held` is still in the stock's queue.
+  units preordered = 0;
+  /// The date of the delivery that covered the last of those when it joined.
+  std::optional<instant> expected_at;
 
   friend bool operator==(const reservation_line&, const reservation_line&) = default;
 };
@@ -58,6 +63,8 @@ struct sale_charge {
   sku_name sku;
   sale_serial serial{};
   units quantity = 0;
+  /// Shipped units keep the allowance used, unless their parcel is voided.
+  units shipped = 0;
 
   friend bool operator==(const sale_charge&, const sale_charge&) = default;
 };
@@ -70,12 +77,60 @@ struct step_mark {
   friend bool operator==(const step_mark&, const step_mark&) = default;
 };
 
+/// Where a reservation may take its units from.
+struct sourcing {
+  /// The only ones, in order of preference. With none, any.
+  shared_value<std::vector<warehouse_name>> warehouses;
+  bool one_warehouse = false;
+  bool preorder = false;
+
+  friend bool operator==(const sourcing&, const sourcing&) = default;
+};
+
+/// A kit that was asked for, with the components that it had then.
+struct ordered_kit {
+  sku_name sku;
+  units quantity = 0;
+  std::vector<component> components;
+
+  friend bool operator==(const ordered_kit&, const ordered_kit&) = default;
+};
+
+/// What a waiter asked for.
+struct wait_terms {
+  sku_name sku;
+  units quantity = 0;
+  hold_state state = hold_state::ordered;
+  millis ttl{};
+  queue_ticket ticket = queue_ticket::none;
+
+  friend bool operator==(const wait_terms&, const wait_terms&) = default;
+};
+
+/// All that a plain order does without.
+struct reservation_details {
+  sourcing source;
+  std::vector<ordered_kit> kits;
+  /// Of the last `put_cart`, or 0.
+  std::int64_t revision = 0;
+  std::uint64_t revision_fingerprint = 0;
+  /// Kept if it leaves the wait-list unserved.
+  std::optional<wait_terms> wait;
+  /// The id of a whole shipment counts as a step's only once a parcel has been voided.
+  std::optional<step_mark> whole_shipment;
+  bool was_unshipped = false;
+  /// A count that came before the last shipment, though it is as of that time or later.
+  std::optional<instant> counted_before_shipment;
+
+  friend bool operator==(const reservation_details&, const reservation_details&) = default;
+};
+
 struct reservation {
   reservation_id id;
   hold_state state = hold_state::ordered;
   std::optional<channel_name> channel;
   std::optional<customer_id> customer;
-  /// When a cart or an unpaid order ends, or ended.
+  /// When a cart, an unpaid order or a wait ends, or ended.
   std::optional<instant> expires_at;
   /// When goods last left, if the caller said so.
   std::optional<instant> shipped_at;
@@ -85,6 +140,17 @@ struct reservation {
   std::vector<reservation_line> lines;
   std::vector<sale_charge> charges;
   std::vector<step_mark> steps;
+  /// When goods last left, whether or not the caller said so.
+  std::optional<instant> left_at;
+  /// The state in which it expired.
+  std::optional<hold_state> lapsed_from;
+  /// In an answer about a waiter: 1 is next. It is not stored, so searches and events have 0.
+  std::int64_t place = 0;
+  shared_value<reservation_details> details;
+
+  [[nodiscard]] bool has_preordered() const {
+    return std::ranges::any_of(lines, [](const reservation_line& line) { return line.preordered > 0; });
+  }
 
   [[nodiscard]] units held_of(const sku_name& sku) const;
 

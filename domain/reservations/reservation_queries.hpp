@@ -12,6 +12,7 @@
 namespace holdfast {
 
 struct receipt;
+struct reservation_events;
 struct reservation_page;
 
 struct read_reservation {
@@ -32,16 +33,39 @@ struct list_reservations {
   std::vector<hold_state> states;
   bookmark after;
   std::size_t limit = page_size_default;
+  /// Only those with a line there.
+  std::optional<warehouse_name> warehouse;
+  std::optional<channel_name> channel;
 
-  static constexpr command_description description{"GET /v1/reservations?sku&customer&state&after&limit",
-                                                   access_right::read, channel_scope::filtered,
-                                                   call_kind::read};
+  static constexpr command_description description{
+      "GET /v1/reservations?sku&customer&state&warehouse&channel&after&limit", access_right::read,
+      channel_scope::filtered, call_kind::read};
   using answer_type = reservation_page;
   [[nodiscard]] static no_key key() { return {}; }
 
   void validate(validator& check) {
     check.name("sku", sku);
     check.name("customer", customer);
+    check.name("warehouse", warehouse);
+    check.name("channel", channel);
+    check.cursor(after);
+    check.page_size(limit);
+  }
+};
+
+/// Oldest first.
+struct list_reservation_events {
+  reservation_id id;
+  bookmark after;
+  std::size_t limit = page_size_default;
+
+  static constexpr command_description description{"GET /v1/reservations/{}/events?after&limit",
+                                                   access_right::read, channel_scope::filtered,
+                                                   call_kind::read};
+  using answer_type = reservation_events;
+  [[nodiscard]] static no_key key() { return {}; }
+  void validate(validator& check) {
+    check.name("id", id);
     check.cursor(after);
     check.page_size(limit);
   }

@@ -3,131 +3,140 @@
 #include <algorithm>
 #include <numeric>
 
+#include "holdfast/domain/reservations/holding.hpp"
+#include "holdfast/domain/reservations/queueing.hpp"
 #include "holdfast/domain/reservations/removals.hpp"
+#include "holdfast/domain/sales/charges.hpp"
+#include "holdfast/domain/stock/deliveries.hpp"
 
 namespace holdfast {
 namespace {
 
-std::optional<problem> check_sales(const working_set& open, const change::take& take,
-                                   const sku_request& part) {
-  const reservation& draft = take.draft;
-  if (take.why == cause::already_sold || part.growth() == 0) return std::nullopt;
-  for (const sale& rules : open.sales.of(part.sku)) {
-    if (!rules.governs(draft.channel)) continue;
-    if (take.why != cause::late_pay) {
-      if (auto refused = check_entry(rules, draft.customer, open.now)) return refused;
-    }
-    if (!draft.customer) continue;
-    const units taken = open.allowances.at({rules.serial, *draft.customer}).taken;
-    if (auto refused = check_cap(rules, taken, part.growth())) return refused;
-  }
-  return std::nullopt;
-}
-
-bool is_covered(const open_sku& sku, const sku_request& part) {
+bool is_covered(open_sku& sku, const sku_request& part) {
   const portions& parts = part.granted.parts;
   const units granted = std::accumulate(parts.begin(), parts.end(), units{0},
                                         [](units sum, const portion& each) { return sum + each.quantity; });
   return part.granted.epoch == sku.stock().epoch && granted == part.wanted.total() &&
-         covers(sku.layout(), sku.unsold(), parts, part.wanted.channel);
+         covers(sku.layout(), sku.unsold(), parts, part.wanted);
 }
 
-void charge_sales(working_set& open, reservation& hold, const sku_request& part) {
-  for (const sale& rules : open.sales.of(part.sku)) {
-    if (!hold.customer || !rules.governs(hold.channel) || part.growth() == 0) continue;
-    allowance& used = open.allowances.at({rules.serial, *hold.customer});
-    used = {used.taken + part.growth(), true};
-    auto charge = std::ranges::find(hold.charges, rules.serial, &sale_charge::serial);
-    if (charge == hold.charges.end()) charge = hold.charges.insert(charge, {part.sku, rules.serial});
-    charge->quantity += part.growth();
-  }
-}
-
-/// Adds units to the line of a SKU and warehouse. That SKU's lines begin at `first`, if it has any.
-reservation_line& add_to_line(reservation& hold, std::size_t first, const sku_name& sku,
-                              const warehouse_name& warehouse, units quantity) {
-  auto line = hold.lines.begin() + static_cast<std::ptrdiff_t>(first);
-  while (line != hold.lines.end() && line->sku == sku && line->warehouse != warehouse) ++line;
-  if (line == hold.lines.end() || line->sku != sku) line = hold.lines.insert(line, {sku, warehouse});
-  line->quantity += quantity;
-  line->held += quantity;
-  return *line;
-}
-
-void note_named(reservation& hold, std::size_t first, const sku_request& part) {
-  for (const named_units& each : part.wanted.named)
-    add_to_line(hold, first, part.sku, each.warehouse, 0).named += each.quantity;
-}
-
-void hold_portions(open_sku& sku, reservation& hold, std::size_t first, const portions& parts) {
-  for (const portion& taken : parts) {
-    const pool& from = sku.layout().pools[taken.pool];
-    reservation_line& line = add_to_line(hold, first, sku.stock().sku,
-                                         sku.stock().warehouses[from.warehouse].warehouse, taken.quantity);
-    if (from.channel && from.channel == hold.channel) line.from_quota += taken.quantity;
-    sku.take(taken, account_of(hold.state));
-  }
-}
-
-/// Holds one SKU's grant, which is then spent: only what is left on an entry goes back to the buckets.
-void hold_grant(working_set& open, batch_entry& each, sku_request& part, cause why) {
-  auto& hold = std::get<reservation>(each.subject);
-  open_sku& sku = open.skus.at(part.sku);
-  std::size_t first = hold.lines.size();
-  if (why == cause::edit) {
-    first = std::ranges::find(hold.lines, part.sku, &reservation_line::sku) - hold.lines.begin();
-    for (const portion& taken : part.granted.parts) {
-      const warehouse_stock& from = sku.stock().warehouses[sku.layout().pools[taken.pool].warehouse];
-      open.note(each, why, part.sku, from.warehouse, account::free, account_of(hold.state), taken.quantity);
+/// All that can be wrong with a take, apart from its SKUs and their stock.
+std::optional<problem> check_terms(const working_set& open, const batch_entry& each) {
+  const auto& take = std::get<change::take>(each.action);
+  if (const warehouse_book& book = open.books.warehouses;
+      !book.defined().empty() && take.why != cause::late_pay) {
+    if (auto refused =
+            take.has_new_warehouses ? book.check_known(*take.draft.details->source.warehouses) : std::nullopt)
+      return refused;
+    for (const sku_request& part : take.requests) {
+      for (const named_units& named : part.wanted.named) {
+        if (auto refused = book.check_known(named.warehouse)) return refused;
+      }
     }
   }
-  hold_portions(sku, hold, first, part.granted.parts);
-  note_named(hold, first, part);
-  charge_sales(open, hold, part);
-  part.granted.parts.clear();
+  return check_sales(open, take, std::get_if<reservation>(&each.subject));
 }
 
-void note_new_lines(working_set& open, batch_entry& each, cause why) {
-  const auto& hold = std::get<reservation>(each.subject);
-  for (const reservation_line& line : hold.lines)
-    open.note(each, why, line.sku, line.warehouse, account::free, account_of(hold.state), line.held);
-}
-
-/// On a copy of the SKU, whose pools other entries may have changed.
-void force_request(working_set& open, reservation& hold, const sku_request& part) {
-  open_sku& stored = open.skus.at(part.sku);
-  sku_stock copy = stored.stock();
-  open_sku sku{copy, open.priorities, open.now, open.fresh_epoch};
-  const std::size_t first = hold.lines.size();
-  const auto force = [&](demand wanted, const warehouse_name& charged) {
-    const units missing = wanted.total() - obtainable(sku.layout(), sku.unsold(), wanted);
-    (wanted.named.empty() ? wanted.anywhere : wanted.named.front().quantity) -= missing;
-    pool_units unsold = sku.unsold();
-    if (wanted.total() > 0) hold_portions(sku, hold, first, allocate(sku.layout(), unsold, wanted).value());
-    if (missing == 0) return;
-    overdraw(sku.change(charged), missing);
-    add_to_line(hold, first, part.sku, charged, missing);
-    sku = open_sku{copy, open.priorities, open.now, open.fresh_epoch};
-  };
-  const warehouse_name preferred = sku.layout().shelves.front().warehouse;
-  for (const named_units& each : part.wanted.named) force({hold.channel, 0, {each}}, each.warehouse);
-  force({hold.channel, part.wanted.anywhere}, preferred);
-
-  for (const warehouse_stock& local : copy.warehouses) {
-    const warehouse_stock* before = stored.find(local.warehouse);
-    if (before == nullptr || *before != local) stored.replace(local);
+/// Makes the entry's reservation what the take says. `fill` gives it the units of one request.
+void carry_out(working_set& open, batch_entry& each, const auto& fill) {
+  auto& take = std::get<change::take>(each.action);
+  const auto* before = std::get_if<reservation>(&each.subject);
+  each.has_new_customer = before != nullptr && before->customer != take.draft.customer;
+  const bool is_edit = take.exchange != nullptr;
+  if (!is_edit) each.subject = std::move(take.draft);
+  auto& hold = std::get<reservation>(each.subject);
+  if (is_edit) {
+    give_up_for_edit(open, each, take);
+    if (each.has_new_customer) refund_charges(open, hold);
+    move_holdings(open, each, take.why, take.draft.state);
+    hold.customer = std::move(take.draft.customer);
+    hold.expires_at = take.draft.expires_at;
+    hold.details = std::move(take.draft.details);
   }
-  stored.raise_epoch();
-  note_named(hold, first, part);
-  charge_sales(open, hold, part);
+  hold.lines.reserve(take.requests.size());
+  for (sku_request& part : take.requests) {
+    holder adding{open, each, part.sku, take.why, is_edit};
+    fill(adding, part);
+    adding.note_named(part.wanted);
+    if (!each.has_new_customer) charge_sales(open, hold, part.sku, part.growth());
+  }
+  if (each.has_new_customer) {
+    for (const reservation_line& line : hold.lines) charge_sales(open, hold, line.sku, line.held);
+  }
+  if (!is_edit) note_new_lines(open, each, take.why);
+  open.note_unless_moved(each, take.why);
+  each.outcome = verdict::changed;
+}
+
+/// The demand, with the units that may come from anywhere asked of `warehouse`.
+demand confined_to(demand wanted, const warehouse_name& warehouse) {
+  if (wanted.anywhere == 0) return wanted;
+  auto named = std::ranges::find(wanted.named, warehouse, &named_units::warehouse);
+  if (named == wanted.named.end()) named = wanted.named.insert(named, {warehouse});
+  named->quantity += std::exchange(wanted.anywhere, 0);
+  return wanted;
+}
+
+/// The first usable warehouse that has on its shelves all the lines which name none.
+std::optional<warehouse_name> find_one_warehouse(working_set& open, const change::take& take) {
+  if (!take.draft.details->source.one_warehouse || take.exchange) return std::nullopt;
+  std::vector<std::pair<open_sku*, const demand*>> loose;
+  for (const sku_request& part : take.requests) {
+    if (part.wanted.anywhere > 0) loose.emplace_back(&open.skus.at(part.sku), &part.wanted);
+  }
+  if (loose.empty()) return std::nullopt;
+  for (const shelf* candidate : usable_shelves(loose.front().first->layout(), *loose.front().second)) {
+    const auto lacking = std::ranges::find_if(loose, [&](const auto& each) {
+      const auto& [sku, wanted] = each;
+      const shelf* from = sku->layout().find(candidate->warehouse);
+      const auto named = std::ranges::find(wanted->named, candidate->warehouse, &named_units::warehouse);
+      return from == nullptr || sellable(sku->layout(), *from, sku->unsold(), wanted->channel) <
+                                    wanted->anywhere + (named != wanted->named.end() ? named->quantity : 0);
+    });
+    if (lacking == loose.end()) return candidate->warehouse;
+    // A SKU that one warehouse lacks is the likeliest to rule out the next.
+    std::iter_swap(loose.begin(), lacking);
+  }
+  return std::nullopt;
+}
+
+/// Holds as much of `wanted` as there is in `unsold`, and in the deliveries. Returns how much that was.
+units hold_obtainable(holder& adding, open_sku& sku, pool_units& unsold, const demand& wanted, bool preorder,
+                      instant now) {
+  const supply_plan plan = plan_supply(sku.stock(), sku.layout(), unsold, wanted, preorder, now);
+  adding.take_from_pools(allocate(sku.layout(), unsold, plan.from_shelves).value());
+  adding.join_queues(plan.from_deliveries);
+  return plan.total();
+}
+
+/// For a take that needs no grants, and that the stock covers.
+void take_directly(working_set& open, batch_entry& each) {
+  auto& take = std::get<change::take>(each.action);
+  const bool preorder = take.draft.details->source.preorder;
+  const std::optional<warehouse_name> chosen = find_one_warehouse(open, take);
+  carry_out(open, each, [&](holder& adding, const sku_request& part) {
+    open_sku& sku = open.skus.at(part.sku);
+    const demand wanted = chosen ? confined_to(part.wanted, *chosen) : part.wanted;
+    hold_obtainable(adding, sku, sku.unsold(), wanted, preorder, open.now);
+  });
+}
+
+/// Where a sale that was made elsewhere, and names no warehouse, is short.
+warehouse_name warehouse_to_charge(const working_set& open, open_sku& sku, const demand& wanted) {
+  for (const warehouse_name& listed : *wanted.warehouses) {
+    if (open.books.warehouses.rules_of(listed)->serves(wanted.channel)) return listed;
+  }
+  const shelf_list usable = usable_shelves(sku.layout(), wanted);
+  return usable.empty() ? sku.layout().shelves.front().warehouse : usable.front()->warehouse;
 }
 
 std::optional<problem> check_limits(working_set& open, const sku_request& part) {
-  const sku_stock& stock = open.skus.at(part.sku).stock();
-  std::size_t warehouses = stock.warehouses.size();
-  for (const named_units& each : part.wanted.named)
-    warehouses += open.skus.at(part.sku).find(each.warehouse) == nullptr ? 1 : 0;
-  const bool is_too_deep = std::ranges::any_of(stock.warehouses, [&](const warehouse_stock& local) {
+  open_sku& sku = open.skus.at(part.sku);
+  const auto is_new = [&](const warehouse_name& warehouse) { return sku.find(warehouse) == nullptr; };
+  const std::size_t warehouses = sku.stock().warehouses.size() +
+                                 std::ranges::count_if(part.wanted.named, is_new, &named_units::warehouse) +
+                                 (is_new(warehouse_to_charge(open, sku, part.wanted)) ? 1 : 0);
+  const bool is_too_deep = std::ranges::any_of(sku.stock().warehouses, [&](const warehouse_stock& local) {
     return local.shortfall() + part.wanted.total() > on_hand_max / 2;
   });
   if (warehouses <= warehouses_per_sku_max && !is_too_deep) return std::nullopt;
@@ -136,60 +145,70 @@ std::optional<problem> check_limits(working_set& open, const sku_request& part) 
                  warehouses_per_sku_max, on_hand_max / 2);
 }
 
-std::optional<problem> find_refusal(const working_set& open, const change::take& take, bool is_brief) {
-  std::optional<problem> by_sale;
-  std::vector<shortage> shortages;
-  bool is_short = false;
+std::optional<problem> find_refusal(working_set& open, const batch_entry& each) {
+  const auto& take = std::get<change::take>(each.action);
   for (const sku_request& part : take.requests) {
-    const open_sku* found = open.skus.find(part.sku);
-    if (found == nullptr) return unknown_sku(part.sku);
-    const open_sku& sku = *found;
-    if (!by_sale) by_sale = check_sales(open, take, part);
-    // Not `sku.unsold()`, which has what the edits of this commit took, but not what they gave up.
-    const units there = obtainable(sku.layout(), unsold_of(sku.stock()), part.wanted);
-    if (there == part.wanted.total()) continue;
-    is_short = true;
-    if (!is_brief) shortages.push_back({part.sku, part.wanted.total(), there});
+    if (!open.skus.contains(part.sku)) return unknown_sku(part.sku);
   }
-  if (by_sale || !is_short) return by_sale;
-  return is_brief ? problem{problem_code::sold_out} : sold_out(std::move(shortages));
+  if (std::optional<problem> refused = check_terms(open, each)) return refused;
+  std::vector<shortage> shortages;
+  for (const sku_request& part : take.requests) {
+    open_sku& sku = open.skus.at(part.sku);
+    units there = obtainable(sku.layout(), sku.unsold(), part.wanted);
+    if (there < part.wanted.total() && take.draft.details->source.preorder) {
+      if (std::optional<problem> refused = check_queue_room(sku)) return refused;
+      there = plan_supply(sku.stock(), sku.layout(), sku.unsold(), part.wanted, true, open.now).total();
+    }
+    if (there == part.wanted.total()) continue;
+    if (each.is_brief) return problem{problem_code::sold_out};
+    shortages.push_back({part.sku, part.wanted.total(), there});
+  }
+  return shortages.empty() ? std::nullopt : std::optional{sold_out(std::move(shortages))};
+}
+
+void ask_again(working_set& open, batch_entry& each) {
+  each.outcome = verdict::take_again;
+  for (const sku_request& part : std::get<change::take>(each.action).requests) {
+    open_sku& sku = open.skus.at(part.sku);
+    if (part.granted.epoch == epoch::none || part.granted.epoch == sku.stock().epoch) continue;
+    sku.note_void_grant(part.granted.epoch);
+    if (!part.granted.parts.empty()) each.outcome = verdict::overtaken;
+  }
 }
 
 }  // namespace
 
 bool take_granted(working_set& open, batch_entry& each) {
   auto& take = std::get<change::take>(each.action);
-  const bool is_allowed = std::ranges::all_of(take.requests, [&](const sku_request& part) {
-    if (part.granted.parts.empty()) return false;
-    const open_sku* found = open.skus.find(part.sku);
-    return found != nullptr && is_covered(*found, part) && !check_sales(open, take, part);
+  const bool is_granted = std::ranges::all_of(take.requests, [&](const sku_request& part) {
+    open_sku* found = part.granted.parts.empty() ? nullptr : open.skus.find(part.sku);
+    return found != nullptr && is_covered(*found, part);
   });
-  if (!is_allowed) return false;
-
-  each.subject = std::move(take.draft);
-  if (take.exchange) give_up_for_edit(open, each, *take.exchange, take.requests);
-  std::get<reservation>(each.subject).lines.reserve(take.requests.size());
-  for (sku_request& part : take.requests) hold_grant(open, each, part, take.why);
-  if (!take.exchange) note_new_lines(open, each, take.why);
-  each.outcome = verdict::changed;
+  if (!is_granted || check_terms(open, each)) return false;
+  carry_out(open, each, [&](holder& adding, sku_request& part) {
+    adding.take_from_pools(part.granted.parts);
+    // Only what is left on an entry goes back to the buckets.
+    adding.sku().spend_grant(std::exchange(part.granted.parts, {}));
+  });
   return true;
 }
 
 bool judge_unfilled(working_set& open, batch_entry& each) {
   const auto& take = std::get<change::take>(each.action);
-  std::optional<problem> refused = find_refusal(open, take, each.is_brief);
-  if (!refused) {
-    each.outcome = verdict::take_again;
-    for (const sku_request& part : take.requests) {
-      open_sku& sku = open.skus.at(part.sku);
-      if (part.granted.epoch == epoch::none || part.granted.epoch == sku.stock().epoch) continue;
-      sku.note_void_grant(part.granted.epoch);
-      if (!part.granted.parts.empty()) each.outcome = verdict::overtaken;
-    }
-  } else if (take.why == cause::already_sold && refused->code == problem_code::sold_out) {
-    return false;
-  } else if (take.why == cause::late_pay && open.swept_until <= take.paid_at) {
+  std::optional<problem> refused = find_refusal(open, each);
+  const bool is_short = refused && refused->code == problem_code::sold_out;
+  const bool is_unsettled =
+      (!refused || is_short) && std::ranges::any_of(take.requests, [&](const sku_request& part) {
+        return open.skus.at(part.sku).is_serving_waiters();
+      });
+  if (is_short && take.why == cause::already_sold) return false;
+  if (is_short && take.wait > millis{}) {
+    join_waitlist(open, each);
+  } else if (is_unsettled ||
+             (refused && take.why == cause::late_pay && open.swept_until <= take.decided_at)) {
     each.outcome = verdict::too_early;
+  } else if (!refused) {
+    take.needs_grants() ? ask_again(open, each) : take_directly(open, each);
   } else if (take.why == cause::late_pay) {
     std::get<reservation>(each.subject).state = hold_state::refund_due;
     open.note_unless_moved(each, cause::refund_due);
@@ -200,18 +219,30 @@ bool judge_unfilled(working_set& open, batch_entry& each) {
   return true;
 }
 
-void take_by_force(working_set& open, batch_entry& each) {
+bool take_by_force(working_set& open, batch_entry& each) {
   auto& take = std::get<change::take>(each.action);
   for (const sku_request& part : take.requests) {
     if (std::optional<problem> refused = check_limits(open, part)) {
       each.reply = std::move(*refused);
-      return;
+      return true;
     }
   }
-  auto& hold = each.subject.emplace<reservation>(std::move(take.draft));
-  for (const sku_request& part : take.requests) force_request(open, hold, part);
-  note_new_lines(open, each, take.why);
-  each.outcome = verdict::changed;
+  const bool preorder = take.draft.details->source.preorder;
+  carry_out(open, each, [&](holder& adding, const sku_request& part) {
+    open_sku& sku = adding.sku();
+    const auto force = [&](const demand& wanted, const warehouse_name& charged) {
+      // The goods have been sold, whoever waits for them.
+      pool_units unsold = unsold_of(sku.stock());
+      adding.overdraw_in(charged,
+                         wanted.total() - hold_obtainable(adding, sku, unsold, wanted, preorder, open.now));
+    };
+    const warehouse_name preferred = warehouse_to_charge(open, sku, part.wanted);
+    for (const named_units& named : part.wanted.named)
+      force({part.wanted.channel, 0, {named}}, named.warehouse);
+    force({part.wanted.channel, part.wanted.anywhere, {}, part.wanted.warehouses}, preferred);
+    sku.raise_epoch();
+  });
+  return true;
 }
 
 }  // namespace holdfast

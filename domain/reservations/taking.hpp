@@ -8,11 +8,12 @@ namespace holdfast {
 /// nothing and returns false.
 [[nodiscard]] bool take_granted(working_set& open, batch_entry& each);
 
-/// Decides from the stock alone whether a `take` that was not filled is refused, or should ask the buckets
-/// again. Returns false for a sale that is short but has been made already, which is left to `take_by_force`.
+/// Decides from the stock alone whether a `take` that was not filled is refused, waits, or should ask the
+/// buckets again. One that needs no grants gets its units here. Returns false for a sale that is short but
+/// has been made already, which is left to `take_by_force`.
 [[nodiscard]] bool judge_unfilled(working_set& open, batch_entry& each);
 
-/// Takes what there is without a grant, and overdraws for the rest.
-void take_by_force(working_set& open, batch_entry& each);
+/// Takes what there is without a grant, and overdraws for the rest. The entry always has its verdict.
+bool take_by_force(working_set& open, batch_entry& each);
 
 }  // namespace holdfast

@@ -5,9 +5,10 @@
 namespace holdfast {
 namespace {
 
-/// What a request on `channel` may take from one pool: another channel's quota only lends.
+/// What a request on `channel` may take from one pool: another channel's quota only lends. A bucket's pool is
+/// negative while the writer has taken units that were granted too.
 units spare(const pool& from, units unsold, const std::optional<channel_name>& channel) {
-  return from.channel && from.channel != channel ? std::max<units>(unsold - from.keep, 0) : unsold;
+  return std::max<units>(from.channel && from.channel != channel ? unsold - from.keep : unsold, 0);
 }
 
 /// Calls `visit` with each pool that `channel` may draw on, in the order in which it does.
@@ -25,9 +26,17 @@ void for_each_source(const pool_layout& layout, const shelf& from, const std::op
   }
 }
 
-const shelf* find_shelf(const pool_layout& layout, const warehouse_name& warehouse) {
-  const auto found = std::ranges::find(layout.shelves, warehouse, &shelf::warehouse);
-  return found == layout.shelves.end() ? nullptr : &*found;
+units obtainable_from(const pool_layout& layout, const shelf_list& usable, const pool_units& unsold,
+                      const demand& wanted) {
+  units for_named = 0;
+  for (const named_units& each : wanted.named) {
+    if (const shelf* from = usable_shelf(layout, wanted, each.warehouse))
+      for_named += std::min(each.quantity, sellable(layout, *from, unsold, wanted.channel));
+  }
+  units everywhere = 0;
+  for (auto from = usable.begin(); from != usable.end() && everywhere < for_named + wanted.anywhere; ++from)
+    everywhere += sellable(layout, **from, unsold, wanted.channel);
+  return for_named + std::min(wanted.anywhere, everywhere - for_named);
 }
 
 }  // namespace
@@ -36,6 +45,25 @@ units demand::total() const {
   units sum = anywhere;
   for (const named_units& each : named) sum += each.quantity;
   return sum;
+}
+
+shelf_list usable_shelves(const pool_layout& layout, const demand& wanted) {
+  shelf_list usable;
+  const auto consider = [&](const shelf* from) {
+    if (from != nullptr && from->rules->serves(wanted.channel)) usable.push_back(from);
+  };
+  for (const warehouse_name& name : *wanted.warehouses) consider(layout.find(name));
+  if (!wanted.warehouses->empty()) return usable;
+  for (const shelf& from : layout.shelves) consider(&from);
+  return usable;
+}
+
+const shelf* usable_shelf(const pool_layout& layout, const demand& wanted, const warehouse_name& warehouse) {
+  const std::vector<warehouse_name>& allowed = *wanted.warehouses;
+  const shelf* from = layout.find(warehouse);
+  const bool is_usable = from != nullptr && from->rules->serves(wanted.channel) &&
+                         (allowed.empty() || std::ranges::find(allowed, warehouse) != allowed.end());
+  return is_usable ? from : nullptr;
 }
 
 units sellable(const pool_layout& layout, const shelf& from, const pool_units& unsold,
@@ -47,19 +75,12 @@ units sellable(const pool_layout& layout, const shelf& from, const pool_units& u
 }
 
 units obtainable(const pool_layout& layout, const pool_units& unsold, const demand& wanted) {
-  units for_named = 0;
-  for (const named_units& each : wanted.named) {
-    if (const shelf* from = find_shelf(layout, each.warehouse)) {
-      for_named += std::min(each.quantity, sellable(layout, *from, unsold, wanted.channel));
-    }
-  }
-  units everywhere = 0;
-  for (const shelf& from : layout.shelves) everywhere += sellable(layout, from, unsold, wanted.channel);
-  return for_named + std::min(wanted.anywhere, everywhere - for_named);
+  return obtainable_from(layout, usable_shelves(layout, wanted), unsold, wanted);
 }
 
 std::optional<portions> allocate(const pool_layout& layout, pool_units& unsold, const demand& wanted) {
-  if (obtainable(layout, unsold, wanted) < wanted.total()) return std::nullopt;
+  const shelf_list usable = usable_shelves(layout, wanted);
+  if (obtainable_from(layout, usable, unsold, wanted) < wanted.total()) return std::nullopt;
 
   portions taken;
   const auto draw = [&](const shelf& from, units missing) {
@@ -73,21 +94,22 @@ std::optional<portions> allocate(const pool_layout& layout, pool_units& unsold, 
     return missing;
   };
 
-  for (const named_units& each : wanted.named) draw(*find_shelf(layout, each.warehouse), each.quantity);
-
-  const auto alone = std::ranges::find_if(layout.shelves, [&](const shelf& from) {
-    return sellable(layout, from, unsold, wanted.channel) >= wanted.anywhere;
+  for (const named_units& each : wanted.named) draw(*layout.find(each.warehouse), each.quantity);
+  const auto alone = std::ranges::find_if(usable, [&](const shelf* from) {
+    return sellable(layout, *from, unsold, wanted.channel) >= wanted.anywhere;
   });
-  auto from = alone == layout.shelves.end() ? layout.shelves.begin() : alone;
-  for (units missing = wanted.anywhere; missing > 0; ++from) missing = draw(*from, missing);
+  auto from = alone == usable.end() ? usable.begin() : alone;
+  for (units missing = wanted.anywhere; missing > 0; ++from) missing = draw(**from, missing);
   return taken;
 }
 
 bool covers(const pool_layout& layout, const pool_units& unsold, const portions& parts,
-            const std::optional<channel_name>& channel) {
+            const demand& wanted) {
   return std::ranges::all_of(parts, [&](const portion& part) {
-    return part.pool < unsold.size() &&
-           part.quantity <= spare(layout.pools[part.pool], unsold[part.pool], channel);
+    if (part.pool >= unsold.size()) return false;
+    const pool& from = layout.pools[part.pool];
+    return part.quantity <= spare(from, unsold[part.pool], wanted.channel) &&
+           layout.shelves[layout.by_name[from.warehouse]].rules->serves(wanted.channel);
   });
 }
 

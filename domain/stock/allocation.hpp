@@ -21,13 +21,23 @@ struct demand {
   units anywhere = 0;
   /// Units that must come from a certain warehouse, each named once.
   std::vector<named_units> named;
+  /// The only ones that it may use, in its order of preference. With none, any.
+  shared_value<std::vector<warehouse_name>> warehouses;
 
   [[nodiscard]] units total() const;
 
   friend bool operator==(const demand&, const demand&) = default;
 };
 
-/// What a request on `channel` may take from one warehouse.
+using shelf_list = boost::container::small_vector<const shelf*, 4>;
+
+/// Those that the request may take from, in its order of preference.
+[[nodiscard]] shelf_list usable_shelves(const pool_layout& layout, const demand& wanted);
+/// Null if the request may not take from that warehouse, or the SKU is not in it.
+[[nodiscard]] const shelf* usable_shelf(const pool_layout& layout, const demand& wanted,
+                                        const warehouse_name& warehouse);
+
+/// What a request on `channel` may take from a warehouse that it may use.
 [[nodiscard]] units sellable(const pool_layout& layout, const shelf& from, const pool_units& unsold,
                              const std::optional<channel_name>& channel);
 
@@ -41,8 +51,8 @@ struct demand {
 [[nodiscard]] std::optional<portions> allocate(const pool_layout& layout, pool_units& unsold,
                                                const demand& wanted);
 
-/// Whether a request on `channel` may take exactly `parts` out of `unsold`.
+/// Whether the request may take exactly `parts` out of `unsold`.
 [[nodiscard]] bool covers(const pool_layout& layout, const pool_units& unsold, const portions& parts,
-                          const std::optional<channel_name>& channel);
+                          const demand& wanted);
 
 }  // namespace holdfast

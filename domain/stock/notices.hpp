@@ -4,7 +4,8 @@
 
 namespace holdfast {
 
-/// Units for the buckets to sell: freed by a commit, or granted and not used.
+/// Units for the buckets to sell: freed by a commit, or granted and not used. A negative portion is one that
+/// the writer has taken itself.
 struct credit {
   sku_name sku;
   holdfast::epoch epoch = epoch::none;

@@ -2,13 +2,16 @@
 
 #include <map>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "holdfast/domain/definitions/warehouse_book.hpp"
 #include "holdfast/domain/journal/effects.hpp"
 #include "holdfast/domain/journal/events.hpp"
+#include "holdfast/domain/queues/sku_queues.hpp"
 #include "holdfast/domain/stock/supply.hpp"
 
 namespace holdfast {
@@ -18,11 +21,20 @@ struct signal_row {
   stock_signal signal;
 };
 
+/// What is the same for all SKUs of one commit.
+struct opening {
+  const warehouse_priorities& priorities;
+  const warehouse_book& warehouses;
+  instant now;
+  /// The epoch to go to, should the present one have to end.
+  holdfast::epoch fresh = epoch::none;
+};
+
 /// A SKU while a commit works on it. It changes the stock in place, and keeps track of what has changed.
 class open_sku {
 public:
-  /// Ends the quotas whose time is up. `fresh` is the epoch to go to, should the present one have to end.
-  open_sku(sku_stock& stock, const warehouse_priorities& priorities, instant now, holdfast::epoch fresh);
+  /// Ends the quotas whose time is up.
+  open_sku(sku_stock& stock, sku_queues_ptr& queues, const opening& commit);
 
   [[nodiscard]] const sku_stock& stock() const { return *stock_; }
   /// A SKU comes to exist with its first warehouse.
@@ -30,65 +42,94 @@ public:
   [[nodiscard]] bool is_changed() const { return is_changed_; }
   [[nodiscard]] bool is_epoch_raised() const { return stock_->epoch != first_epoch_; }
   [[nodiscard]] holdfast::epoch first_epoch() const { return first_epoch_; }
-
-  /// The pools, less what has been taken. Only current until something else changes the stock.
-  [[nodiscard]] const pool_layout& layout() const { return layout_; }
-  [[nodiscard]] const pool_units& unsold() const { return unsold_; }
-
   [[nodiscard]] const warehouse_stock* find(const warehouse_name& warehouse) const {
     return stock_->find(warehouse);
   }
 
-  /// Holds granted units.
-  void take(portion part, account held_in);
+  [[nodiscard]] const pool_layout& layout();
+  /// What a new request may have: the pools, less the offers to waiters. Whoever calls `hold` must lower it.
+  [[nodiscard]] pool_units& unsold();
+
+  /// Moves units from a pool to an account.
+  void hold(portion part, account held_in);
+  /// Notes that the buckets have deducted these units already. Of any others they hear when the commit ends.
+  void spend_grant(const portions& parts);
+
+  /// Moves held units to another account than `free`, which leaves the pools as they are.
+  warehouse_stock& move_held(const warehouse_name& warehouse, account source, account target, units quantity);
 
   /// For any other change to a stock's levels, or to the units in its quotas. It is created if need be.
   [[nodiscard]] warehouse_stock& change(const warehouse_name& warehouse);
-
   /// For a change to anything in a stock.
   warehouse_stock& replace(warehouse_stock changed);
-
   void pin_buckets(int count);
+  void set_components(std::vector<component> components);
 
-  /// Voids every outstanding grant. Needed whenever units leave a pool without a grant.
+  /// Null while nobody queues.
+  [[nodiscard]] const sku_queues* queues() const { return queues_->get(); }
+  /// Whether so many waiters are being served that nobody can tell what will be left.
+  [[nodiscard]] bool is_serving_waiters();
+  queue_ticket join(queue_place last);
+  /// Returns the units that were on offer to the waiter, if it may `collect` them; else it just leaves.
+  std::optional<portions> leave_waitlist(queue_ticket ticket, units quantity, bool collect);
+  /// The stock's queue, served as far as its goods reach.
+  [[nodiscard]] preorder_queue& preorders_in(const warehouse_name& warehouse);
+  void restate_preorder(const warehouse_name& warehouse, const reservation_id& id, units waiting,
+                        bool is_whole_cart);
+
+  /// Voids every outstanding grant.
   void raise_epoch() { stock_->epoch = fresh_epoch_; }
-
   /// An epoch of which a grant has been found void in this commit, if any.
   [[nodiscard]] holdfast::epoch void_epoch() const { return void_epoch_; }
   void note_void_grant(holdfast::epoch granted_in) { void_epoch_ = granted_in; }
 
-  /// The units that went on sale, which the buckets have yet to hear of. Meaningless once the epoch is
-  /// raised.
-  [[nodiscard]] portions freed() const;
+  /// Serves the queues with what has come free, and adds all that has changed besides the levels. Stops the
+  /// process if a stock breaks a rule that no command may break.
+  void conclude(std::vector<signal_row>& signals, commit_effects& effects, warehouse_book& warehouses);
 
-  /// Adds the lines that the SKU has crossed since it was opened.
-  void find_signals(std::vector<signal_row>& found) const;
-
-  /// Adds what has changed besides the levels.
-  void find_effects(commit_effects& found) const;
-
-  /// Stops the process if a changed stock breaks a rule that no command may break.
-  void check_invariants() const;
+  /// What the buckets have yet to hear of: units that went on sale and, negative, those that left without a
+  /// grant. Meaningless once the epoch is raised.
+  [[nodiscard]] portions news_for_buckets() const;
 
 private:
   /// How much of one stock has changed.
   enum class extent : std::uint8_t { nothing, levels, settings, created };
 
+  /// One stock as the commit found it.
+  struct stock_note {
+    extent changed = extent::nothing;
+    bool was_low = false;
+    bool had_spare = false;
+    units shortfall = 0;
+    units queued = 0;
+  };
+
   std::size_t touch(const warehouse_name& warehouse);
   void mark(std::size_t warehouse, extent how_much);
+  void make_offers();
+  void serve_queues();
+  void find_signals(std::vector<signal_row>& found) const;
+  void find_effects(commit_effects& found, warehouse_book& warehouses) const;
 
   sku_stock* stock_;
+  sku_queues_ptr* queues_;
+  const warehouse_priorities* priorities_;
+  const warehouse_book* warehouses_;
   holdfast::epoch first_epoch_;
   holdfast::epoch fresh_epoch_;
   holdfast::epoch void_epoch_ = epoch::none;
   bool is_new_;
   bool is_changed_ = false;
   bool is_pin_changed_ = false;
+  bool is_layout_current_ = false;
+  bool is_unsold_current_ = false;
   units first_available_ = 0;
-  std::map<warehouse_name, units> first_shortfalls_;
-  boost::container::small_vector<extent, 8> changed_;
+  units first_waiting_;
+  boost::container::small_vector<stock_note, 2> notes_;
   pool_layout layout_;
   pool_units unsold_;
+  /// What the buckets have, with the grants that are on their way.
+  pool_units dealt_;
 };
 
 /// The SKUs of one commit, in the order in which they were opened. Opening one moves the others.
@@ -100,23 +141,28 @@ public:
   }
 
   /// There must be none of that name yet.
-  void open(sku_stock& stock, const warehouse_priorities& priorities, instant now, epoch fresh) {
+  void open(sku_stock& stock, sku_queues_ptr& queues, const opening& commit) {
     places_.emplace(stock.sku.text(), skus_.size());
-    skus_.emplace_back(stock, priorities, now, fresh);
+    skus_.emplace_back(stock, queues, commit);
   }
 
   /// Whether it has been opened, even if it does not exist.
   [[nodiscard]] bool is_open(const sku_name& sku) const { return places_.contains(sku.text()); }
   [[nodiscard]] open_sku& at(const sku_name& sku) { return skus_[places_.at(sku.text())]; }
+  [[nodiscard]] const open_sku& at(const sku_name& sku) const { return skus_[places_.at(sku.text())]; }
 
   /// Null for a SKU that does not exist.
   [[nodiscard]] const open_sku* find(const sku_name& sku) const {
     const auto found = places_.find(sku.text());
     return found != places_.end() && skus_[found->second].exists() ? &skus_[found->second] : nullptr;
   }
+  [[nodiscard]] open_sku* find(const sku_name& sku) {
+    return const_cast<open_sku*>(std::as_const(*this).find(sku));
+  }
   [[nodiscard]] bool contains(const sku_name& sku) const { return find(sku) != nullptr; }
 
   [[nodiscard]] std::span<const open_sku> all() const { return skus_; }
+  [[nodiscard]] std::span<open_sku> all() { return skus_; }
 
 private:
   std::vector<open_sku> skus_;

@@ -31,7 +31,7 @@ std::int64_t reconciliation::repaired() const {
 
 std::vector<difference> compare(const sku_snapshot& snapshot) {
   const sku_stock& stock = snapshot.in_ledger;
-  const pool_units expected = unsold_of(stock);
+  const pool_units expected = on_sale_of(stock);
   if (expected == snapshot.in_actors) return {};
   if (expected.size() != snapshot.in_actors.size()) {
     return {{.kind = difference_kind::phantom_units,
@@ -58,7 +58,13 @@ std::vector<difference> compare(const sku_snapshot& snapshot) {
 }
 
 std::optional<difference> compare_writer(const sku_stock& in_ledger, const sku_stock& in_writer) {
-  const auto [stored, remembered] = std::ranges::mismatch(in_ledger.warehouses, in_writer.warehouses);
+  const auto as_stored = [](warehouse_stock local) {
+    local.rules = {};
+    local.offered.clear();
+    return local;
+  };
+  const auto [stored, remembered] =
+      std::ranges::mismatch(in_ledger.warehouses, in_writer.warehouses, {}, as_stored, as_stored);
   const bool is_stored = stored != in_ledger.warehouses.end();
   const bool is_remembered = remembered != in_writer.warehouses.end();
   if (!is_stored && !is_remembered) return std::nullopt;

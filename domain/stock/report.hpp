@@ -8,7 +8,8 @@
 
 namespace holdfast {
 
-/// on_hand = available + safety + cart + ordered + paid - shortfall, and available = shared + the quotas.
+/// on_hand + backordered + shortfall = available + safety + unsellable + cart + ordered + paid, and
+/// available = shared + the quotas.
 struct stock_figures {
   units on_hand = 0;
   units available = 0;
@@ -21,6 +22,9 @@ struct stock_figures {
   /// What a request on the channel that was asked about may take.
   units sellable = 0;
   std::map<channel_name, units> quotas;
+  units unsellable = 0;
+  units incoming = 0;
+  units backordered = 0;
 
   stock_figures& operator+=(const stock_figures& other);
   friend bool operator==(const stock_figures&, const stock_figures&) = default;
@@ -38,7 +42,12 @@ struct stock_report {
   std::vector<warehouse_figures> warehouses;
   /// In the answer to a count.
   std::optional<count_effect> counted;
+  /// The units that the wait-list asks for.
+  units waiting = 0;
 };
+
+/// What a request on `channel` may take from the shelf.
+[[nodiscard]] units sellable_in(const warehouse_stock& local, const std::optional<channel_name>& channel);
 
 /// The totals alone, for a request on no channel. It costs far less than the whole report.
 [[nodiscard]] stock_report brief_report_on(const sku_stock& stock);

@@ -1,5 +1,6 @@
 #include "holdfast/domain/stock/share.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace holdfast {
@@ -19,7 +20,7 @@ share::share(pool_layout layout, pool_units own, pool_units ceiling)
 share::result share::take(const demand& wanted) {
   std::optional<portions> parts = allocate(layout_, ceiling_, wanted);
   if (!parts) return {verdict::refused};
-  if (!covers(layout_, own_, *parts, wanted.channel)) {
+  if (!covers(layout_, own_, *parts, wanted)) {
     add(ceiling_, *parts);
     return {verdict::undecided};
   }
@@ -30,6 +31,10 @@ share::result share::take(const demand& wanted) {
 void share::note_return(const portions& parts, bool is_mine) {
   add(ceiling_, parts);
   if (is_mine) add(own_, parts);
+}
+
+bool share::is_overdrawn() const {
+  return std::ranges::any_of(own_, [](units in_pool) { return in_pool < 0; });
 }
 
 bool share::is_running_low() const {
@@ -47,7 +52,8 @@ std::vector<pool_units> split_evenly(const pool_units& total, std::size_t count)
   std::vector<pool_units> shares(count);
   for (units rank = 0; rank < ways; ++rank) {
     for (const units in_pool : total)
-      shares[rank].push_back(in_pool / ways + (rank < in_pool % ways ? 1 : 0));
+      shares[rank].push_back(in_pool < 0 ? (rank == 0 ? in_pool : 0)
+                                         : in_pool / ways + (rank < in_pool % ways ? 1 : 0));
   }
   return shares;
 }

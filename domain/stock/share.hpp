@@ -33,10 +33,14 @@ public:
 
   [[nodiscard]] result take(const demand& wanted);
 
-  /// Learns of units that went back on sale, in this share or in another.
+  /// Learns of units that went back on sale or, if negative, that the writer took: in this share or in
+  /// another.
   void note_return(const portions& parts, bool is_mine);
 
   [[nodiscard]] const pool_units& own() const { return own_; }
+
+  /// Whether the writer has taken more from this share than it had.
+  [[nodiscard]] bool is_overdrawn() const;
 
   /// Whether a pool has nearly run dry here while the other buckets may have plenty.
   [[nodiscard]] bool is_running_low() const;
@@ -48,7 +52,7 @@ private:
   pool_units ceiling_;
 };
 
-/// Splits every pool as evenly as whole units allow.
+/// Splits every pool as evenly as whole units allow. A debt goes to the first.
 [[nodiscard]] std::vector<pool_units> split_evenly(const pool_units& total, std::size_t count);
 
 }  // namespace holdfast

@@ -31,7 +31,7 @@ units unsold_in(const std::vector<quota>& quotas) {
 void trim_quotas(warehouse_stock& stock) {
   __extension__ using wide_units = __int128;
   const units total = unsold_in(stock.quotas);
-  const units loss = total - stock.available();
+  const units loss = total - stock.surplus();
   if (loss <= 0) return;
 
   std::vector<std::pair<units, quota*>> remainders;
@@ -77,24 +77,19 @@ levels& levels::operator+=(const levels& other) {
   return *this;
 }
 
-units warehouse_stock::shortfall() const {
-  return std::max<units>(-level.free(), 0);
+units warehouse_stock::unassigned() const {
+  return surplus() - unsold_in(quotas);
 }
 
-units warehouse_stock::safety() const {
-  return std::clamp<units>(level.free(), 0, safety_setting);
-}
-
-units warehouse_stock::available() const {
-  return std::max<units>(level.free() - safety_setting, 0);
-}
-
-units warehouse_stock::shared() const {
-  return available() - unsold_in(quotas);
+units warehouse_stock::incoming() const {
+  units sum = 0;
+  for (const delivery& each : deliveries) sum += each.quantity;
+  return sum;
 }
 
 bool warehouse_stock::is_sound() const {
-  return std::min({level.on_hand, level.cart, level.ordered, level.paid, safety_setting, shared()}) >= 0 &&
+  return std::min({level.on_hand, level.cart, level.ordered, level.paid, safety_setting, unassigned(), queued,
+                   level.held() - queued}) >= 0 &&
          std::ranges::all_of(quotas, [](const quota& each) { return each.unsold >= 0; });
 }
 
@@ -116,8 +111,14 @@ std::optional<problem> sku_stock::check_room(const warehouse_name& warehouse) co
 }
 
 std::int64_t priority_of(const warehouse_stock& stock, const warehouse_priorities& priorities) {
+  if (stock.priority) return *stock.priority;
+  if (const std::optional<std::int64_t>& defined = stock.rules->priority) return *defined;
   const auto configured = priorities.find(stock.warehouse);
-  return stock.priority.value_or(configured == priorities.end() ? 0 : configured->second);
+  return configured == priorities.end() ? 0 : configured->second;
+}
+
+void serve_queue(warehouse_stock& stock, units gained) {
+  stock.queued -= std::clamp<units>(std::min(gained, stock.spare()), 0, stock.queued);
 }
 
 std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta) {
@@ -131,6 +132,7 @@ std::optional<problem> adjust_on_hand(warehouse_stock& stock, units delta) {
                    stock.warehouse, on_hand, on_hand_max);
   }
   stock.level.on_hand += delta;
+  serve_queue(stock, delta);
   trim_quotas(stock);
   return std::nullopt;
 }
@@ -146,12 +148,13 @@ void overdraw(warehouse_stock& stock, units quantity) {
 
 void release(warehouse_stock& stock, account held_in, units quantity,
              const std::optional<channel_name>& channel, units from_quota) {
-  const units before = stock.available();
+  const units before = stock.surplus();
   stock.level.move(held_in, account::free, quantity);
+  serve_queue(stock, quantity);
   if (!channel) return;
-  // A shortfall or missing safety stock may have used up some of the freed units.
+  // A shortfall, the queue or missing safety stock may have used up some of the freed units.
   const auto own = std::ranges::find(stock.quotas, *channel, &quota::channel);
-  if (own != stock.quotas.end()) own->unsold += std::min(from_quota, stock.available() - before);
+  if (own != stock.quotas.end()) own->unsold += std::min(from_quota, stock.surplus() - before);
 }
 
 void set_safety(warehouse_stock& stock, units setting) {
@@ -160,16 +163,27 @@ void set_safety(warehouse_stock& stock, units setting) {
 }
 
 std::optional<problem> set_quotas(warehouse_stock& stock, std::vector<quota> quotas) {
-  if (const units wanted = unsold_in(quotas); wanted > stock.available()) {
+  if (const units wanted = unsold_in(quotas); wanted > stock.surplus()) {
     return refusal(problem_code::over_allocated, "the quotas sum to {}, but '{}' has {} available", wanted,
-                   stock.warehouse, stock.available());
+                   stock.warehouse, stock.surplus());
   }
   stock.quotas = std::move(quotas);
   return std::nullopt;
 }
 
+instant next_quota_end(const warehouse_stock& stock) {
+  instant first = instant::max();
+  for (const quota& each : stock.quotas) first = std::min(first, each.until.value_or(first));
+  return first;
+}
+
 bool end_quotas(warehouse_stock& stock, instant now) {
-  return std::erase_if(stock.quotas, [&](const quota& each) { return each.until && *each.until <= now; }) > 0;
+  if (next_quota_end(stock) > now) return false;
+  const units before = stock.unassigned();
+  std::erase_if(stock.quotas, [&](const quota& each) { return each.until && *each.until <= now; });
+  stock.offered.clear();
+  serve_queue(stock, stock.unassigned() - before);
+  return true;
 }
 
 }  // namespace holdfast

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "holdfast/domain/stock/deliveries.hpp"
+
 namespace holdfast {
 namespace {
 
-stock_report& report(const working_set& open, const open_sku& sku, batch_entry& each) {
+stock_report& report(const working_set& open, open_sku& sku, batch_entry& each) {
+  // So that `sellable` leaves out what waiters are about to get.
+  if (sku.queues() != nullptr) static_cast<void>(sku.unsold());
   each.reply = each.is_brief ? brief_report_on(sku.stock()) : report_on(sku.stock(), open.priorities);
   return std::get<stock_report>(*each.reply);
 }
@@ -14,7 +18,9 @@ stock_report& report(const working_set& open, const open_sku& sku, batch_entry& 
 warehouse_stock copy_of(working_set& open, const sku_name& sku, const warehouse_name& warehouse) {
   const open_sku* found = open.skus.find(sku);
   const warehouse_stock* current = found == nullptr ? nullptr : found->find(warehouse);
-  return current != nullptr ? *current : warehouse_stock{.warehouse = warehouse};
+  return current != nullptr
+             ? *current
+             : warehouse_stock{.warehouse = warehouse, .rules = open.books.warehouses.rules_of(warehouse)};
 }
 
 bool is_refused(batch_entry& each, std::optional<problem> refused) {
@@ -22,23 +28,52 @@ bool is_refused(batch_entry& each, std::optional<problem> refused) {
   return refused.has_value();
 }
 
-std::optional<problem> check_known(const working_set& open, const sku_name& sku) {
-  return open.skus.contains(sku) ? std::nullopt : std::optional{unknown_sku(sku)};
+/// For a call that needs the SKU to exist.
+std::optional<problem> check_source(const working_set& open, const sku_name& sku,
+                                    const warehouse_name& warehouse) {
+  if (!open.components_of(sku).empty()) return has_no_stock(sku, open.components_of(sku));
+  return open.skus.contains(sku) ? open.books.warehouses.check_known(warehouse) : unknown_sku(sku);
+}
+
+/// For a call that creates what it names.
+std::optional<problem> check_new(const working_set& open, const sku_name& sku,
+                                 const warehouse_name& warehouse) {
+  return check_target(open.skus.at(sku).stock(), warehouse, open.books.warehouses);
 }
 
 std::optional<problem> check_enough(const sku_name& sku, units wanted, units there) {
   return wanted <= there ? std::nullopt : std::optional{sold_out({{sku, wanted, there}})};
 }
 
+std::optional<problem> check_movable(const transfer_stock& call, const warehouse_stock& from) {
+  const units movable = from.sells() ? from.shared() : from.unsellable();
+  std::optional<problem> refused = check_enough(call.sku, call.quantity, movable);
+  if (!refused) return refused;
+  refused->detail = fmt::format("cannot move {} of '{}': '{}' has {} on hand", call.quantity, call.sku,
+                                call.from, from.level.on_hand);
+  for (const auto& [quantity, what] :
+       {std::pair{from.level.on_hand - std::max<units>(from.spare(), 0), "held for reservations"},
+        std::pair{from.safety(), "kept as safety stock"},
+        std::pair{from.available() - from.shared(), "in quotas"}}) {
+    if (quantity > 0) refused->detail += fmt::format(", {} of them {}", quantity, what);
+  }
+  return refused;
+}
+
+/// Leaves `on_hand` as it is if the last count saw the goods come or go.
+std::optional<problem> move_goods(warehouse_stock& stock, units delta, const std::optional<instant>& at) {
+  return stock.was_counted_since(at) ? std::nullopt : adjust_on_hand(stock, delta);
+}
+
 /// Puts a changed copy back, and journals what that does to `on_hand`.
 open_sku& store(working_set& open, batch_entry& each, cause why, const sku_name& name,
-                warehouse_stock changed) {
+                warehouse_stock changed, std::optional<instant> happened_at = {}) {
   open_sku& sku = open.skus.at(name);
   const warehouse_stock* before = sku.find(changed.warehouse);
   const units delta = changed.level.on_hand - (before != nullptr ? before->level.on_hand : 0);
   open.note_physical(each, why, name, sku.replace(std::move(changed)),
                      delta > 0 ? account::outside : account::free,
-                     delta > 0 ? account::free : account::outside, std::abs(delta));
+                     delta > 0 ? account::free : account::outside, std::abs(delta), happened_at);
   if (delta < 0) sku.raise_epoch();
   return sku;
 }
@@ -55,13 +90,33 @@ bool is_outdated(const count_stock& call, const warehouse_stock& stock) {
 
 }  // namespace
 
+std::optional<problem> check_target(const sku_stock& stock, const warehouse_name& warehouse,
+                                    const warehouse_book& warehouses) {
+  if (!stock.components.empty()) return has_no_stock(stock.sku, stock.components);
+  if (std::optional<problem> refused = warehouses.check_known(warehouse)) return refused;
+  return stock.check_room(warehouse);
+}
+
 void post_stock_call(working_set& open, batch_entry& each, const adjust& call) {
   warehouse_stock local = copy_of(open, call.sku, call.warehouse);
-  if (is_refused(each, open.check_room(call.sku, call.warehouse)) ||
-      is_refused(each, adjust_on_hand(local, call.delta)))
+  if (is_refused(each, open.check_past(call.at)) ||
+      is_refused(each, check_new(open, call.sku, call.warehouse)) ||
+      (call.delivery && is_refused(each, note_receipt(local, *call.delivery, call.delta))) ||
+      is_refused(each, move_goods(local, call.delta, call.at))) {
     return;
-  store(open, each, cause::adjust, call.sku, std::move(local));
+  }
+  store(open, each, cause::adjust, call.sku, std::move(local), call.at);
   conclude_call(open, each, cause::adjust, call);
+}
+
+void post_stock_call(working_set& open, batch_entry& each, const set_delivery& call) {
+  warehouse_stock local = copy_of(open, call.sku, call.warehouse);
+  if (is_refused(each, check_new(open, call.sku, call.warehouse)) ||
+      is_refused(each, expect(local, {call.delivery, call.quantity, call.expected_at}))) {
+    return;
+  }
+  store(open, each, cause::delivery, call.sku, std::move(local));
+  conclude_call(open, each, cause::delivery, call);
 }
 
 std::variant<problem, count_effect> apply_count(warehouse_stock& stock, const change::count& count,
@@ -82,7 +137,7 @@ std::variant<problem, count_effect> apply_count(warehouse_stock& stock, const ch
 
 void post_stock_call(working_set& open, batch_entry& each, const change::count& count) {
   const count_stock& call = count.call;
-  if (is_refused(each, open.check_room(call.sku, call.warehouse))) return;
+  if (is_refused(each, check_new(open, call.sku, call.warehouse))) return;
   warehouse_stock local = copy_of(open, call.sku, call.warehouse);
   auto result = apply_count(local, {call, count.moved_since + open.moved_after(call)}, open.now);
   if (auto* refused = std::get_if<problem>(&result)) {
@@ -96,15 +151,16 @@ void post_stock_call(working_set& open, batch_entry& each, const change::count& 
 void post_stock_call(working_set& open, batch_entry& each, const transfer_stock& call) {
   warehouse_stock from = copy_of(open, call.sku, call.from);
   warehouse_stock to = copy_of(open, call.sku, call.to);
-  if (is_refused(each, check_known(open, call.sku)) ||
-      is_refused(each, check_enough(call.sku, call.quantity, from.shared())) ||
-      is_refused(each, open.check_room(call.sku, call.to)) ||
-      is_refused(each, adjust_on_hand(to, call.quantity))) {
+  if (is_refused(each, open.check_past(call.at)) ||
+      is_refused(each, check_source(open, call.sku, call.from)) ||
+      is_refused(each, check_new(open, call.sku, call.to)) ||
+      (!from.was_counted_since(call.at) && is_refused(each, check_movable(call, from))) ||
+      is_refused(each, move_goods(to, call.quantity, call.at)) ||
+      is_refused(each, move_goods(from, -call.quantity, call.at))) {
     return;
   }
-  from.level.on_hand -= call.quantity;
-  store(open, each, cause::transfer, call.sku, std::move(from));
-  store(open, each, cause::transfer, call.sku, std::move(to));
+  store(open, each, cause::transfer, call.sku, std::move(from), call.at);
+  store(open, each, cause::transfer, call.sku, std::move(to), call.at);
   conclude_call(open, each, cause::transfer, call);
 }
 
@@ -117,8 +173,8 @@ void post_stock_call(working_set& open, batch_entry& each, const move_quota& cal
   };
   quota* from = quota_of(call.from);
   quota* to = quota_of(call.to);
-  const units there = from != nullptr ? from->unsold : call.from ? 0 : local.shared();
-  if (is_refused(each, check_known(open, call.sku)) ||
+  const units there = from != nullptr ? from->unsold : call.from ? 0 : local.unassigned();
+  if (is_refused(each, check_source(open, call.sku, call.warehouse)) ||
       is_refused(each, check_enough(call.sku, call.quantity, there)))
     return;
   if (call.to && to == nullptr) {
@@ -127,17 +183,20 @@ void post_stock_call(working_set& open, batch_entry& each, const move_quota& cal
     return;
   }
   if (from != nullptr) from->unsold -= call.quantity;
-  if (to != nullptr) to->unsold += call.quantity;
+  to != nullptr ? void(to->unsold += call.quantity) : serve_queue(local, call.quantity);
   store(open, each, cause::quota_move, call.sku, std::move(local)).raise_epoch();
   conclude_call(open, each, cause::quota_move, call);
 }
 
 void post_stock_call(working_set& open, batch_entry& each, const set_policy& call) {
-  if (is_refused(each, open.check_room(call.sku, call.warehouse))) return;
+  if (is_refused(each, check_new(open, call.sku, call.warehouse))) return;
   warehouse_stock local = copy_of(open, call.sku, call.warehouse);
+  const units shared_before = local.unassigned();
+  if (call.low_at) local.low_at = *call.low_at >= 0 ? call.low_at : std::nullopt;
   if (call.safety) set_safety(local, *call.safety);
   if (call.priority) local.priority = call.priority;
   if (call.quotas && is_refused(each, set_quotas(local, *call.quotas))) return;
+  serve_queue(local, local.unassigned() - shared_before);
   end_quotas(local, open.now);
   open_sku& sku = store(open, each, cause::policy, call.sku, std::move(local));
   sku.raise_epoch();

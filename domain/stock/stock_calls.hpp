@@ -11,7 +11,12 @@ void post_stock_call(working_set& open, batch_entry& each, const change::count& 
 void post_stock_call(working_set& open, batch_entry& each, const transfer_stock& call);
 void post_stock_call(working_set& open, batch_entry& each, const move_quota& call);
 void post_stock_call(working_set& open, batch_entry& each, const set_policy& call);
+void post_stock_call(working_set& open, batch_entry& each, const set_delivery& call);
 void post_stock_call(working_set& open, batch_entry& each, const change::report& repeat);
+
+/// Whether a call may change, or create, the SKU's stock in that warehouse.
+[[nodiscard]] std::optional<problem> check_target(const sku_stock& stock, const warehouse_name& warehouse,
+                                                  const warehouse_book& warehouses);
 
 /// Applies a count to a copy of its stock, which is all that a dry run needs.
 [[nodiscard]] std::variant<problem, count_effect> apply_count(warehouse_stock& stock,

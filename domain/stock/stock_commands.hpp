@@ -22,6 +22,10 @@ struct adjust {
   units delta = 0;
   warehouse_name warehouse = default_warehouse;
   std::optional<std::string> reason;
+  /// When it physically happened.
+  std::optional<instant> at;
+  /// The delivery that these goods are of.
+  std::optional<delivery_name> delivery;
 
   static constexpr command_description description{"POST /v1/stock/adjustments", access_right::keep_stock,
                                                    channel_scope::unrestricted, call_kind::stock};
@@ -35,6 +39,8 @@ struct adjust {
     check.range("delta", delta, -quantity_max, quantity_max);
     check.that(delta != 0, "delta must not be 0");
     check.text("reason", reason, reason_bytes_max);
+    check.name("delivery", delivery);
+    check.that(!delivery || delta > 0, "delivery needs a positive delta");
   }
 
   friend bool operator==(const adjust&, const adjust&) = default;
@@ -75,13 +81,14 @@ struct count_batch {
   void validate(validator& check) const { check.count("counts", counts.size(), lines_per_request_max); }
 };
 
-/// Moves shared units between warehouses.
+/// Moves shared or unsellable units between warehouses.
 struct transfer_stock {
   change_id id;
   sku_name sku;
   units quantity = 0;
   warehouse_name from;
   warehouse_name to;
+  std::optional<instant> at;
 
   static constexpr command_description description{"POST /v1/stock/transfers", access_right::keep_stock,
                                                    channel_scope::unrestricted, call_kind::stock};
@@ -141,6 +148,8 @@ struct set_policy {
   std::optional<std::vector<quota>> quotas;
   /// Pins the SKU's number of buckets; 0 makes it automatic.
   std::optional<std::int64_t> buckets;
+  /// At -1, the stock is never low.
+  std::optional<units> low_at;
 
   static constexpr command_description description{"POST /v1/stock/policies", access_right::administer,
                                                    channel_scope::unrestricted, call_kind::stock};
@@ -154,10 +163,35 @@ struct set_policy {
     check.range("safety", safety, 0, quantity_max);
     check.range("priority", priority, -quantity_max, quantity_max);
     check.range("buckets", buckets, 0, buckets_per_sku_max);
+    check.range("low_at", low_at, -1, quantity_max);
     if (quotas) validate_quotas(check, *quotas);
   }
 
   friend bool operator==(const set_policy&, const set_policy&) = default;
+};
+
+/// Says how many units are still to come under one name. 0 removes it.
+struct set_delivery {
+  change_id id;
+  sku_name sku;
+  delivery_name delivery;
+  units quantity = 0;
+  warehouse_name warehouse = default_warehouse;
+  std::optional<instant> expected_at;
+
+  static constexpr command_description description{"POST /v1/stock/deliveries", access_right::keep_stock,
+                                                   channel_scope::unrestricted, call_kind::stock};
+  using answer_type = stock_report;
+  [[nodiscard]] auto key() const { return std::tie(sku, id); }
+  void validate(validator& check) const {
+    check.name("id", id);
+    check.name("sku", sku);
+    check.name("warehouse", warehouse);
+    check.name("delivery", delivery);
+    check.range("quantity", quantity, 0, quantity_max);
+  }
+
+  friend bool operator==(const set_delivery&, const set_delivery&) = default;
 };
 
 }  // namespace holdfast

@@ -11,6 +11,7 @@
 
 namespace holdfast {
 
+struct delivery_list;
 struct shortfall_page;
 struct sku_activity;
 struct sku_stock;
@@ -18,12 +19,21 @@ struct stock_history;
 struct stock_page;
 struct stock_report;
 
+/// Leaves all the warehouses that a read names in `several`, in name order.
+inline void validate_warehouses(validator& check, std::optional<warehouse_name>& one,
+                                std::vector<warehouse_name>& several) {
+  if (one) several.push_back(std::exchange(one, std::nullopt).value());
+  check.name_set("warehouse", several, warehouses_per_sku_max);
+}
+
 struct read_stock {
   sku_name sku;
   /// Narrows the figures to one warehouse.
   std::optional<warehouse_name> warehouse;
   /// Whose `sellable` to give.
   std::optional<channel_name> channel;
+  /// Narrows them to several.
+  std::vector<warehouse_name> warehouses;
 
   /// Over HTTP it is a `list_stock` of one SKU.
   static constexpr command_description description{no_route, access_right::read, channel_scope::unrestricted,
@@ -31,9 +41,9 @@ struct read_stock {
   using answer_type = stock_report;
   [[nodiscard]] static no_key key() { return {}; }
 
-  void validate(validator& check) const {
+  void validate(validator& check) {
     check.name("sku", sku);
-    check.name("warehouse", warehouse);
+    validate_warehouses(check, warehouse, warehouses);
     check.name("channel", channel);
   }
 };
@@ -48,6 +58,7 @@ struct list_stock {
   std::size_t limit = page_size_default;
   /// Only SKUs that contain this, in any ASCII case. A page may then be short, and still have a `next`.
   std::optional<sku_name> search;
+  std::vector<warehouse_name> warehouses;
 
   static constexpr command_description description{"GET /v1/stock?sku&search&warehouse&channel&after&limit",
                                                    access_right::read, channel_scope::unrestricted,
@@ -58,7 +69,7 @@ struct list_stock {
   void validate(validator& check) {
     check.count("SKUs", skus.size(), page_size_max);
     for (const sku_name& sku : skus) check.name("sku", sku);
-    check.name("warehouse", warehouse);
+    validate_warehouses(check, warehouse, warehouses);
     check.name("channel", channel);
     check.name("after", after);
     check.name("search", search);
@@ -108,6 +119,16 @@ struct read_policies {
   static constexpr command_description description{"GET /v1/stock/policies?sku", access_right::read,
                                                    channel_scope::unrestricted, call_kind::read};
   using answer_type = sku_stock;
+  [[nodiscard]] static no_key key() { return {}; }
+  void validate(validator& check) const { check.name("sku", sku); }
+};
+
+struct list_deliveries {
+  sku_name sku;
+
+  static constexpr command_description description{"GET /v1/stock/deliveries?sku", access_right::read,
+                                                   channel_scope::unrestricted, call_kind::read};
+  using answer_type = delivery_list;
   [[nodiscard]] static no_key key() { return {}; }
   void validate(validator& check) const { check.name("sku", sku); }
 };

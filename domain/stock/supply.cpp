@@ -17,21 +17,41 @@ pool_layout layout_of(const sku_stock& stock, const warehouse_priorities& priori
       const quota& each = local.quotas[which];
       layout.pools.push_back({where, which, each.channel, each.keep, each.borrow});
     }
-    layout.shelves.push_back({local.warehouse, first, static_cast<pool_index>(layout.pools.size())});
+    layout.shelves.push_back(
+        {local.warehouse, first, static_cast<pool_index>(layout.pools.size()), local.rules});
   }
 
   std::ranges::sort(layout.shelves, {}, [&](const shelf& each) {
     return std::pair{priority_of(stock.warehouses[layout.pools[each.first].warehouse], priorities),
                      each.first};
   });
+  layout.by_name.resize(layout.shelves.size());
+  for (std::uint32_t rank = 0; rank < layout.shelves.size(); ++rank)
+    layout.by_name[layout.pools[layout.shelves[rank].first].warehouse] = rank;
   return layout;
+}
+
+const shelf* pool_layout::find(const warehouse_name& warehouse) const {
+  const auto name_of = [&](std::uint32_t rank) -> const warehouse_name& { return shelves[rank].warehouse; };
+  const auto found = std::ranges::lower_bound(by_name, warehouse, {}, name_of);
+  return found != by_name.end() && name_of(*found) == warehouse ? &shelves[*found] : nullptr;
 }
 
 pool_units unsold_of(const sku_stock& stock) {
   pool_units unsold;
   for (const warehouse_stock& local : stock.warehouses) {
-    unsold.push_back(local.shared());
+    unsold.push_back(local.unassigned());
     for (const quota& each : local.quotas) unsold.push_back(each.unsold);
+  }
+  return unsold;
+}
+
+pool_units on_sale_of(const sku_stock& stock) {
+  pool_units unsold;
+  for (const warehouse_stock& local : stock.warehouses) {
+    unsold.push_back(local.unassigned() - local.offered_of(0));
+    for (std::size_t at = 0; at < local.quotas.size(); ++at)
+      unsold.push_back(local.quotas[at].unsold - local.offered_of(at + 1));
   }
   return unsold;
 }

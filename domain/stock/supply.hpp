@@ -28,6 +28,7 @@ struct shelf {
   warehouse_name warehouse;
   pool_index first = 0;
   pool_index end = 0;
+  warehouse_rules rules;
 };
 
 /// The pools of a SKU and the rules for drawing on them, without the numbers.
@@ -36,6 +37,10 @@ struct pool_layout {
   boost::container::small_vector<shelf, 1> shelves;
   /// In warehouse name order, so that an index means the same on nodes with different settings.
   boost::container::small_vector<pool, 1> pools;
+  /// The places of the shelves, in warehouse name order.
+  boost::container::small_vector<std::uint32_t, 2> by_name;
+
+  [[nodiscard]] const shelf* find(const warehouse_name& warehouse) const;
 };
 
 /// A number of units for each pool.
@@ -52,7 +57,10 @@ struct portion {
 using portions = boost::container::small_vector<portion, 1>;
 
 [[nodiscard]] pool_layout layout_of(const sku_stock& stock, const warehouse_priorities& priorities);
+/// Whether or not their warehouses sell.
 [[nodiscard]] pool_units unsold_of(const sku_stock& stock);
+/// What the buckets may have: those, less the offers to waiters.
+[[nodiscard]] pool_units on_sale_of(const sku_stock& stock);
 
 void add(pool_units& to, const portions& parts);
 void add(pool_units& to, const pool_units& more);

@@ -6,6 +6,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <fmt/chrono.h>
 
+#include "holdfast/domain/commands/feeds.hpp"
 #include "holdfast/gateway/connection.hpp"
 #include "holdfast/gateway/http/page_renderer.hpp"
 #include "holdfast/gateway/http/render.hpp"
@@ -59,11 +60,8 @@ public:
   }
 
   void on_answer(std::size_t /*index*/, answer&& reply) override {
-    if (const auto* page = std::get_if<event_page>(&reply);
-        page != nullptr && page->items.empty() && clock::now() < poll_until_ && !owner().is_stopping) {
-      std::get<list_events>(poll_.request).after = page->next;
+    if (clock::now() < poll_until_ && !owner().is_stopping && follow_empty_page(poll_.request, reply))
       return poll_on();
-    }
     if (is_large(reply)) {
       return owner().pages->render(std::move(reply),
                                    [self = std::static_pointer_cast<http_connection>(shared_from_this())](
@@ -141,16 +139,15 @@ private:
     auto& call = std::get<node_call>(way);
     shown_as_ = call.shown_as;
     never_expire();
-    const auto* poll = std::get_if<list_events>(&call.request);
-    if (poll == nullptr) return submit(std::move(call));
-    poll_until_ = clock::now() + poll->wait;
+    const millis* wait = wait_of(call.request);
+    if (wait == nullptr) return submit(std::move(call));
+    poll_until_ = clock::now() + *wait;
     poll_ = std::move(call);
     poll_on();
   }
 
   void poll_on() {
-    std::get<list_events>(poll_.request).wait =
-        std::min(poll_slice, std::chrono::ceil<millis>(poll_until_ - clock::now()));
+    *wait_of(poll_.request) = std::min(poll_slice, std::chrono::ceil<millis>(poll_until_ - clock::now()));
     submit(poll_);
   }
 

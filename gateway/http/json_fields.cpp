@@ -9,6 +9,11 @@ namespace holdfast::http {
 
 namespace json = boost::json;
 
+std::optional<std::string> text_in(const json::value& value) {
+  if (value.is_int64()) return std::to_string(value.get_int64());
+  return value.is_string() ? std::optional{std::string{value.get_string()}} : std::nullopt;
+}
+
 json_fields::json_fields(const json::value& value, std::initializer_list<std::string_view> known,
                          std::string path, std::optional<std::size_t> index)
     : fields_(value.if_object()), path_(std::move(path)), index_(index) {
@@ -38,9 +43,22 @@ const json::value* json_fields::find(std::string_view field) const {
 std::optional<std::string> json_fields::text(std::string_view field) const {
   const json::value* value = find(field);
   if (value == nullptr) return std::nullopt;
-  if (value->is_int64()) return std::to_string(value->get_int64());
-  if (!value->is_string()) refuse(field, "must be a string or an integer");
-  return std::string{value->get_string()};
+  std::optional<std::string> found = text_in(*value);
+  if (!found) refuse(field, "must be a string or an integer");
+  return found;
+}
+
+std::optional<std::vector<std::string>> json_fields::texts(std::string_view field) const {
+  const json::array* values = array(field);
+  if (values == nullptr) return std::nullopt;
+  std::vector<std::string> found;
+  found.reserve(values->size());
+  for (const json::value& each : *values) {
+    std::optional<std::string> one = text_in(each);
+    if (!one) refuse(fmt::format("{}[{}]", field, found.size()), "must be a string or an integer");
+    found.push_back(std::move(*one));
+  }
+  return found;
 }
 
 std::optional<std::int64_t> json_fields::whole(std::string_view field) const {

@@ -12,6 +12,9 @@
 
 namespace holdfast::http {
 
+/// A string, or the digits of an integer.
+[[nodiscard]] std::optional<std::string> text_in(const boost::json::value& value);
+
 /// Reads the fields of one JSON object by type. `null` means absent. Anything wrong throws `bad_request`,
 /// naming the field by its path.
 class json_fields {
@@ -23,6 +26,8 @@ public:
 
   /// A string, or an integer, which stands for its digits.
   [[nodiscard]] std::optional<std::string> text(std::string_view field) const;
+  /// A list of such.
+  [[nodiscard]] std::optional<std::vector<std::string>> texts(std::string_view field) const;
   [[nodiscard]] std::optional<std::int64_t> whole(std::string_view field) const;
   [[nodiscard]] std::optional<bool> flag(std::string_view field) const;
   [[nodiscard]] std::optional<instant> time(std::string_view field) const;

@@ -21,6 +21,9 @@ bool may_follow_change(const answer& reply) {
 }  // namespace
 
 bool is_large(const answer& reply) {
+  // Its items are a fraction of the size of any others.
+  if (const auto* list = std::get_if<availability_list>(&reply))
+    return list->items.size() > 8 * small_items_max;
   const auto count_items = [](const auto& each) -> std::size_t {
     if constexpr (requires { each.items; }) return each.items.size();
     if constexpr (requires { each.movements; }) return each.movements.items.size();

@@ -8,20 +8,41 @@
 
 namespace holdfast::http {
 
-std::string id_of(const json_fields& body, const route_input& input) {
-  if (auto id = body.text("id")) return std::move(*id);
-  if (!input.idempotency_key) body.refuse("id", "is required, in the body or as an Idempotency-Key header");
-  std::string key{*input.idempotency_key};
-  if (key.size() >= 2 && key.starts_with('"') && key.ends_with('"')) {
-    std::istringstream header{key};
-    header >> std::quoted(key);
-    if (!header || header.peek() != EOF) reject("the Idempotency-Key header has a stray quote");
-  }
-  return key;
+namespace {
+
+/// Absent if its quotes do not pair.
+std::optional<std::string> unquoted(std::string_view header_value) {
+  std::string key{header_value};
+  if (key.size() < 2 || !key.starts_with('"') || !key.ends_with('"')) return key;
+  std::istringstream header{key};
+  header >> std::quoted(key);
+  return header && header.peek() == EOF ? std::optional{key} : std::nullopt;
 }
 
-std::optional<millis> ttl_of(const json_fields& body) {
-  const auto count = body.whole("ttl_ms");
+}  // namespace
+
+std::optional<change_id> optional_id_of(std::optional<std::string> given, const route_input& input) {
+  if (given || !input.idempotency_key) return given;
+  given = unquoted(*input.idempotency_key);
+  if (!given) reject("the Idempotency-Key header has a stray quote");
+  return given;
+}
+
+std::string id_of(const json_fields& body, const route_input& input) {
+  const std::optional<change_id> id = optional_id_of(body.text("id"), input);
+  if (!id) body.refuse("id", "is required, in the body or as an Idempotency-Key header");
+  return id->text();
+}
+
+std::optional<change_id> parcel_of(const route_input& input) {
+  const boost::json::value* given = input.body.as_object().if_contains("id");
+  std::optional<std::string> id = given != nullptr ? text_in(*given) : std::nullopt;
+  if (!id && input.idempotency_key) id = unquoted(*input.idempotency_key);
+  return id && !fault_in_name(*id) ? id : std::nullopt;
+}
+
+std::optional<millis> duration_of(const json_fields& body, std::string_view field) {
+  const auto count = body.whole(field);
   return count ? std::optional{millis{*count}} : std::nullopt;
 }
 
@@ -46,6 +67,16 @@ std::optional<std::vector<quota>> quotas_of(const json_fields& body) {
 
 std::size_t limit_of(const target& url) {
   return static_cast<std::size_t>(url.whole("limit").value_or(page_size_default));
+}
+
+millis wait_of(const target& url) {
+  return std::min(millis{url.whole("wait_ms").value_or(0)}, event_wait_max);
+}
+
+bool flag_of(const target& url, std::string_view parameter) {
+  const std::string text = url.one(parameter).value_or("false");
+  if (text != "true" && text != "false") reject("{} must be true or false, not {}", parameter, excerpt(text));
+  return text == "true";
 }
 
 warehouse_name warehouse_of(const json_fields& body) {

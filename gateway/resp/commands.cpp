@@ -66,6 +66,10 @@ node_command read_reserve(arguments& given) {
   while (!given.accept("LINES")) {
     if (given.accept("CART")) {
       request.state = hold_state::cart;
+    } else if (given.accept("PREORDER")) {
+      request.preorder = true;
+    } else if (!request.wait && given.accept("WAIT")) {
+      request.wait = millis{given.number("WAIT")};
     } else if (!request.ttl && given.accept("TTL")) {
       request.ttl = millis{given.number("TTL")};
     } else if (!given.accept("CHANNEL", request.channel) && !given.accept("CUSTOMER", request.customer) &&

@@ -13,7 +13,12 @@ void tail::add(const journal_page& page) {
   for (const journal_entry& entry : page.entries()) {
     if (entry.at <= last_.entry) continue;
     if (!entry.record.empty() && !entry.reservation.empty()) add_reservation(entry);
-    if (!entry.record.empty() && !entry.change.empty()) point(digest_of(entry.sku, entry.change), entry.at);
+    if (!entry.record.empty() && !entry.change.empty()) {
+      point(is_about_definition(entry.why)
+                ? digest_of(std::get<definition_change>(page.record_at(entry)).key())
+                : digest_of(entry.sku, entry.change),
+            entry.at);
+    }
     if (entry.quantity != 0) skus_of_page_.insert(digest_of(sku_name{entry.sku}));
   }
   for (const digest sku : skus_of_page_) point(sku, page.last());
@@ -25,7 +30,8 @@ void tail::add_reservation(const journal_entry& entry) {
   const record_summary hold = summarise(entry.reservation, entry.record);
   const bool is_first = is_first_cause(entry.why);
   point(is_first ? key : digest_of_later(key), entry.at);
-  if (is_first && !hold.customer.empty()) point(digest_of(customer_id{hold.customer}), entry.at);
+  if ((is_first || entry.has_new_customer) && !hold.customer.empty())
+    point(digest_of(customer_id{hold.customer}), entry.at);
   if (hold.has_steps) point(digest_of_steps(key), entry.at);
   if (hold.deadline) deadlines_.try_emplace(deadlines_.end(), *hold.deadline)->second.push_back(entry.at);
 }

@@ -14,8 +14,8 @@ namespace holdfast::index {
 // What the index points at, under the digest of:
 //
 //     a reservation's id     its first record; the two digests below lead to the others
-//     a stock call's id      its record
-//     a customer             the first record of each of their reservations
+//     a stock call's id      its record, and likewise for a change of a definition
+//     a customer             the record with which each of their reservations became theirs
 //     a SKU                  the last entry of each page that moves it, so a hot SKU costs few pointers
 
 /// Leads to every record of a reservation but the first. That an abandoned hold has none then shows in the

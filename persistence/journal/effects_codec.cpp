@@ -5,6 +5,8 @@
 #include <boost/json/serialize.hpp>
 #include <boost/pfr/core.hpp>
 
+#include "holdfast/persistence/storage_error.hpp"
+
 namespace holdfast {
 namespace {
 
@@ -15,8 +17,12 @@ void for_each_kind(Effects& effects, const auto& visit) {
   visit("stocks", effects.stocks);
   visit("pins", effects.pins);
   visit("allowances", effects.allowances);
-  visit("sales_set", effects.sales_set);
-  visit("sales_removed", effects.sales_removed);
+  visit("waits", effects.waits);
+  visit("tallies", effects.tallies);
+  visit("places", effects.places);
+  visit("sales", effects.sales);
+  visit("warehouses", effects.warehouses);
+  visit("kits", effects.kits);
 }
 
 template <class Value>
@@ -107,5 +113,31 @@ commit_effects decode_effects(std::string_view text) {
   });
   return effects;
 }
+
+template <class Item>
+std::optional<std::string> encode_list(const std::vector<Item>& items) {
+  if (items.empty()) return std::nullopt;
+  js::value out;
+  effect_writer::put(out, items);
+  return js::serialize(out);
+}
+
+template <class Item>
+void decode_list(std::string_view text, std::vector<Item>& items) {
+  try {
+    if (!text.empty()) effect_reader::get(js::parse(text), items);
+  } catch (const std::exception& failure) {
+    throw storage_error{fmt::format("it has a damaged list: {}", failure.what())};
+  }
+}
+
+template std::optional<std::string> encode_list(const std::vector<delivery>&);
+template void decode_list(std::string_view, std::vector<delivery>&);
+template std::optional<std::string> encode_list(const std::vector<sale_window>&);
+template void decode_list(std::string_view, std::vector<sale_window>&);
+template std::optional<std::string> encode_list(const std::vector<sku_name>&);
+template void decode_list(std::string_view, std::vector<sku_name>&);
+template std::optional<std::string> encode_list(const std::vector<channel_name>&);
+template void decode_list(std::string_view, std::vector<channel_name>&);
 
 }  // namespace holdfast

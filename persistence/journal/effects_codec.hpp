@@ -15,4 +15,11 @@ namespace holdfast {
 /// Throws `std::exception` if the text is damaged.
 [[nodiscard]] commit_effects decode_effects(std::string_view text);
 
+/// The same form for a column that holds a list, which is null for an empty one.
+template <class Item>
+[[nodiscard]] std::optional<std::string> encode_list(const std::vector<Item>& items);
+/// Throws `storage_error` if the text is damaged.
+template <class Item>
+void decode_list(std::string_view text, std::vector<Item>& items);
+
 }  // namespace holdfast

@@ -29,6 +29,9 @@ void journal_fold::add(const journal_page& page) {
 
 void journal_fold::add(commit_effects effects) {
   for (stock_settings& changed : effects.stocks) {
+    for (const quota& each : changed.quotas) {
+      if (each.until) quota_ends.emplace(*each.until, changed.sku);
+    }
     if (changed.is_new) grown_skus.insert(changed.sku);
     std::unique_ptr<stock_settings>& known = skus[changed.sku].stocks[changed.warehouse].settings;
     changed.is_new = changed.is_new || (known && known->is_new);
@@ -36,17 +39,35 @@ void journal_fold::add(commit_effects effects) {
   }
   for (const bucket_pin& pin : effects.pins) skus[pin.sku].pinned_buckets = pin.buckets;
   for (allowance_use& use : effects.allowances) allowances[{use.sale, std::move(use.customer)}] = use.taken;
-  for (const sale& rules : effects.sales_set) {
-    sales[rules.name] = rules;
-    last_sale = std::max(last_sale, rules.serial);
+  for (const wait_total& total : effects.waits) skus[total.sku].waiting = total.waiting;
+  for (const warehouse_tally& tally : effects.tallies) tallies[tally.warehouse] = tally.skus_in_stock;
+  listed_rows_ += effects.places.size();
+  for (queue_place& place : effects.places) {
+    std::map<queue_ticket, queue_place>& of_sku = places[place.sku];
+    const queue_ticket ticket = place.ticket;
+    of_sku.insert_or_assign(of_sku.end(), ticket, std::move(place));
   }
-  for (const sale_name& name : effects.sales_removed) sales[name].reset();
+  for (auto& [name, rules] : effects.sales) {
+    if (rules) last_sale = std::max(last_sale, rules->serial);
+    sales[name] = std::move(rules);
+  }
+  for (auto& [name, rules] : effects.warehouses) warehouses[name] = std::move(rules);
+  for (auto& [name, components] : effects.kits) {
+    listed_rows_ += 2 * components.size();
+    kits[name] = std::move(components);
+  }
+}
+
+std::size_t journal_fold::row_count() const {
+  // A new SKU costs two rows, each of which may split a page.
+  return skus.size() + 3 * grown_skus.size() + allowances.size() + listed_rows_;
 }
 
 bool journal_fold::apply_to(sku_stock& stock) const {
   const auto found = skus.find(stock.sku);
   if (found == skus.end()) return true;
   stock.pinned_buckets = found->second.pinned_buckets.value_or(stock.pinned_buckets);
+  stock.waiting = found->second.waiting.value_or(stock.waiting);
   for (const auto& [warehouse, change] : found->second.stocks) {
     auto local = std::ranges::lower_bound(stock.warehouses, warehouse, {}, &warehouse_stock::warehouse);
     if (local == stock.warehouses.end() || local->warehouse != warehouse) {
@@ -60,12 +81,18 @@ bool journal_fold::apply_to(sku_stock& stock) const {
     local->priority = change.settings->priority;
     local->counted_at = change.settings->counted_at;
     local->quotas = change.settings->quotas;
+    local->low_at = change.settings->low_at;
+    local->queued = change.settings->queued;
+    local->deliveries = change.settings->deliveries;
   }
   return true;
 }
 
-void journal_fold::apply_to(sale_book& book) const {
-  for (const auto& [name, rules] : sales) rules ? book.set(*rules) : book.remove(name);
+void journal_fold::apply_to(definition_books& books) const {
+  for (const auto& [name, rules] : sales) rules ? books.sales.set(*rules) : books.sales.remove(name);
+  for (const auto& [name, rules] : warehouses)
+    rules ? books.warehouses.set(*rules) : books.warehouses.remove(name);
+  for (const auto& [name, count] : tallies) books.warehouses.set_skus_in_stock(name, count);
 }
 
 }  // namespace holdfast

@@ -27,6 +27,7 @@ struct journal_fold {
   struct sku_change {
     boost::container::small_flat_map<warehouse_name, stock_change, 1> stocks;
     std::optional<int> pinned_buckets;
+    std::optional<units> waiting;
   };
 
   explicit journal_fold(position start = 0) : after(start), last(start) {}
@@ -36,7 +37,11 @@ struct journal_fold {
 
   /// Returns false if `stock` lacks a warehouse that this stretch takes for granted.
   [[nodiscard]] bool apply_to(sku_stock& stock) const;
-  void apply_to(sale_book& book) const;
+  /// Doing so again, or after more pages, does no harm.
+  void apply_to(definition_books& books) const;
+
+  /// About how many rows a checkpoint of it writes.
+  [[nodiscard]] std::size_t row_count() const;
 
   position after;
   position last;
@@ -46,12 +51,21 @@ struct journal_fold {
   /// Those in which a shortfall began, changed or ended.
   std::set<sku_name> short_skus;
   boost::unordered_flat_map<allowance_key, units> allowances;
-  /// Absent for one that was removed.
+  std::map<sku_name, std::map<queue_ticket, queue_place>> places;
+  std::map<warehouse_name, std::int64_t> tallies;
+  /// Of the quotas that it has set, whether or not they still stand.
+  std::set<std::pair<instant, sku_name>> quota_ends;
+
+  // Absent, or empty, for one that was deleted.
+  std::map<warehouse_name, std::optional<warehouse_definition>> warehouses;
+  std::map<sku_name, std::vector<component>> kits;
   std::map<sale_name, std::optional<sale>> sales;
   sale_serial last_sale{};
 
 private:
   void add(commit_effects effects);
+
+  std::size_t listed_rows_ = 0;
 };
 
 }  // namespace holdfast

@@ -86,8 +86,8 @@ journal_page::journal_page(position first, position last)
 journal_page::~journal_page() = default;
 
 void journal_page::add(journal_entry entry) {
-  for (std::string_view* text :
-       {&entry.sku, &entry.warehouse, &entry.reservation, &entry.change, &entry.key, &entry.record}) {
+  for (std::string_view* text : {&entry.sku, &entry.warehouse, &entry.reservation, &entry.change, &entry.key,
+                                 &entry.channel, &entry.record}) {
     auto* copy = static_cast<char*>(text_->arena.allocate(text->size(), 1));
     *text = {copy, std::ranges::copy(*text, copy).out};
   }
@@ -112,8 +112,10 @@ void journal_page::read_movements() {
       entry.quantity = line.at(1).as_int64();
       entry.warehouse = text_at(line, 2, default_warehouse);
       entry.reservation = text_at(run, 5);
-      entry.key = text_at(run, 6);
-      entry.change = text_at(run, 7);
+      entry.channel = text_at(run, 6);
+      entry.key = text_at(run, 7);
+      entry.change = text_at(run, 8);
+      if (run.size() > 9) entry.happened_at = instant{millis{run[9].as_int64()}};
     }
   }
 }
@@ -129,7 +131,7 @@ void journal_page::read_records() {
       switch (in.tag()) {
         case page_field::record: entry.record = next_text(in); break;
         case page_field::distance: entry.previous = entry.at - next_number(in); break;
-        case page_field::happened_at: entry.happened_at = instant{millis{next_number(in)}}; break;
+        case page_field::new_customer: entry.has_new_customer = next_number(in) != 0; break;
         case page_field::cause: entry.why = stored_cause(next_text(in)); break;
         case page_field::reservation: entry.reservation = next_text(in); break;
         case page_field::change_id: entry.change = next_text(in); break;
@@ -138,9 +140,6 @@ void journal_page::read_records() {
         default: in.skip();
       }
     }
-  }
-  for (std::size_t at = 1; at < entries_.size(); ++at) {
-    if (entries_[at].record.empty()) entries_[at].happened_at = entries_[at - 1].happened_at;
   }
 }
 

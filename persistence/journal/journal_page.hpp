@@ -24,16 +24,20 @@ struct journal_entry {
   units quantity = 0;
   std::string_view sku;
   std::string_view warehouse;
-  /// An entry belongs to a reservation or to a stock call, or else is a signal or blank.
+  /// An entry belongs to a reservation, a stock call or a definition, or else is a signal or blank.
   std::string_view reservation;
   std::string_view change;
   std::string_view key;
+  /// Only of a movement.
+  std::string_view channel;
   /// Only the first entry of a change has it.
   std::string_view record;
   /// Where the reservation was stored before, or 0. Ledgers of schema 1 did not say.
   std::optional<position> previous;
   /// When goods came or left, if not at `time`.
   std::optional<instant> happened_at;
+  /// Whether the change has given the reservation to another customer.
+  bool has_new_customer = false;
 
   /// Tells this entry from any other that could take its place. It is part of every cursor and event id, so
   /// it can never change.
@@ -49,8 +53,8 @@ struct stored_page {
   /// No goods in this page, or in any before it, came or left later than this.
   instant physical_until;
   /// JSON, so that plain SQL can read it. It is a list of runs of movements, each of which is
-  /// `[offset, cause, source, target, [[sku, quantity, warehouse]], reservation, key, change]`. Trailing
-  /// nulls are left out, and so is the warehouse `main`.
+  /// `[offset, cause, source, target, [[sku, quantity, warehouse]], reservation, channel, key, change,
+  /// happened_at]`. Trailing nulls are left out, and so is the warehouse `main`.
   std::string movements;
   /// A `page_field::change` for each change.
   std::string records;
@@ -65,7 +69,7 @@ inline constexpr std::uint32_t offset = 1;
 inline constexpr std::uint32_t record = 2;
 /// How many positions back the reservation was stored before.
 inline constexpr std::uint32_t distance = 3;
-inline constexpr std::uint32_t happened_at = 4;
+inline constexpr std::uint32_t new_customer = 4;
 // Only for a change that has no movement to tell these.
 inline constexpr std::uint32_t cause = 5;
 inline constexpr std::uint32_t reservation = 6;

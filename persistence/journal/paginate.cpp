@@ -20,24 +20,29 @@ struct change_heading {
   explicit change_heading(const journal_row& first) {
     const batch_entry& origin = *first.origin;
     std::visit(overloaded{[](std::monostate) {},
-                          [&](const holdfast::reservation& hold) { reservation = hold.id.text(); },
+                          [&](const holdfast::reservation& hold) {
+                            reservation = hold.id.text();
+                            if (hold.channel) channel = hold.channel->text();
+                          },
                           [&](const auto& call) { change = call.id.text(); }},
                origin.subject);
-    // A request that finds a hold overdue is not why it expires.
-    if (origin.by && first.why != cause::expire) key = origin.by->name.text();
+    if (origin.by && !is_unprompted(first.why)) key = origin.by->name.text();
   }
 
   std::string_view reservation;
+  std::string_view channel;
   std::string_view change;
   std::string_view key;
 };
 
-std::size_t steps_stored_before(const batch_entry& posted) {
+std::size_t steps_stored_before(const journal_row& first) {
+  const batch_entry& posted = *first.origin;
   const auto* hold = std::get_if<reservation>(&posted.subject);
   if (hold == nullptr) return 0;
   const auto* take = std::get_if<change::take>(&posted.action);
   const auto* cut = take != nullptr ? take->exchange.get() : std::get_if<change::removal>(&posted.action);
-  return hold->steps.size() - (cut != nullptr && cut->mark ? 1 : 0);
+  const bool is_step = cut != nullptr && cut->mark && !cut->is_mark_provisional && !is_unprompted(first.why);
+  return hold->steps.size() - (is_step ? 1 : 0);
 }
 
 class paginator {
@@ -45,11 +50,17 @@ public:
   explicit paginator(const ledger_commit& commit) : commit_(commit) { start_page(commit.after + 1); }
 
   std::vector<stored_page> run() && {
+    const batch_entry* last_origin = nullptr;
+    position last_change = 0;
     for (std::span rest{commit_.rows}; !rest.empty();) {
-      const auto is_next_change = [&](const journal_row& row) { return row.origin != rest.front().origin; };
-      const std::span rows{rest.begin(), std::ranges::find_if(rest, is_next_change)};
-      add(std::ssize(rows), [&] { write_change(rows); });
-      rest = rest.subspan(rows.size());
+      std::size_t length = 1;
+      while (length < rest.size() && !rest[length].begins_change(&rest[length - 1])) ++length;
+      const batch_entry* origin = rest.front().origin;
+      const position previous =
+          std::exchange(last_origin, origin) == origin ? last_change : origin->stored_at;
+      last_change = page_.last + 1;
+      add(static_cast<position>(length), [&] { write_change(rest.first(length), previous); });
+      rest = rest.subspan(length);
     }
     for (const signal_row& row : commit_.signals) add(1, [&] { write_signal(row); });
     page_.last = commit_.head();
@@ -87,23 +98,20 @@ private:
 
   [[nodiscard]] position next_offset() const { return page_.last + 1 - page_.first; }
 
-  void write_change(std::span<const journal_row> rows) {
+  void write_change(std::span<const journal_row> rows, position previous) {
     const journal_row& first = rows.front();
     const batch_entry& origin = *first.origin;
     const change_heading heading{first};
     const bool has_moved = first.quantity != 0;
     record_.clear();
-    encode(origin.subject, record_, {has_moved ? rows : rows.first(0), steps_stored_before(origin)});
+    encode(origin.subject, record_, {has_moved ? rows : rows.first(0), steps_stored_before(first)});
 
     protozero::pbf_writer changes{page_.records};
     protozero::pbf_writer out{changes, page_field::change};
     out.add_int64(page_field::offset, next_offset());
     out.add_bytes(page_field::record, record_);
-    if (origin.stored_at > 0) out.add_int64(page_field::distance, page_.last + 1 - origin.stored_at);
-    const auto dated =
-        std::ranges::find_if(rows, [](const journal_row& row) { return row.happened_at.has_value(); });
-    if (dated != rows.end())
-      out.add_int64(page_field::happened_at, dated->happened_at->time_since_epoch().count());
+    if (previous > 0) out.add_int64(page_field::distance, page_.last + 1 - previous);
+    if (origin.has_new_customer && first.why != cause::arrive) out.add_int64(page_field::new_customer, 1);
     if (has_moved) return write_movements(rows, heading);
     write_field(out, page_field::cause, cause_names.text_of(first.why));
     write_field(out, page_field::reservation, heading.reservation);
@@ -157,9 +165,14 @@ private:
       out += ']';
     }
     out += ']';
-    write_optional(heading.reservation);
-    if (!heading.key.empty() || !heading.change.empty()) write_optional(heading.key);
-    if (!heading.change.empty()) write_optional(heading.change);
+    const std::array texts{heading.reservation, heading.channel, heading.key, heading.change};
+    std::size_t count = texts.size();
+    while (!first.happened_at && count > 0 && texts.at(count - 1).empty()) --count;
+    for (const std::string_view text : std::span{texts}.first(count)) write_optional(text);
+    if (first.happened_at) {
+      out += ',';
+      write_number(first.happened_at->time_since_epoch().count());
+    }
     out += ']';
   }
 

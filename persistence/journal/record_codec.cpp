@@ -30,6 +30,8 @@ void figures(a<reservation_line> auto& line, auto field) {
   field(7, line.named);
   field(8, line.from_quota);
   field(9, line.lapsed);
+  field(10, line.preordered);
+  field(11, line.expected_at);
 }
 
 void fields(a<reservation_line> auto& line, auto field) {
@@ -42,11 +44,44 @@ void fields(a<sale_charge> auto& charge, auto field) {
   field(1, charge.sku);
   field(2, charge.serial);
   field(3, charge.quantity);
+  field(4, charge.shipped);
 }
 
 void fields(a<step_mark> auto& step, auto field) {
   field(1, step.id);
   field(2, step.fingerprint);
+}
+
+void fields(a<component> auto& part, auto field) {
+  field(1, part.sku);
+  field(2, part.quantity);
+}
+
+void fields(a<ordered_kit> auto& each, auto field) {
+  field(1, each.sku);
+  field(2, each.quantity);
+  field(3, each.components);
+}
+
+void fields(a<wait_terms> auto& terms, auto field) {
+  field(1, terms.sku);
+  field(2, terms.quantity);
+  field(3, terms.state);
+  field(4, terms.ttl);
+  field(5, terms.ticket);
+}
+
+void fields(a<reservation_details> auto& details, auto field) {
+  field(1, details.source.warehouses);
+  field(2, details.source.one_warehouse);
+  field(3, details.source.preorder);
+  field(4, details.kits);
+  field(5, details.revision);
+  field(6, details.revision_fingerprint);
+  field(7, details.wait);
+  field(8, details.whole_shipment);
+  field(9, details.was_unshipped);
+  field(10, details.counted_before_shipment);
 }
 
 enum reservation_field : pbf_tag_type {
@@ -67,6 +102,9 @@ void own_fields(a<reservation> auto& hold, auto field) {
   field(5, hold.shipped_at);
   field(6, hold.fingerprint);
   field(8, hold.charges);
+  field(11, hold.left_at);
+  field(12, hold.lapsed_from);
+  field(13, hold.details);
 }
 
 void fields(a<reservation> auto& hold, auto field) {
@@ -80,6 +118,8 @@ void fields(a<adjust> auto& call, auto field) {
   field(2, call.warehouse);
   field(3, call.delta);
   field(4, call.reason);
+  field(5, call.at);
+  field(6, call.delivery);
 }
 
 void fields(a<quota> auto& each, auto field) {
@@ -97,6 +137,7 @@ void fields(a<set_policy> auto& call, auto field) {
   field(4, call.priority);
   field(5, call.quotas);
   field(6, call.buckets);
+  field(7, call.low_at);
 }
 
 void fields(a<count_stock> auto& call, auto field) {
@@ -111,6 +152,7 @@ void fields(a<transfer_stock> auto& call, auto field) {
   field(2, call.from);
   field(3, call.to);
   field(4, call.quantity);
+  field(5, call.at);
 }
 
 void fields(a<move_quota> auto& call, auto field) {
@@ -128,9 +170,68 @@ void fields(a<stock_signal> auto& signal, auto field) {
   field(4, signal.shortfall);
 }
 
+void fields(a<set_delivery> auto& call, auto field) {
+  field(1, call.sku);
+  field(2, call.warehouse);
+  field(3, call.delivery);
+  field(4, call.quantity);
+  field(5, call.expected_at);
+}
+
+void fields(a<warehouse_definition> auto& rules, auto field) {
+  field(1, rules.name);
+  field(2, rules.sells);
+  field(3, rules.channels);
+  field(4, rules.priority);
+}
+
+void fields(a<kit> auto& rules, auto field) {
+  field(1, rules.name);
+  field(2, rules.components);
+}
+
+void fields(a<sale_window> auto& window, auto field) {
+  field(1, window.opens_at);
+  field(2, window.closes_at);
+  // An empty message would not be written at all.
+  bool is_present = true;
+  field(3, is_present);
+}
+
+void fields(a<sale> auto& rules, auto field) {
+  field(1, rules.name);
+  field(2, rules.sku);
+  field(3, rules.channel);
+  field(4, rules.opens_at);
+  field(5, rules.closes_at);
+  field(6, rules.per_customer);
+  field(7, rules.serial);
+  field(8, rules.skus);
+  field(9, rules.windows);
+}
+
+/// One alternative of a `definition`, as a field of its own.
+template <class Kind, class Definition>
+struct alternative {
+  Definition& subject;
+};
+
+template <class Kind, class Definition>
+alternative<Kind, Definition> as(Definition& subject) {
+  return {subject};
+}
+
+void fields(a<definition_change> auto& made, auto field) {
+  field(1, as<warehouse_definition>(made.subject));
+  field(2, as<kit>(made.subject));
+  field(3, as<sale>(made.subject));
+  field(4, made.is_deletion);
+  field(5, made.dropped_skus);
+}
+
 /// A kind's tag is its place in this list, so only append.
 using stored_kinds = boost::mp11::mp_list<void, reservation, adjust, set_policy, count_stock, transfer_stock,
-                                          move_quota, stock_signal>;
+                                          move_quota, stock_signal, set_delivery, definition_change>;
 
 template <class Kind>
 requires boost::mp11::mp_contains<stored_kinds, Kind>::value constexpr pbf_tag_type record_tag =
@@ -141,7 +242,7 @@ concept number = std::integral<Value> || std::is_enum_v<Value>;
 
 template <class Value>
 concept message = requires(Value value) {
-  fields(value, [](pbf_tag_type, auto&) {});
+  fields(value, [](pbf_tag_type, auto&&) {});
 };
 
 struct field_writer {
@@ -151,6 +252,7 @@ struct field_writer {
     out.add_sint64(tag, static_cast<std::int64_t>(value));
   }
   void put(pbf_tag_type tag, instant value) const { put(tag, value.time_since_epoch().count()); }
+  void put(pbf_tag_type tag, millis value) const { put(tag, value.count()); }
   void put(pbf_tag_type tag, const std::string& value) const { out.add_string(tag, value); }
 
   template <class Tag>
@@ -181,6 +283,16 @@ struct field_writer {
     if (value) put(tag, *value);
   }
 
+  template <class Value>
+  void put(pbf_tag_type tag, const shared_value<Value>& value) const {
+    if (value.stored) put(tag, *value);
+  }
+
+  template <class Kind>
+  void put(pbf_tag_type tag, alternative<Kind, const definition> one) const {
+    if (const auto* value = std::get_if<Kind>(&one.subject)) put(tag, *value);
+  }
+
   /// Most of a line's figures are zero, which is what a missing one reads as.
   void operator()(pbf_tag_type tag, units value) const {
     if (value != 0) put(tag, value);
@@ -202,10 +314,16 @@ struct field_reader {
     value = static_cast<Value>(in.get_sint64());
   }
 
-  void get(instant& value) const {
+  void get(millis& value) const {
     millis::rep count = 0;
     get(count);
-    value = instant{millis{count}};
+    value = millis{count};
+  }
+
+  void get(instant& value) const {
+    millis since_epoch{};
+    get(since_epoch);
+    value = instant{since_epoch};
   }
 
   void get(std::string_view& value) const {
@@ -232,7 +350,7 @@ struct field_reader {
     for (pbf_reader nested = in.get_message(); nested.next();) {
       const pbf_tag_type found = nested.tag();
       bool is_known = false;
-      fields(value, [&](pbf_tag_type tag, auto& field) {
+      fields(value, [&](pbf_tag_type tag, auto&& field) {
         if (tag != found) return;
         field_reader{nested}.get(field);
         is_known = true;
@@ -256,6 +374,17 @@ struct field_reader {
   template <class Value>
   void get(std::optional<Value>& value) const {
     get(value.emplace());
+  }
+
+  /// A list is read element by element, into a value that nothing shares yet.
+  template <class Value>
+  void get(shared_value<Value>& value) const {
+    get(value.stored ? const_cast<Value&>(*value) : value.change());
+  }
+
+  template <class Kind>
+  void get(alternative<Kind, definition> one) const {
+    get(one.subject.template emplace<Kind>());
   }
 };
 

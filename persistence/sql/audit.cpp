@@ -1,6 +1,7 @@
 #include "holdfast/persistence/sql/audit.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
@@ -43,11 +44,31 @@ private:
       for (const journal_entry& entry : page.entries()) {
         if (entry.at != last + 1) note("the journal lacks its entries {} to {}", last + 1, entry.at - 1);
         last = entry.at;
+        if (!entry.record.empty() && !entry.reservation.empty() && !queued_.empty())
+          allow_for_preorders(page, entry);
         if (entry.quantity != 0) replay(entry);
         if (!entry.record.empty() && !entry.reservation.empty()) follow_chain(entry);
       }
+      for (const stock_settings& stock : page.effects().stocks) {
+        stock.queued > 0 || !stock.deliveries.empty()
+            ? void(queued_[{stock.sku, stock.warehouse}] = stock.queued)
+            : void(queued_.erase({stock.sku, stock.warehouse}));
+      }
       return true;
     });
+  }
+
+  void allow_for_preorders(const journal_page& page, const journal_entry& entry) {
+    const record stored = page.record_at(entry);
+    for (const reservation_line& line : std::get<reservation>(stored).lines) {
+      if (const auto bound = queued_.find({line.sku, line.warehouse}); bound != queued_.end())
+        bound->second += line.preordered;
+    }
+  }
+
+  [[nodiscard]] units queued_at_most(const journal_entry& entry) const {
+    const auto bound = queued_.find({entry.sku, entry.warehouse});
+    return bound != queued_.end() ? bound->second : 0;
   }
 
   void replay(const journal_entry& entry) {
@@ -59,8 +80,10 @@ private:
     if (std::min({sum.on_hand, sum.cart, sum.ordered, sum.paid}) < 0) {
       note("entry {} moves units of '{}' in '{}' that are not there", entry.at, entry.sku, entry.warehouse);
     } else if (entry.source == account::free && entry.target != account::outside && sum.free() < 0 &&
-               entry.why != cause::already_sold) {
-      note("entry {} oversells '{}' in '{}' by {}", entry.at, entry.sku, entry.warehouse, -sum.free());
+               sum.free() + queued_at_most(entry) < 0 && entry.why != cause::already_sold &&
+               entry.why != cause::counted_unship) {
+      note("entry {} oversells '{}' in '{}' by {}", entry.at, entry.sku, entry.warehouse,
+           -sum.free() - queued_at_most(entry));
     }
   }
 
@@ -94,6 +117,19 @@ private:
     note_skus(
         "SELECT sku FROM skus WHERE skus.stocks <> (SELECT count(*) FROM stocks WHERE stocks.sku = skus.sku)",
         "has lost or gained a row in the table 'stocks'");
+    note_skus(
+        "SELECT sku FROM skus WHERE waiting <> (SELECT coalesce(sum(quantity), 0) FROM queue_places WHERE "
+        "queue_places.sku = skus.sku AND warehouse IS NULL)",
+        "has other waiters in the table 'queue_places' than it counts");
+    note_skus(
+        "SELECT DISTINCT sku FROM stocks WHERE queued > 0 AND queued > (SELECT coalesce(sum(quantity), 0) "
+        "FROM queue_places WHERE queue_places.sku = stocks.sku AND queue_places.warehouse = "
+        "stocks.warehouse)",
+        "has pre-orders that the table 'queue_places' lacks");
+    note_skus(
+        "SELECT DISTINCT kit FROM kit_components WHERE kit IN (SELECT sku FROM skus) OR sku NOT IN (SELECT "
+        "sku FROM skus)",
+        "is a kit, but has stock or a component without any");
   }
 
   void note_skus(std::string_view query, std::string_view fault) {
@@ -103,6 +139,8 @@ private:
   connection& db_;
   journal source_;
   index::level_map sums_;
+  /// Of the stocks that take pre-orders: the queue at the last commit, and all that may have joined since.
+  std::map<stock_key, units> queued_;
   boost::unordered_flat_map<digest, position> latest_;
   audit_report report_;
 };

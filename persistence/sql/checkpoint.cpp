@@ -1,7 +1,8 @@
 #include "holdfast/persistence/sql/checkpoint.hpp"
 
+#include "holdfast/persistence/sql/definition_tables.hpp"
 #include "holdfast/persistence/sql/journal.hpp"
-#include "holdfast/persistence/sql/sale_tables.hpp"
+#include "holdfast/persistence/sql/queue_tables.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 
 namespace holdfast::sql {
@@ -18,9 +19,7 @@ journal_fold fold_tail(connection& db, position until) {
   journal_fold fold{source.marks().checkpoint};
   source.for_each_page(fold.after, [&](const journal_page& page) {
     fold.add(page);
-    // A new SKU costs two rows, each of which may split a page.
-    const std::size_t rows = fold.skus.size() + 3 * fold.grown_skus.size() + fold.allowances.size();
-    return !page.ends_commit() || rows < rows_per_checkpoint;
+    return !page.ends_commit() || fold.row_count() < rows_per_checkpoint;
   });
   return fold;
 }
@@ -38,7 +37,8 @@ position advance_checkpoint(connection& db, position until) {
       "UPDATE checkpoint SET position = ? WHERE position = ? RETURNING position", fold.last, fold.after);
   if (!moved_to) return fold.after;
   write_stocks(db, fold);
-  write_sales(db, fold);
+  write_definitions(db, fold);
+  write_places(db, fold);
   writing.commit();
   return fold.last;
 }

@@ -1,5 +1,7 @@
 #include "holdfast/persistence/sql/event_reader.hpp"
 
+#include <algorithm>
+
 #include "holdfast/base/overloaded.hpp"
 #include "holdfast/persistence/journal/record_codec.hpp"
 
@@ -18,12 +20,16 @@ std::size_t bytes_of(const event& change, const journal_entry& entry) {
   return bytes;
 }
 
+bool is_event(const journal_entry& entry) {
+  return !entry.record.empty() && entry.why != cause::partly_arrive;
+}
+
 event event_at(const journal_page& page, const journal_entry& entry) {
   event change{.mark = {entry.at, entry.seal()}, .at = entry.time, .why = entry.why};
   if (!entry.key.empty()) change.key = entry.key;
   if (entry.why == cause::count)
     change.delta = entry.source == account::outside ? entry.quantity : -entry.quantity;
-  if (entry.reservation.empty() && entry.change.empty()) {
+  if (entry.reservation.empty() && entry.change.empty() && !is_about_definition(entry.why)) {
     change.subject = decode_signal(entry.sku, entry.record);
   } else {
     std::visit(overloaded{[](std::monostate) {}, [&](auto subject) { change.subject = std::move(subject); }},
@@ -40,7 +46,7 @@ event_page read_events(journal& source, position after, std::size_t limit) {
   const auto has_room = [&] { return events.items.size() < limit && bytes < event_bytes_max; };
   source.for_each_page(after, [&](const journal_page& page) {
     for (const journal_entry& entry : page.entries()) {
-      if (entry.at <= after || entry.record.empty() || !has_room()) continue;
+      if (entry.at <= after || !is_event(entry) || !has_room()) continue;
       events.items.push_back(event_at(page, entry));
       bytes += bytes_of(events.items.back(), entry);
     }
@@ -49,6 +55,25 @@ event_page read_events(journal& source, position after, std::size_t limit) {
   const position reached = std::max(after, source.end());
   events.next =
       has_room() ? bookmark{reached, source.seal_at(reached).value_or(0)} : events.items.back().mark;
+  return events;
+}
+
+reservation_events read_events_of(const indexed_journal& history, const list_reservation_events& query) {
+  const std::vector<position> entries = history.entries_of(query.id);
+  reservation_events events;
+  std::size_t bytes = 0;
+  history.source().for_pages_at({std::ranges::upper_bound(entries, query.after.entry), entries.end()},
+                                [&](const journal_page& page, position at) {
+                                  const journal_entry& entry = page.at(at);
+                                  if (entry.reservation != query.id.text() || !is_event(entry)) return true;
+                                  if (events.items.size() == query.limit || bytes >= event_bytes_max) {
+                                    events.next = events.items.back().mark;
+                                    return false;
+                                  }
+                                  events.items.push_back(event_at(page, entry));
+                                  bytes += bytes_of(events.items.back(), entry);
+                                  return true;
+                                });
   return events;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "holdfast/domain/journal/events.hpp"
+#include "holdfast/persistence/sql/indexed_journal.hpp"
 #include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
@@ -10,5 +11,8 @@ namespace holdfast::sql {
 
 /// The same of all that the ledger marks as confirmed, in a transaction of its own.
 [[nodiscard]] event_page read_confirmed_events(connection& db, position after, std::size_t limit);
+
+[[nodiscard]] reservation_events read_events_of(const indexed_journal& history,
+                                                const list_reservation_events& query);
 
 }  // namespace holdfast::sql

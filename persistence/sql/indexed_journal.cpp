@@ -26,7 +26,9 @@ movement movement_at(const journal_page& page, const journal_entry& entry) {
                 .reservation = unless_empty<reservation_id>(entry.reservation),
                 .change = unless_empty<change_id>(entry.change),
                 .why = entry.why,
-                .key = unless_empty<key_name>(entry.key)};
+                .key = unless_empty<key_name>(entry.key),
+                .channel = unless_empty<channel_name>(entry.channel),
+                .happened_at = entry.happened_at.value_or(entry.time)};
   if (entry.why != cause::adjust || entry.record.empty()) return item;
   const record call = page.record_at(entry);
   if (const auto* adjustment = std::get_if<adjust>(&call)) item.reason = adjustment->reason;
@@ -80,6 +82,12 @@ std::vector<position> indexed_journal::entries_under(digest key) const {
   std::vector<position> entries;
   std::ranges::set_union(positions(key), positions(index::digest_of_later(key)), std::back_inserter(entries));
   return entries;
+}
+
+position indexed_journal::first_under_both(digest key, const reservation_id& id) const {
+  std::vector<position> shared;
+  std::ranges::set_intersection(positions(key), entries_of(id), std::back_inserter(shared));
+  return shared.empty() ? 0 : shared.front();
 }
 
 stored_record indexed_journal::find_among_all(const record_key& key) const {

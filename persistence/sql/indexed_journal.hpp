@@ -34,6 +34,14 @@ public:
   /// Gives a reservation from `find` all of its steps.
   void complete(stored_record& found) const;
 
+  /// The first of a reservation's records that is also under `key`, or 0.
+  [[nodiscard]] position first_under_both(digest key, const reservation_id& id) const;
+
+  /// Where the reservation's records are, in order. Some may be of another key.
+  [[nodiscard]] std::vector<position> entries_of(const reservation_id& id) const {
+    return entries_under(digest_of(id));
+  }
+
   [[nodiscard]] movement_page movements(const list_movements& query) const;
   [[nodiscard]] movement_page newest_movements(const read_history& query) const;
 

@@ -61,17 +61,18 @@ CREATE TABLE journal_pages (
   effects        TEXT
 );
 
--- One row. skus, stocks, shortfalls, quotas, sales and allowances are as of this position of the journal.
+-- One row. The tables below, and quotas, sales and allowances, are as of this position of the journal.
 CREATE TABLE checkpoint (position INTEGER NOT NULL);
 INSERT INTO checkpoint SELECT head FROM fence;
 
 CREATE TABLE skus (
   sku     TEXT    PRIMARY KEY,
   stocks  INTEGER NOT NULL,  -- how many rows it has there, so that a lost one shows
-  buckets INTEGER NOT NULL
+  buckets INTEGER NOT NULL,
+  waiting INTEGER NOT NULL
 ) WITHOUT ROWID;
 INSERT INTO skus
-  SELECT sku, (SELECT count(*) FROM old_stocks WHERE old_stocks.sku = old_skus.sku), buckets FROM old_skus;
+  SELECT sku, (SELECT count(*) FROM old_stocks WHERE old_stocks.sku = old_skus.sku), buckets, 0 FROM old_skus;
 
 -- A stock is one SKU in one warehouse. The held units may exceed on_hand: that is a shortfall.
 CREATE TABLE stocks (
@@ -85,13 +86,16 @@ CREATE TABLE stocks (
   safety_setting INTEGER NOT NULL,
   priority       INTEGER,
   counted_at     INTEGER,
+  low_at         INTEGER,
+  queued         INTEGER NOT NULL,  -- held units that are pre-ordered, and not on the shelf
+  deliveries     TEXT,              -- JSON, as in the journal's effects
   PRIMARY KEY (sku, warehouse)
 ) WITHOUT ROWID;
 INSERT INTO stocks
   SELECT sku, warehouse, on_hand, cart, ordered, paid,
          coalesce((SELECT max(at) FROM physical_moves AS moves
                    WHERE moves.sku = old_stocks.sku AND moves.warehouse = old_stocks.warehouse), 0),
-         safety_setting, priority, counted_at
+         safety_setting, priority, counted_at, NULL, 0, NULL
   FROM old_stocks JOIN held USING (stock);
 
 CREATE TABLE shortfalls (
@@ -100,6 +104,49 @@ CREATE TABLE shortfalls (
   PRIMARY KEY (sku, warehouse)
 ) WITHOUT ROWID;
 INSERT INTO shortfalls SELECT sku, warehouse FROM stocks WHERE on_hand < cart + ordered + paid;
+
+-- Every warehouse that has a row in stocks, and how many of those have units that nobody holds.
+CREATE TABLE stocked_warehouses (
+  warehouse     TEXT    PRIMARY KEY,
+  skus_in_stock INTEGER NOT NULL
+) WITHOUT ROWID;
+INSERT INTO stocked_warehouses
+  SELECT warehouse, count(CASE WHEN on_hand > cart + ordered + paid THEN 1 END) FROM stocks GROUP BY warehouse;
+
+CREATE TABLE warehouses (
+  name     TEXT    PRIMARY KEY,
+  sells    INTEGER NOT NULL,
+  priority INTEGER,
+  channels TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE kit_components (
+  kit      TEXT    NOT NULL,
+  place    INTEGER NOT NULL,
+  sku      TEXT    NOT NULL,
+  quantity INTEGER NOT NULL CHECK (quantity > 0),
+  PRIMARY KEY (kit, place)
+) WITHOUT ROWID;
+CREATE INDEX kits_by_component ON kit_components (sku);
+
+-- Waiters, which have no warehouse, and pre-orders. domain/queues/queue_place.hpp describes the columns.
+CREATE TABLE queue_places (
+  sku           TEXT    NOT NULL,
+  ticket        INTEGER NOT NULL,
+  quantity      INTEGER NOT NULL CHECK (quantity > 0),
+  reservation   TEXT    NOT NULL,
+  warehouse     TEXT,
+  channel       TEXT,
+  expected_at   INTEGER,
+  is_whole_cart INTEGER NOT NULL,
+  PRIMARY KEY (sku, ticket)
+) WITHOUT ROWID;
+
+-- With skus, the column sku is empty.
+ALTER TABLE sales ADD COLUMN skus TEXT;
+ALTER TABLE sales ADD COLUMN windows TEXT;
+DROP INDEX sales_by_sku;
+CREATE INDEX quotas_by_end ON quotas (until) WHERE until IS NOT NULL;
 )sql";
 
 /// For a ledger that had lost a row of `stocks`. Counting what is left would make its SKU look whole.
@@ -128,9 +175,11 @@ CREATE VIEW paged_movements AS
          CAST(json_extract(line.value, '$[1]') AS INTEGER) AS quantity,
          CAST(first_entry + json_extract(run.value, '$[0]') + line.key AS INTEGER) AS position,
          at,
-         CAST(json_extract(run.value, '$[7]') AS TEXT) AS change,
+         CAST(json_extract(run.value, '$[8]') AS TEXT) AS change,
          CAST(json_extract(run.value, '$[1]') AS TEXT) AS cause,
-         CAST(json_extract(run.value, '$[6]') AS TEXT) AS key_name,
+         CAST(json_extract(run.value, '$[7]') AS TEXT) AS key_name,
+         CAST(json_extract(run.value, '$[6]') AS TEXT) AS channel,
+         CAST(coalesce(json_extract(run.value, '$[9]'), at) AS INTEGER) AS happened_at,
          last_entry AS page_end
   FROM journal_pages, json_each(movements) AS run, json_each(run.value, '$[4]') AS line;
 
@@ -158,9 +207,11 @@ CREATE VIEW paged_movements AS
          CAST(line ->> 1 AS bigint) AS quantity,
          first_entry + CAST(run ->> 0 AS bigint) + place - 1 AS position,
          at,
-         (run ->> 7) COLLATE "C" AS change,
+         (run ->> 8) COLLATE "C" AS change,
          (run ->> 1) COLLATE "C" AS cause,
-         (run ->> 6) COLLATE "C" AS key_name,
+         (run ->> 7) COLLATE "C" AS key_name,
+         (run ->> 6) COLLATE "C" AS channel,
+         coalesce(CAST(run ->> 9 AS bigint), at) AS happened_at,
          last_entry AS page_end
   FROM journal_pages, jsonb_array_elements(CAST(movements AS jsonb)) AS runs (run),
        jsonb_array_elements(run -> 4) WITH ORDINALITY AS lines (line, place);
@@ -177,10 +228,12 @@ CREATE VIEW paged_settings AS
 
 constexpr const char* public_views = R"sql(
 {create} movements AS
-  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name
+  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,
+         CAST(NULL AS TEXT) AS channel, at AS happened_at
   FROM released_journal WHERE quantity IS NOT NULL
   UNION ALL
-  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name
+  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,
+         channel, happened_at
   FROM paged_movements;
 
 -- The checkpoint, plus the journal since.

@@ -12,7 +12,5 @@ namespace holdfast::sql {
                                                    const list_reservations& query);
 [[nodiscard]] reservation_page find_holders(const indexed_journal& history, stock_reader& stocks,
                                             const list_holders& query);
-[[nodiscard]] shortfall_page find_shortfalls(const indexed_journal& history, stock_reader& stocks,
-                                             const list_shortfalls& query);
 
 }  // namespace holdfast::sql

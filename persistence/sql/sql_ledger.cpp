@@ -4,7 +4,8 @@
 
 #include "holdfast/persistence/journal/paginate.hpp"
 #include "holdfast/persistence/sql/checkpoint.hpp"
-#include "holdfast/persistence/sql/sale_tables.hpp"
+#include "holdfast/persistence/sql/definition_tables.hpp"
+#include "holdfast/persistence/sql/queue_tables.hpp"
 
 namespace holdfast::sql {
 namespace {
@@ -45,7 +46,9 @@ std::optional<writer_term> sql_ledger::claim(node_number node) {
   while (advance_checkpoint(db_, term->head) < term->head) {
   }
   const transaction snapshot{db_, transaction::kind::snapshot};
-  term->sales = read_sales(db_);
+  term->books = read_books(db_);
+  term->books.kit_count = count_kits(db_);
+  term->queued_skus = read_queued_skus(db_);
   return term;
 }
 

@@ -1,11 +1,13 @@
 #include "holdfast/persistence/sql/sql_lookup.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "holdfast/domain/commands/weight.hpp"
 #include "holdfast/persistence/journal/record_codec.hpp"
+#include "holdfast/persistence/sql/definition_tables.hpp"
 #include "holdfast/persistence/sql/indexed_journal.hpp"
-#include "holdfast/persistence/sql/sale_tables.hpp"
+#include "holdfast/persistence/sql/queue_tables.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 
 namespace holdfast::sql {
@@ -20,13 +22,14 @@ constexpr std::size_t swept_record_bytes_max = 256;
 std::vector<overdue_hold> find_open_holds(const indexed_journal& history, const partition_set& partitions,
                                           std::span<const position> entries) {
   std::vector<overdue_hold> holds;
-  std::vector<std::pair<position, reservation_id>> later_entries;
+  // Only the last deadline of a cart that has often changed can still apply.
+  std::map<reservation_id, position> followed;
   history.source().for_pages_at(entries, [&](const journal_page& page, position entry) {
     const journal_entry& row = page.at(entry);
     const digest key = digest_of_reservation(row.reservation);
     if (!partitions[partition_of(key)]) return true;
     if (!history.positions(index::digest_of_later(key), entry, 1).empty()) {
-      later_entries.emplace_back(entry, row.reservation);
+      followed[row.reservation] = entry;
     } else if (row.record.size() > swept_record_bytes_max ||
                summarise(row.reservation, row.record).earlier_steps > 0) {
       holds.push_back({row.reservation});
@@ -37,12 +40,13 @@ std::vector<overdue_hold> find_open_holds(const indexed_journal& history, const 
   });
 
   // A later entry under the digest may be another reservation's.
+  const std::vector<std::pair<reservation_id, position>> later_entries{followed.begin(), followed.end()};
   for (std::span rest{later_entries}; !rest.empty();) {
     const std::span some = rest.first(std::min(rest.size(), records_per_read_max));
     std::vector<record_key> keys;
-    for (const auto& [entry, id] : some) keys.emplace_back(id);
+    for (const auto& [id, entry] : some) keys.emplace_back(id);
     for (auto next = some.begin(); const stored_record& latest : history.find(keys)) {
-      if (latest.entry == next->first) holds.push_back({next->second});
+      if (latest.entry == next->second) holds.push_back({next->first});
       ++next;
     }
     rest = rest.subspan(some.size());
@@ -122,6 +126,10 @@ overdue_page sql_lookup::overdue(const partition_set& partitions, deadline_curso
 
 stock_reading sql_lookup::load_skus(std::span<const sku_name> skus) {
   return read_skus(db_, skus, journal_fold{});
+}
+
+sku_queues_ptr sql_lookup::load_queues(const sku_name& sku) {
+  return read_queues(db_, sku);
 }
 
 std::vector<units> sql_lookup::load_allowances(std::span<const allowance_key> keys) {

@@ -17,6 +17,7 @@ public:
   overdue_page overdue(const partition_set& partitions, deadline_cursor after, instant now,
                        std::size_t limit) override;
   stock_reading load_skus(std::span<const sku_name> skus) override;
+  sku_queues_ptr load_queues(const sku_name& sku) override;
   std::vector<units> load_allowances(std::span<const allowance_key> keys) override;
 
 private:

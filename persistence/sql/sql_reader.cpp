@@ -1,9 +1,11 @@
 #include "holdfast/persistence/sql/sql_reader.hpp"
 
+#include "holdfast/persistence/sql/availability_changes.hpp"
 #include "holdfast/persistence/sql/event_reader.hpp"
 #include "holdfast/persistence/sql/physical_moves.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
 #include "holdfast/persistence/sql/searches.hpp"
+#include "holdfast/persistence/sql/shortfalls.hpp"
 #include "holdfast/persistence/sql/subscriber_table.hpp"
 
 namespace holdfast::sql {
@@ -22,7 +24,11 @@ public:
   }
 
   stock_reading stock(std::span<const sku_name> skus) override { return stocks_.read(source_, skus); }
-  sale_book sales() override { return stocks_.sales(source_); }
+  const definition_books& books() override { return stocks_.books(source_); }
+
+  std::vector<sku_name> kits_after(const sku_name& after, std::size_t limit) override {
+    return stocks_.kits_after(source_, after, limit);
+  }
 
   std::vector<sku_name> skus_after(const sku_name& after, std::size_t limit) override {
     return stocks_.skus_after(source_, after, limit);
@@ -55,8 +61,24 @@ public:
     event_page page = read_events(source_, query.after ? query.after->entry : confirmed_, query.limit);
     // Without the writer, there is no telling whether the last commit was answered or could still be lost.
     if (may_lack_answered && page.next.entry >= confirmed_ && page.items.size() < query.limit)
-      throw storage_error{"its last commit is not known to be confirmed"};
+      throw_unconfirmed();
     return page;
+  }
+
+  reservation_events events_of(const list_reservation_events& query) override {
+    check(query.after);
+    reservation_events page = read_events_of(indexed(), query);
+    if (!page.items.empty() && page.items.back().mark.entry > confirmed_) throw_unconfirmed();
+    return page;
+  }
+
+  changed_names availability_changes(const list_availability_changes& query, instant now) override {
+    for (const auto& each : {query.after.from, query.after.until}) {
+      if (each) check(each->mark);
+      if (each && each->mark.entry > confirmed_) throw_unconfirmed();
+    }
+    source_.end_at(confirmed_);
+    return find_availability_changes(source_, stocks_, query, now);
   }
 
   shortfall_page shortfalls(const list_shortfalls& query) override {
@@ -71,6 +93,10 @@ public:
 
 private:
   [[nodiscard]] indexed_journal indexed() { return {source_, index_}; }
+
+  [[noreturn]] static void throw_unconfirmed() {
+    throw storage_error{"its last commit is not known to be confirmed"};
+  }
 
   void check(const bookmark& start) {
     if (source_.has(start)) return;

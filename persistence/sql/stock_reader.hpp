@@ -14,9 +14,20 @@ namespace holdfast::sql {
 class stock_reader {
 public:
   [[nodiscard]] stock_reading read(journal& source, std::span<const sku_name> skus);
-  [[nodiscard]] sale_book sales(journal& source);
+  /// Apart from `kit_count`. They are good until the next call.
+  [[nodiscard]] const definition_books& books(journal& source);
 
   [[nodiscard]] std::vector<sku_name> skus_after(journal& source, const sku_name& after, std::size_t limit);
+
+  [[nodiscard]] std::vector<sku_name> kits_after(journal& source, const sku_name& after, std::size_t limit);
+
+  // These two may have some that no longer fit.
+  [[nodiscard]] std::set<sku_name> kits_with(journal& source, const std::set<sku_name>& components);
+  /// The SKUs with a quota that ends after `from`, and by `until`.
+  [[nodiscard]] std::set<sku_name> with_quota_ending(journal& source, instant from, instant until);
+
+  [[nodiscard]] std::vector<queue_place> newest_preorders(journal& source, const sku_name& sku,
+                                                          const warehouse_name& warehouse, std::size_t limit);
 
   /// The SKUs that have a shortfall, and some that have just ceased to.
   [[nodiscard]] std::vector<sku_name> short_skus_after(journal& source, const sku_name& after,
@@ -25,7 +36,12 @@ public:
 private:
   const journal_fold& follow(journal& source);
 
+  void start_tail(position checkpoint);
+
   journal_fold tail_;
+  /// As of `books_at_`.
+  std::optional<definition_books> books_;
+  position books_at_ = 0;
   std::int64_t generation_ = 0;
 };
 

@@ -41,7 +41,7 @@ TEST_CASE("a crowd of new customers neither grows the table nor frees one who ke
 TEST_CASE("a request that one limit refuses spends nothing of the others") {
   admission limits{{1, 1}, {1, 2}, {1, 3}};
   const auto refusal_of = [&](customer_id customer, channel_name channel) {
-    return limits.admit({.channel = channel, .customer = customer}, 100s).value_or(problem{}).detail;
+    return limits.admit(customer, channel, 100s).value_or(problem{}).detail;
   };
   CHECK(refusal_of("u1", "web").empty());
   CHECK_THAT(refusal_of("u1", "web"), Catch::Contains("this customer"));

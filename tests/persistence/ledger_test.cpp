@@ -125,7 +125,7 @@ TEST_CASE_METHOD(stocked_ledger, "policies, sales, allowances and passes are rea
 
   ledger.post(receive("A", 5));
   const auto sales = [&] {
-    return ledger.read([](ledger_snapshot& now) { return std::optional{now.sales()}; }).value();
+    return ledger.read([](ledger_snapshot& now) { return std::optional{now.books().sales}; }).value();
   };
   ledger.post(put_sale{{.name = "s", .sku = "A", .closes_at = opening_time + 1h, .per_customer = 1}});
   CHECK(*sales().find("s") == std::get<sale>(ledger.entries[0].reply.value()));

@@ -67,7 +67,9 @@ struct direct_ledger {
     const record_key key = key_of(request);
     stored_record found = sides->finder.find({&key, 1}).front();
     batch_entry work{.subject = std::move(found.subject), .stored_at = found.entry};
-    work.action = decide(request, work.subject, clock.now(), {});
+    const kit_map no_kits;
+    kit_beliefs kits{no_kits};
+    work.action = decide(request, work.subject, {clock.now(), {}, nullptr, kits});
     if (auto* take = std::get_if<change::take>(&work.action)) {
       for (sku_request& part : take->requests) part.granted = {current_epoch, {{0, part.wanted.total()}}};
     }
@@ -77,14 +79,15 @@ struct direct_ledger {
   commit_result commit(std::vector<batch_entry> given) {
     entries = std::move(given);
     std::map<sku_name, sku_stock> stocks;
+    std::map<sku_name, sku_queues_ptr> queues;
     const warehouse_priorities priorities;
-    working_set open{clock.now(), priorities, term.sales, epoch{2}};
+    working_set open{clock.now(), priorities, term.books, epoch{2}};
     std::vector<batch_entry*> batch;
     for (batch_entry& each : entries) {
       for_each_sku(each, [&](const sku_name& sku) {
-        if (!open.skus.is_open(sku)) open.open(stocks[sku] = stock(sku));
+        if (!open.skus.is_open(sku)) open.open(stocks[sku] = stock(sku), queues[sku]);
       });
-      for (const allowance_key& key : allowances_of(each, term.sales)) {
+      for (const allowance_key& key : allowances_of(each, term.books.sales)) {
         checkpoint();
         open.allowances[key] = {sides->finder.load_allowances({&key, 1}).front()};
       }

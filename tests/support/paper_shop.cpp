@@ -12,7 +12,9 @@ answer paper_shop::operator()(command request) {
   if (auto refused = normalise(request)) return *refused;
   record& stored = records[key_digest_of(request).value()];
   for (;;) {
-    batch_entry work{stored, decide(request, stored, now, {})};
+    const kit_map no_kits;
+    kit_beliefs kits{no_kits};
+    batch_entry work{stored, decide(request, stored, {now, {}, nullptr, kits})};
     if (const auto* known = std::get_if<change::confirm>(&work.action)) {
       return known->refusal ? answer{*known->refusal} : receipt{std::get<reservation>(stored)};
     }
@@ -24,16 +26,17 @@ answer paper_shop::operator()(command request) {
 }
 
 void paper_shop::commit(batch_entry& work) {
-  working_set open{now, priorities, sales_, epoch{++last_epoch_}};
+  working_set open{now, priorities, books_, epoch{++last_epoch_}};
   for_each_sku(work, [&](const sku_name& sku) {
-    if (!open.skus.is_open(sku)) open.open(skus.try_emplace(sku, sku_stock{sku}).first->second);
+    if (!open.skus.is_open(sku)) open.open(skus.try_emplace(sku, sku_stock{sku}).first->second, queues_[sku]);
   });
-  for (const allowance_key& key : allowances_of(work, sales_)) open.allowances[key] = {allowances_[key]};
+  for (const allowance_key& key : allowances_of(work, books_.sales))
+    open.allowances[key] = {allowances_[key]};
   if (auto* count = std::get_if<change::count>(&work.action)) count->moved_since = moved_after(count->call);
   if (auto* take = std::get_if<change::take>(&work.action)) {
     for (sku_request& part : take->requests) {
       if (!open.skus.contains(part.sku)) continue;
-      const open_sku& sku = open.skus.at(part.sku);
+      open_sku& sku = open.skus.at(part.sku);
       pool_units unsold = sku.unsold();
       part.granted = {sku.stock().epoch, allocate(sku.layout(), unsold, part.wanted).value_or(portions{})};
     }
@@ -59,8 +62,8 @@ units paper_shop::moved_after(const count_stock& call) const {
 }
 
 void paper_shop::add_sale(sale rules) {
-  rules.serial = sales_.serial_for(rules);
-  sales_.set(rules);
+  rules.serial = books_.sales.serial_for(rules);
+  books_.sales.set(rules);
 }
 
 stock_figures paper_shop::stock(const sku_name& sku, const std::optional<channel_name>& channel) const {

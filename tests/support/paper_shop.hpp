@@ -34,7 +34,8 @@ private:
   std::map<allowance_key, units> allowances_;
   /// With the time at which each happened.
   std::vector<journal_row> history_;
-  sale_book sales_;
+  definition_books books_;
+  std::map<sku_name, sku_queues_ptr> queues_;
   std::int64_t last_epoch_ = 0;
 };
 
