@@ -21,3 +21,21 @@ compile() {
   jobs=$(($(nproc) < gigabytes ? $(nproc) : gigabytes > 0 ? gigabytes : 1))
   [[ $(ninja -C "$1" -n "${2:-all}") == *"no work to do"* ]] || ninja -C "$1" -j "$jobs" "${2:-all}" >&2
 }
+
+# Vendure needs Node.js 20.19 or later, and Debian 12 has 18. CI may not leave anything out.
+has_recent_node() {
+  ! printf '%s\n' v20.19 "$(node --version)" | sort --version-sort --check=quiet || return 0
+  echo "The TypeScript client and the Vendure plugin need Node.js 20.19 or later, and this is $(node --version)." >&2
+  [[ -z ${CI:-} ]] || exit 1
+  return 1
+}
+
+typescript_packages=("$root/clients/typescript")
+
+compile_typescript() {
+  local package
+  for package in "${typescript_packages[@]}"; do
+    install_node_packages "$package"
+    npm run --prefix "$package" --silent build >&2
+  done
+}

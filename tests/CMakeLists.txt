@@ -56,5 +56,16 @@ foreach(script IN LISTS scripted_tests)
     ENVIRONMENT "HOLDFAST_PROGRAM=$<TARGET_FILE:holdfast>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
 
+# scripts/test compiles these, and turns them on if Node.js is recent enough.
+if(HOLDFAST_TYPESCRIPT_TESTS)
+  file(GLOB typescript_tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/clients/*/test/*.test.ts ${PROJECT_SOURCE_DIR}/integrations/*/test/*.test.ts)
+  foreach(source IN LISTS typescript_tests)
+    string(REGEX REPLACE "/test/(.*)ts$" "/dist/test/\\1js" compiled ${source})
+    add_test(NAME ${source} COMMAND node --test-reporter=spec ${PROJECT_SOURCE_DIR}/${compiled})
+    set_tests_properties(${source} PROPERTIES ENVIRONMENT "HOLDFAST_PROGRAM=$<TARGET_FILE:holdfast>" TIMEOUT 600)
+  endforeach()
+endif()
+
 add_subdirectory(sheets)
 add_subdirectory(simulator)
