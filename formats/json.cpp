@@ -76,6 +76,7 @@ struct json_form {
             {"one_warehouse", details.source.one_warehouse},
             {"preorder", details.source.preorder},
             {"revision", unless_zero(details.revision)},
+            {"steps", hold.steps.size() + hold.steps_left_out},
             {"place", unless_zero(hold.place)},
             {"waiting_for", of(details.wait)}};
   }

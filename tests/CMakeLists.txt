@@ -10,12 +10,13 @@ add_executable(holdfast_tests
   support/served_cluster.cpp support/served_node.cpp support/simulated_node.cpp support/vocabulary.cpp
   domain/allocation_test.cpp domain/lifecycle_test.cpp domain/membership_test.cpp domain/rate_limit_test.cpp
   domain/sale_test.cpp domain/stock_test.cpp domain/validation_test.cpp
-  domain/later_steps_test.cpp domain/commands_test.cpp
+  domain/later_steps_test.cpp domain/commands_test.cpp domain/paperwork_test.cpp
   config/load_test.cpp config/lists_test.cpp formats/secrets_test.cpp
   persistence/log_copier_test.cpp persistence/data_folder_test.cpp persistence/index_test.cpp
   persistence/ledger_test.cpp persistence/postgres_test.cpp persistence/upgrade_test.cpp
   actors/buckets_test.cpp actors/coordinator_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
   actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp actors/writer_test.cpp
+  actors/definitions_test.cpp actors/preorders_test.cpp actors/waitlist_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/postgres_schema_test.cpp process/rude_clients_test.cpp
   cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp

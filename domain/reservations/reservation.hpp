@@ -144,6 +144,8 @@ struct reservation {
   std::optional<instant> left_at;
   /// The state in which it expired.
   std::optional<hold_state> lapsed_from;
+  /// How many earlier steps a search or an event has left out of `steps`.
+  std::uint32_t steps_left_out = 0;
   /// In an answer about a waiter: 1 is next. It is not stored, so searches and events have 0.
   std::int64_t place = 0;
   shared_value<reservation_details> details;

@@ -15,10 +15,10 @@ void validate_window(validator& check, const sale_window& each) {
 void put_sale::validate(validator& check) {
   check.name("the sale's name", rules.name);
   check.name("id", id);
-  if (rules.skus.empty()) check.name("sku", rules.sku);
-  check.that(rules.skus.empty() || rules.sku.text().empty(), "give either sku or skus");
+  if (rules.skus.empty() || !rules.sku.text().empty()) check.name("sku", rules.sku);
   check.name_set("skus", rules.skus, skus_per_sale_max);
   check.name("channel", rules.channel);
+  check.that(rules.skus.empty() || rules.sku.text().empty(), "give either sku or skus");
   check.range("per_customer", rules.per_customer, 1, quantity_max);
   validate_window(check, {rules.opens_at, rules.closes_at});
   check.that(rules.windows.empty() || (!rules.opens_at && !rules.closes_at),

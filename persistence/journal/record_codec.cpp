@@ -111,6 +111,7 @@ void fields(a<reservation> auto& hold, auto field) {
   own_fields(hold, field);
   field(lines_tag, hold.lines);
   field(steps_tag, hold.steps);
+  field(earlier_steps_tag, hold.steps_left_out);
 }
 
 void fields(a<adjust> auto& call, auto field) {

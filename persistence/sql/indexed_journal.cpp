@@ -133,7 +133,7 @@ void indexed_journal::complete(stored_record& found) const {
   auto* hold = std::get_if<reservation>(&found.subject);
   if (hold == nullptr) return;
   const std::string& id = hold->id.text();
-  std::size_t missing = summarise(id, source_.page_at(found.entry)->at(found.entry).record).earlier_steps;
+  std::size_t missing = std::exchange(hold->steps_left_out, 0);
   if (missing == 0) return;
 
   std::vector<position> earlier = positions(index::digest_of_steps(digest_of(hold->id)));

@@ -229,7 +229,7 @@ CREATE VIEW paged_settings AS
 constexpr const char* public_views = R"sql(
 {create} movements AS
   SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,
-         CAST(NULL AS TEXT) AS channel, at AS happened_at
+         NULL AS channel, at AS happened_at
   FROM released_journal WHERE quantity IS NOT NULL
   UNION ALL
   SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,

@@ -78,7 +78,7 @@ TEST_CASE("a hold whose refused edit waited for a backlog of expiries still ends
   const auto grown = shop.send(edit{"cart", {"more", {{"B", 2}}}});
   shop.wait(50ms);
   shop.planned.is_ledger_stalled = false;
-  CHECK(std::holds_alternative<problem>(shop.await(grown)));
+  CHECK_THAT(outcome(shop.await(grown)), Catch::Equals("expired") || Catch::Equals("sold_out"));
   shop.wait(100ms);
   CHECK(shop.stock("B").available == 1);
 }

@@ -41,13 +41,15 @@ TEST_CASE_METHOD(shop_with_mugs, "an order goes from cart to shipment over HTTP"
 
   CHECK(get(path).body ==
         boost::json::parse(R"({"id":"SO/1 #杯","state":"shipped","channel":"web","customer":"42",
-    "expires_at":null,"lines":[{"sku":"MUG","warehouse":"main","quantity":2,"held":0,"shipped":2,"returned":0}]})"));
+    "expires_at":null,"lines":[{"sku":"MUG","warehouse":"main","quantity":2,"held":0,"shipped":2,"returned":0,
+    "preordered":0,"expected_at":null}],"kits":[],"warehouses":null,"one_warehouse":false,"preorder":false,
+    "revision":null,"steps":0,"place":null,"waiting_for":null})"));
   const std::string figures =
       R"("on_hand":8,"available":8,"safety":0,"cart":0,"ordered":0,"paid":0,"shortfall":0,
-                                 "shared":8,"sellable":8,"quotas":{})";
+                                 "shared":8,"sellable":8,"quotas":{},"unsellable":0,"incoming":0,"backordered":0)";
   CHECK(get("/v1/stock?sku=MUG").body ==
-        boost::json::parse(
-            fmt::format(R"({{"sku":"MUG",{0},"warehouses":[{{"warehouse":"main",{0}}}]}})", figures)));
+        boost::json::parse(fmt::format(
+            R"({{"sku":"MUG",{0},"waiting":0,"warehouses":[{{"warehouse":"main",{0}}}]}})", figures)));
 
   const auto first_page = get("/v1/movements?sku=MUG&limit=4");
   CHECK(text_at(first_page, "/items/0/reason") == "opening");
