@@ -30,7 +30,8 @@ has_recent_node() {
   return 1
 }
 
-typescript_packages=("$root/clients/typescript")
+# The plugin is built on the client, so that comes first.
+typescript_packages=("$root/clients/typescript" "$root/integrations/vendure")
 
 compile_typescript() {
   local package

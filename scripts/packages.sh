@@ -22,9 +22,10 @@ lint_packages=(
 )
 package_packages=(dpkg-dev file git)
 fuzz_packages=(clang libclang-rt-dev)
+vendure_packages=(libpq-dev nodejs npm postgresql)
 bench_packages=(postgresql python3 python3-redis redis-server redis-tools)
 
-# need TASK...: installs what the tasks (build, test, sanitize, lint, bench, package, fuzz) lack.
+# need TASK...: installs what the tasks (build, test, sanitize, lint, bench, package, fuzz, vendure) lack.
 need() {
   local task package installed missing=() as_root=()
   # With the names that they provide: a Node.js from elsewhere has npm in it, and conflicts with Debian's.
@@ -39,6 +40,7 @@ need() {
       bench) set -- "${bench_packages[@]}" ;;
       package) set -- "${package_packages[@]}" ;;
       fuzz) set -- "${fuzz_packages[@]}" ;;
+      vendure) set -- "${vendure_packages[@]}" ;;
     esac
     for package; do
       [[ $installed == *" $package "* ]] || missing+=("$package")

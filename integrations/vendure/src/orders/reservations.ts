@@ -1,0 +1,68 @@
+import { Holdfast, type Reservation, RequestError, type Result } from "@holdfast/client";
+import { Injectable } from "@nestjs/common";
+import { StockRefusedError, StockUnavailableError } from "../errors.js";
+import { Settings } from "../settings.js";
+import type { ShopOrder } from "./shop-orders.js";
+import type { Units } from "./units.js";
+
+export function isPaid(reservation: Reservation | undefined): boolean {
+  return reservation?.state === "paid" || reservation?.state === "shipped";
+}
+
+/** The calls on an order's reservation that need more than the client does. The order must be locked. */
+@Injectable()
+export class Reservations {
+  constructor(
+    private readonly holdfast: Holdfast,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Makes the reservation, last read as `current`, a cart of exactly `units`. */
+  async putCart(
+    order: ShopOrder,
+    current: Reservation | undefined,
+    units: Units,
+  ): Promise<Result<Reservation>> {
+    if (order.warehouses.length === 0) throw new StockRefusedError("This channel has no stock location.");
+    const revision = (current?.revision ?? 0) + 1;
+    const result = await this.#take(
+      this.holdfast.putCart(order.reservationId, {
+        revision,
+        lines: units.lines,
+        reopen: true,
+        channel: current ? undefined : this.settings.channel(order.channel),
+        customer: order.customer,
+        warehouses: order.warehouses,
+        ttl_ms: this.settings.cartTtlMs,
+      }),
+    );
+    // A request that was given up on came late, and overtook this one.
+    if (result.ok && result.value.revision !== revision) throw new StockUnavailableError();
+    return result;
+  }
+
+  edit(order: ShopOrder, stepId: string, units: Units): Promise<Result<Reservation>> {
+    return this.#take(this.holdfast.edit(order.reservationId, { id: stepId, lines: units.lines }));
+  }
+
+  /**
+   * The reservation, and the id for the one step that may follow. A step that was given up on may still
+   * arrive. As it has the same id as the one that was decided on in its place, only one of them takes effect.
+   */
+  async forStep(order: ShopOrder): Promise<{ reservation: Reservation; stepId: string }> {
+    let last;
+    for await (const event of this.holdfast.reservationEvents(order.reservationId)) last = event;
+    if (!last) throw new Error(`${order.reservationId} has no events`);
+    return { reservation: last.data, stepId: `after-${last.id}` };
+  }
+
+  async #take(call: Promise<Result<Reservation>>): Promise<Result<Reservation>> {
+    const result = await call.catch((error: unknown) => {
+      if (!(error instanceof RequestError && error.code === "unknown_sku")) throw error;
+      return { ok: false, code: "sold_out", detail: error.message, short: [] } satisfies Result<Reservation>;
+    });
+    const kit = result.ok ? result.value.kits[0] : undefined;
+    if (kit) throw new StockRefusedError(`${kit.sku} is a kit, which this shop cannot sell.`);
+    return result;
+  }
+}
