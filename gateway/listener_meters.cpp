@@ -20,8 +20,8 @@ listener_meters::listener_meters(std::shared_ptr<prometheus::Registry> registry,
     : registry_(std::move(registry)), listener_(std::move(listener)) {
   // A rate would miss a burst with which its series first appears.
   count(call_kind::reserve, std::nullopt, 0);
-  for (const problem_code code : {problem_code::sold_out, problem_code::rate_limited, problem_code::busy,
-                                  problem_code::unknown_outcome})
+  for (const problem_code code : {problem_code::sold_out, problem_code::waiting, problem_code::rate_limited,
+                                  problem_code::busy, problem_code::unknown_outcome})
     count(call_kind::reserve, code, 0);
 }
 

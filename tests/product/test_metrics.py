@@ -160,6 +160,16 @@ class MetricsTest(unittest.TestCase):
         for door, timed in (("http", 4), ("resp", 6)):
             self.assertEqual(scrape.total("holdfast_request_seconds_count", door=door, call="reserve"), timed)
 
+    def test_a_waiter_and_a_misspelt_warehouse_have_outcomes_of_their_own(self):
+        with ServedNode(QUIET) as node:
+            node.change_stock("counts", "MUG", on_hand=0)
+            node.call("PUT", "/v1/warehouses/main", {})
+            node.pipeline(["HF.RESERVE a WAIT 9999999 LINES MUG 1", "HF.RESERVE b WAIT 9999999 LINES MUG 1",
+                           "HF.RESERVE c WAREHOUSE mian LINES MUG 1"])
+            scrape = Scrape(node)
+        self.assertEqual([scrape.total("holdfast_requests_total", call="reserve", outcome=outcome)
+                          for outcome in ("ok", "waiting", "unknown_warehouse")], [0, 2, 1])
+
     def test_batches_hold_every_command_that_was_stored(self):
         with ServedNode(QUIET) as node:
             node.change_stock("adjustments", "MUG", delta=500)
