@@ -7,8 +7,10 @@
 
 #include <unistd.h>
 
+#include "holdfast/cli/child_process.hpp"
 #include "holdfast/cli/http_client.hpp"
 #include "holdfast/cli/interruption.hpp"
+#include "holdfast/cli/json_text.hpp"
 #include "holdfast/cli/resp_client.hpp"
 #include "holdfast/cli/server.hpp"
 #include "holdfast/cli/showcase.hpp"
@@ -126,6 +128,33 @@ void follow_one_order(http_client& shop) {
   step("/v1/reservations/SO-1001/ship", "{}", "shipped", 8);
 }
 
+void show_the_wait_list(http_client& shop) {
+  fmt::print("\nA wait-list for the last lamp:\n");
+  shop.require("POST", "/v1/stock/adjustments", R"({"id":"PO-1","sku":"LAMP","delta":1})");
+  const auto ask = [&](std::string_view who, std::string_view deed, std::string_view wait,
+                       std::string_view expected) {
+    const json::value told =
+        shop.call("POST", "/v1/reservations",
+                  fmt::format(R"({{"id":"{}","wait_ms":{},"lines":[{{"sku":"LAMP","quantity":1}}]}})", who,
+                              wait))
+            .body;
+    std::string outcome = field_text(told, told.as_object().contains("code") ? "code" : "state");
+    if (outcome == "waiting") outcome += ", place " + field_text(told, "place");
+    fmt::print("  {:<36} {}\n", fmt::format("{} {}", who, deed), outcome);
+    expect(outcome == expected, "the wait-list did not keep its order");
+  };
+  constexpr std::string_view an_hour = "3600000";
+  ask("Ann", "orders it", "null", "ordered");
+  ask("Bob", "will wait", an_hour, "waiting, place 1");
+  ask("Cem", "will wait", an_hour, "waiting, place 2");
+  shop.require("POST", "/v1/reservations/Ann/cancel", "{}");
+  ask("Bot", "grabs for it as Ann cancels", "null", "sold_out");
+  wait_until([&] { return shop.require("GET", "/v1/reservations/Bob").at("state") != "waiting"; },
+             "the lamp is handed on");
+  ask("Bob", "asks again", an_hour, "ordered");
+  ask("Cem", "asks again", an_hour, "waiting, place 1");
+}
+
 }  // namespace
 
 int run_demo(const demo_options& options) {
@@ -141,6 +170,7 @@ int run_demo(const demo_options& options) {
     http_client shop{"http://" + to_text(running.http())};
     run_flash_sale(shop, running.resp(), options);
     follow_one_order(shop);
+    show_the_wait_list(shop);
     if (options.keeps_selling) {
       fmt::print("\nA sale goes on until Ctrl-C. Watch it at http://{}/\n", to_text(running.http()));
       std::fflush(stdout);

@@ -144,9 +144,11 @@ CLI::App* add_backup(CLI::App& program, setting_sources& sources, std::string& c
 
 CLI::App* add_stock(CLI::App& program, stock_options& options) {
   CLI::App* stock = program.add_subcommand("stock", "Show the stock of a running node");
-  stock->add_option("sku", options.skus, "The SKUs to show (default: all)")->type_name("SKU");
+  stock->add_option("sku", options.skus, "The SKUs or kits to show (default: all SKUs)")->type_name("SKU");
   add_node_flag(*stock, options.url);
-  stock->add_option("--warehouse", options.warehouse, "Show only this warehouse");
+  stock->add_option("--warehouse", options.warehouses, "Show only this warehouse; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   stock->add_option("--channel", options.channel, "Show what this channel may sell");
   stock->add_flag("--json", options.as_json, "Print one JSON object per SKU");
   return stock;

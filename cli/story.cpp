@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "holdfast/cli/find_kit.hpp"
 #include "holdfast/cli/paging.hpp"
 
 namespace holdfast::cli {
@@ -13,13 +14,26 @@ using sheets::patient_client;
 
 /// One old hold behind millions of movements must not make the plain command slow.
 constexpr int holder_pages_by_default = 20;
+/// The head of a wait-list lies behind all of the SKU's earlier orders.
+constexpr int waiter_pages_by_default = 200;
 
 account account_at(const json::value& movement, const char* end) {
   return parse_account(movement.at(end).as_string()).value();
 }
 
-bool is_before(const json::value& movement, const std::optional<instant>& since) {
-  return since && parse_time(movement.at("at").as_string()) < since;
+bool is_before(const json::value& time, const std::optional<instant>& since) {
+  return since && parse_time(time.as_string()) < since;
+}
+
+/// A node of an earlier release does not have every field.
+json::value field_or_null(const json::value& subject, const char* field) {
+  const json::value* found = subject.as_object().if_contains(field);
+  return found != nullptr ? *found : json::value{};
+}
+
+bool has_any(const json::value& stock, const char* figure) {
+  const json::value units = field_or_null(stock, figure);
+  return !units.is_null() && units != 0;
 }
 
 json::object balance_of(const levels& level) {
@@ -44,7 +58,7 @@ void add_movements(json::object& story, patient_client& node, const std::string&
   read_pages(node, "/v1/stock/history" + query, "before", [&](json::object& page) {
     if (story.emplace("stock", page.at("stock")).second) level = levels_in(page.at("stock"));
     for (json::value& each : page.at("items").as_array()) {
-      is_whole = std::ssize(movements) < options.rows() && !is_before(each, options.since);
+      is_whole = std::ssize(movements) < options.rows() && !is_before(each.at("at"), options.since);
       if (!is_whole) break;
       each.as_object()["balance"] = balance_of(level);
       level.move(account_at(each, "target"), account_at(each, "source"), each.at("quantity").as_int64());
@@ -74,7 +88,8 @@ void add_holders(json::object& story, patient_client& node, const std::string& q
         json::object& holder = holders.emplace_back(json::object{}).as_object();
         for (const char* field : {"id", "state", "channel", "customer", "expires_at"})
           holder[field] = hold.at(field);
-        for (const char* field : {"warehouse", "held"}) holder[field] = line.at(field);
+        for (const char* field : {"warehouse", "held", "preordered", "expected_at"})
+          holder[field] = field_or_null(line, field);
         unlisted -= line.at("held").as_int64();
       }
     }
@@ -84,15 +99,58 @@ void add_holders(json::object& story, patient_client& node, const std::string& q
   story["held_by_others"] = std::max<units>(unlisted, 0);
 }
 
+/// The search gives them in their order of arrival, which is their place.
+json::array first_waiters(patient_client& node, const json::value& stock, const explain_options& options) {
+  json::array waiters;
+  if (!has_any(stock, "waiting")) return waiters;
+  units unlisted = stock.at("waiting").as_int64();
+  int pages = 0;
+  const auto wants_more = [&] { return unlisted > 0 && std::ssize(waiters) < options.rows(); };
+  const std::string target = fmt::format("/v1/reservations?state=waiting&sku={}&limit={}",
+                                         percent_encoded(options.sku.value()), page_size_max);
+  read_pages(node, target, "after", [&](json::object& page) {
+    for (const json::value& hold : page.at("items").as_array()) {
+      if (!wants_more()) break;
+      json::object waiter{{"place", std::ssize(waiters) + 1},
+                          {"quantity", hold.at("waiting_for").at("quantity")}};
+      for (const char* field : {"id", "channel", "customer", "expires_at"}) waiter[field] = hold.at(field);
+      unlisted -= waiter.at("quantity").as_int64();
+      waiters.push_back(std::move(waiter));
+    }
+    return wants_more() && (options.limit || ++pages < waiter_pages_by_default);
+  });
+  return waiters;
+}
+
+json::array events_of(patient_client& node, const std::string& id, const explain_options& options) {
+  json::array events;
+  const std::string target = fmt::format("/v1/reservations/{}/events?limit=", id);
+  // A node of an earlier release does not have the route.
+  if (!node.find(target + "1")) return events;
+  read_pages(node, target + std::to_string(page_size_max), "after", [&](json::object& page) {
+    for (json::value& each : page.at("items").as_array())
+      if (!is_before(each.at("time"), options.since)) events.push_back(std::move(each));
+    return true;
+  });
+  return events;
+}
+
 }  // namespace
 
 json::object story_of_sku(const explain_options& options) {
   patient_client node{options.url};
+  if (std::optional<json::value> kit = find_kit(node, options.sku.value())) return {{"kit", std::move(*kit)}};
   const std::string query = fmt::format("?sku={}&limit={}", percent_encoded(options.sku.value()),
                                         std::min<std::int64_t>(options.rows() + 1, page_size_max));
   json::object story;
   add_movements(story, node, query, options);
   add_holders(story, node, query, options);
+  const json::value stock = story.at("stock");
+  story["deliveries"] =
+      has_any(stock, "incoming")
+          ? node.ask("GET", "/v1/stock/deliveries?sku=" + percent_encoded(options.sku.value())).at("items")
+          : json::array{};
+  story["waiters"] = first_waiters(node, stock, options);
   return story;
 }
 
@@ -109,11 +167,13 @@ json::object story_of_reservation(const explain_options& options) {
                  sum.move(account_at(each, "source"), account_at(each, "target"),
                           each.at("quantity").as_int64());
                  each.as_object()["held"] = sum.held();
-                 if (!is_before(each, options.since)) movements.push_back(std::move(each));
+                 if (!is_before(each.at("at"), options.since)) movements.push_back(std::move(each));
                }
                return true;
              });
-  return {{"reservation", std::move(hold)}, {"movements", std::move(movements)}};
+  return {{"reservation", std::move(hold)},
+          {"movements", std::move(movements)},
+          {"events", events_of(node, id, options)}};
 }
 
 }  // namespace holdfast::cli

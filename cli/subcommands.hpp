@@ -27,7 +27,7 @@ struct key_options {
 struct stock_options {
   std::string url;
   std::vector<std::string> skus;
-  std::optional<std::string> warehouse;
+  std::vector<std::string> warehouses;
   std::optional<std::string> channel;
   bool as_json = false;
 };
@@ -42,7 +42,7 @@ struct explain_options {
   std::optional<std::int64_t> limit;
   bool as_json = false;
 
-  /// The most movements of a SKU to show, and the most holders.
+  /// The most movements of a SKU to show, and the most holders and waiters.
   [[nodiscard]] std::int64_t rows() const { return limit.value_or(since ? 10'000 : 50); }
 };
 

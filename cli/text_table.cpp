@@ -24,4 +24,15 @@ void print_table(const std::vector<row>& rows, std::size_t name_columns) {
   }
 }
 
+std::vector<row> without_unused_columns(std::vector<row> rows, std::size_t first) {
+  for (std::size_t at = rows.front().size(); at-- > first;) {
+    const auto is_blank = [&](const row& cells) {
+      return cells[at].empty() || cells[at] == "0" || cells[at] == "-";
+    };
+    if (!std::all_of(rows.begin() + 1, rows.end(), is_blank)) continue;
+    for (row& cells : rows) cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(at));
+  }
+  return rows;
+}
+
 }  // namespace holdfast::cli

@@ -1,9 +1,11 @@
 #include "holdfast/cli/sheets/export.hpp"
 
+#include <map>
 #include <vector>
 
 #include <unistd.h>
 
+#include "holdfast/cli/json_text.hpp"
 #include "holdfast/cli/paging.hpp"
 #include "holdfast/cli/sheets/csv_writer.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
@@ -23,17 +25,25 @@ exported_table table_called(std::string_view table) {
   if (table == "stock") {
     return {"/v1/stock?",
             "warehouses",
-            {"sku", "warehouse", "on_hand", "available", "safety", "cart", "ordered", "paid", "shortfall"}};
+            {"sku", "warehouse", "on_hand", "available", "safety", "cart", "ordered", "paid", "shortfall",
+             "unsellable", "incoming", "backordered"}};
   }
   if (table == "holds") {
     return {"/v1/reservations?state=cart&state=ordered&state=paid&",
             "lines",
-            {"id", "state", "sku", "warehouse", "held", "channel", "customer", "expires_at"}};
+            {"id", "state", "sku", "warehouse", "held", "channel", "customer", "expires_at", "preordered",
+             "expected_at", "revision", "kits"}};
   }
+  if (table == "waiters") {
+    return {"/v1/reservations?state=waiting&",
+            {},
+            {"id", "sku", "quantity", "place", "channel", "customer", "expires_at"}};
+  }
+  if (table == "kits") return {"/v1/kits?", "components", {"name", "sku", "quantity"}};
   return {"/v1/movements?",
           {},
           {"position", "at", "sku", "warehouse", "source", "target", "quantity", "reservation", "cause",
-           "change", "reason", "key"}};
+           "change", "reason", "key", "channel", "happened_at"}};
 }
 
 class table_export {
@@ -44,7 +54,7 @@ public:
   void run() {
     patient_client node{options_.url};
     std::string target = fmt::format("{}limit={}", table_.target, page_size_max);
-    if (options_.sku) target += "&sku=" + cli::percent_encoded(*options_.sku);
+    if (options_.sku && options_.table != "kits") target += "&sku=" + cli::percent_encoded(*options_.sku);
 
     // On a terminal the rows are their own progress.
     const bool shows_progress = !options_.output.empty() || ::isatty(STDOUT_FILENO) == 0;
@@ -66,20 +76,31 @@ public:
 
 private:
   void write_header() {
-    for (const std::string_view column : table_.columns) out_.add(column == "id" ? "reservation" : column);
+    for (const std::string_view column : table_.columns)
+      out_.add(column == "id" ? "reservation" : column == "name" ? "kit" : column);
     out_.end_row();
   }
 
   void write_item(const boost::json::value& item) {
+    if (options_.table == "waiters") return write_row(place_in_line(item), item.as_object());
     if (table_.parts.empty()) return write_row(item.as_object(), item.as_object());
     for (const boost::json::value& part : item.at(table_.parts).as_array())
       if (is_wanted(part)) write_row(part.as_object(), item.as_object());
   }
 
-  /// An open reservation also has lines that have shipped, and lines of other SKUs.
+  /// A search does not tell places, but gives each SKU's waiters in their order.
+  boost::json::object place_in_line(const boost::json::value& waiter) {
+    boost::json::object wanted = waiter.at("waiting_for").as_object();
+    const std::int64_t place = ++waiters_by_sku_[wanted.at("sku").as_string().c_str()];
+    wanted["place"] = place;
+    return wanted;
+  }
+
+  /// An open reservation also has lines that have shipped, and it or a kit has lines of other SKUs.
   [[nodiscard]] bool is_wanted(const boost::json::value& part) const {
-    if (options_.table != "holds") return true;
-    return part.at("held").as_int64() > 0 && (!options_.sku || text_field(part, "sku") == *options_.sku);
+    if (options_.table == "stock") return true;
+    if (options_.table == "holds" && part.at("held") == 0) return false;
+    return !options_.sku || text_field(part, "sku") == *options_.sku;
   }
 
   void write_row(const boost::json::object& part, const boost::json::object& item) {
@@ -90,6 +111,8 @@ private:
         out_.add("");
       } else if (field->is_string()) {
         out_.add(field->get_string());
+      } else if (field->is_array()) {
+        out_.add(cli::lines_text(*field));
       } else {
         out_.add(field->as_int64());
       }
@@ -102,6 +125,7 @@ private:
   exported_table table_;
   csv_writer out_;
   std::int64_t rows_ = 0;
+  std::map<std::string, std::int64_t> waiters_by_sku_;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace holdfast::sheets {
 
 struct export_options {
-  /// stock, holds or movements.
+  /// stock, holds, movements, waiters or kits.
   std::string table = "stock";
   std::string url;
   /// Empty for standard output.

@@ -12,6 +12,15 @@ namespace {
 constexpr std::chrono::seconds patience{60};
 constexpr std::chrono::milliseconds retry_pause_max{1'000};
 
+std::string trouble_in(const cli::http_client::reply& answered) {
+  return fmt::format("the node answered {}: {}", answered.status, text_field(answered.body, "detail"));
+}
+
+boost::json::value body_of_success(cli::http_client::reply answered) {
+  if (answered.status / 100 != 2) give_up("{}", printable(trouble_in(answered)));
+  return std::move(answered.body);
+}
+
 }  // namespace
 
 void retry_pace::pause(std::string_view trouble) {
@@ -23,6 +32,17 @@ void retry_pace::pause(std::string_view trouble) {
 
 boost::json::value patient_client::ask(const std::string& method, const std::string& target,
                                        const std::string& body) {
+  return body_of_success(insist(method, target, body));
+}
+
+std::optional<boost::json::value> patient_client::find(const std::string& target) {
+  cli::http_client::reply answered = insist("GET", target);
+  if (answered.status == 404) return std::nullopt;
+  return body_of_success(std::move(answered));
+}
+
+cli::http_client::reply patient_client::insist(const std::string& method, const std::string& target,
+                                               const std::string& body) {
   for (retry_pace pace;;) {
     cli::http_client::reply answered;
     try {
@@ -33,11 +53,8 @@ boost::json::value patient_client::ask(const std::string& method, const std::str
       continue;
     }
     is_known_ = true;
-    if (answered.status == 200) return std::move(answered.body);
-    const std::string trouble =
-        fmt::format("the node answered {}: {}", answered.status, text_field(answered.body, "detail"));
-    if (answered.status != 429 && answered.status != 503) give_up("{}", printable(trouble));
-    pace.pause(trouble);
+    if (answered.status != 429 && answered.status != 503) return answered;
+    pace.pause(trouble_in(answered));
   }
 }
 

@@ -101,9 +101,10 @@ void add_import(CLI::App& program) {
 
 void add_export(CLI::App& program) {
   const auto options = std::make_shared<sheets::export_options>();
-  CLI::App& subcommand = *program.add_subcommand("export", "Write stock, open holds or movements as CSV");
+  CLI::App& subcommand =
+      *program.add_subcommand("export", "Write stock, open holds, movements, waiters or kits as CSV");
   subcommand.add_option("table", options->table, "What to write")
-      ->check(CLI::IsMember({"stock", "holds", "movements"}))
+      ->check(CLI::IsMember({"stock", "holds", "movements", "waiters", "kits"}))
       ->capture_default_str();
   sheets::add_node_flag(subcommand, options->url);
   subcommand.add_option("-o,--output", options->output, "The file to write (default: standard output)")

@@ -28,7 +28,7 @@ TEST_CASE("the demo sells exactly what there is") {
   const finished_run run = run_program({"demo", "--buyers", "3000", "--units", "70", "--connections", "5"});
   CHECK(run.status == 0);
   CHECK_THAT(run.output, Contains("Sold 70 of 70, and told 2,930 buyers") && Contains("shipped") &&
-                             Contains("books balance"));
+                             Contains("waiting, place 2") && Contains("books balance"));
 }
 
 TEST_CASE_METHOD(served_node, "start-up names what is in its way, and touches nothing") {

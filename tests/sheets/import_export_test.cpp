@@ -126,7 +126,9 @@ TEST_CASE_METHOD(importing_node,
   REQUIRE(say("HF.RESERVE gone LINES BOLT 1") == "ordered");
   REQUIRE(say("HF.CANCEL gone") == "cancelled");
   CHECK(exported({"holds", "--sku", "BOLT"}) ==
-        "reservation,state,sku,warehouse,held,channel,customer,expires_at\n'=o,paid,BOLT,main,2,,'@u,\n");
+        "reservation,state,sku,warehouse,held,channel,customer,expires_at,preordered,expected_at,revision,"
+        "kits\n"
+        "'=o,paid,BOLT,main,2,,'@u,,0,,,\n");
   CHECK_THAT(exported({"movements", "--sku", "NUT"}),
              Contains(",NUT,main,outside,free,9,") && Contains(",ordered,paid,1,'=o,") && !Contains("BOLT"));
 
@@ -135,7 +137,8 @@ TEST_CASE_METHOD(importing_node,
         0);
   std::ifstream file{sheet_file()};
   CHECK(std::string(std::istreambuf_iterator<char>{file}, {}) ==
-        "sku,warehouse,on_hand,available,safety,cart,ordered,paid,shortfall\nNUT,main,9,8,0,0,0,1,0\n");
+        "sku,warehouse,on_hand,available,safety,cart,ordered,paid,shortfall,unsellable,incoming,backordered\n"
+        "NUT,main,9,8,0,0,0,1,0,0,0,0\n");
 }
 
 TEST_CASE_METHOD(importing_node, "an import outlasts a restart of the node") {
