@@ -31,6 +31,11 @@ public:
       case step::order: return say({"HF.ORDER", id});
       case step::pay: return say({"HF.PAY", id});
       case step::ship: return say({"HF.SHIP", id});
+      case step::keep_in_cart:
+        return say({"HF.RESERVE", id, "CART", "TTL", ttl, "LINES", load.sku_of(work), "1"});
+      case step::wait:
+        return say({"HF.RESERVE", id, "TTL", ttl, "WAIT", ttl, "LINES", load.sku_of(work), "1"});
+      case step::read_page: throw std::runtime_error{"availability is read over HTTP only"};
     }
   }
 
@@ -44,6 +49,7 @@ public:
         line.starts_with(':'))
       return result::done;
     if (line == "+sold_out") return result::sold_out;
+    if (line == "+waiting") return result::waiting;
     if (line.starts_with("-BUSY") || line.starts_with("-UNKNOWN_OUTCOME") ||
         line.starts_with("-RATE_LIMITED"))
       return result::try_again;
@@ -67,10 +73,11 @@ public:
                      "application/json\r\n{}Content-Length: {}\r\n\r\n{}",
                      target, authorization_, body.size(), body);
     };
-    const auto reserve = [&](std::string_view state) {
+    const auto reserve = [&](std::string_view state, std::string_view more = "") {
       post("reservations",
-           fmt::format(R"({{"id":"{:016x}","state":"{}","ttl_ms":{},"lines":[{{"sku":"{}","quantity":1}}]}})",
-                       work.id, state, load.ttl().count(), load.sku_of(work)));
+           fmt::format(
+               R"({{"id":"{:016x}","state":"{}","ttl_ms":{},{}"lines":[{{"sku":"{}","quantity":1}}]}})",
+               work.id, state, load.ttl().count(), more, load.sku_of(work)));
     };
     const auto take = [&](std::string_view name) {
       post(fmt::format("reservations/{:016x}/{}", work.id, name), "");
@@ -80,10 +87,13 @@ public:
         return post("stock/adjustments", fmt::format(R"({{"id":"{:016x}","sku":"{}","delta":{}}})", work.id,
                                                      load.sku_of(work), load.quantity));
       case step::reserve: return reserve("ordered");
-      case step::put_in_cart: return reserve("cart");
+      case step::put_in_cart:
+      case step::keep_in_cart: return reserve("cart");
       case step::order: return take("order");
       case step::pay: return take("pay");
       case step::ship: return take("ship");
+      case step::wait: return reserve("ordered", fmt::format(R"("wait_ms":{},)", load.ttl().count()));
+      case step::read_page: return write_page(load, work, bytes);
     }
   }
 
@@ -98,10 +108,20 @@ public:
     if (answer.result_int() / 100 == 2) return result::done;
     if (answer.result_int() == 429 || answer.result_int() == 503) return result::try_again;
     if (answer.body().find(R"("code":"sold_out")") != std::string::npos) return result::sold_out;
+    if (answer.body().find(R"("code":"waiting")") != std::string::npos) return result::waiting;
     refuse_answer(answer.body());
   }
 
 private:
+  void write_page(const workload& load, const task& work, std::string& bytes) const {
+    bytes += "GET /v1/availability";
+    for (std::int64_t at = 0; at < skus_per_page; ++at) {
+      fmt::format_to(std::back_inserter(bytes), "{}sku={}{}", at == 0 ? '?' : '&', load.prefix,
+                     (work.sku + at) % load.skus);
+    }
+    fmt::format_to(std::back_inserter(bytes), " HTTP/1.1\r\nHost: localhost\r\n{}\r\n", authorization_);
+  }
+
   std::string authorization_;
   std::optional<boost::beast::http::response_parser<boost::beast::http::string_body>> parser_;
 };

@@ -6,7 +6,7 @@
 
 namespace holdfast::bench {
 
-enum class result : std::uint8_t { done, sold_out, try_again };
+enum class result : std::uint8_t { done, sold_out, waiting, try_again };
 
 /// One connection's way of putting tasks to a listener, and of reading the answers.
 class dialect {

@@ -61,7 +61,7 @@ private:
   void tick() {
     cli::interruption::check();
     const steady::time_point now = steady::now();
-    if (now - progress_at_ > silence_max && tally_.done + tally_.sold_out < source_.dealt())
+    if (now - progress_at_ > silence_max && tally_.ended() < source_.dealt())
       throw std::runtime_error{"no request has succeeded for a minute"};
     is_closing_ = is_closing_ || how_.has_had_enough();
     for (std::size_t count = 0; count < lines_.size(); ++count) fill(lines_[++turn_ % lines_.size()], now);
@@ -85,7 +85,7 @@ private:
     // It blocks, but a pipeline fits into the socket's buffer.
     if (!to.unsent.empty()) asio::write(to.socket, asio::buffer(to.unsent));
     to.unsent.clear();
-    if (has_more() || tally_.done + tally_.sold_out < source_.dealt()) return;
+    if (has_more() || tally_.ended() < source_.dealt()) return;
     tally_.took = now - began_;
     loop_.stop();
   }
@@ -122,7 +122,9 @@ private:
     tally_.latencies.push_back(std::chrono::duration<float, std::milli>{now - landed.since}.count());
     const std::optional<step> next = answered == result::done ? step_after(landed.work.now) : std::nullopt;
     if (next) return launch(on, {{*next, landed.work.id, landed.work.sku}, now});
-    ++(answered == result::done ? tally_.done : tally_.sold_out);
+    ++(answered == result::done      ? tally_.done
+       : answered == result::waiting ? tally_.waiting
+                                     : tally_.sold_out);
   }
 
   const workload& load_;

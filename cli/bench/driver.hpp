@@ -24,11 +24,14 @@ struct pace {
 struct tally {
   std::int64_t done = 0;
   std::int64_t sold_out = 0;
+  std::int64_t waiting = 0;
   std::int64_t retries = 0;
   std::chrono::duration<double> took{};
   /// In milliseconds, for each request with its retries. At a fixed rate a task's first counts from when it
   /// should have started, so a stall shows in all that it held up.
   std::vector<float> latencies;
+
+  [[nodiscard]] std::int64_t ended() const { return done + sold_out + waiting; }
 };
 
 /// Runs a workload on the calling thread. Throws `std::runtime_error` if a listener fails or falls silent.

@@ -6,6 +6,11 @@
 
 namespace holdfast::bench {
 
+std::uint64_t fresh_seed() {
+  std::random_device random;
+  return std::uniform_int_distribution<std::uint64_t>{}(random);
+}
+
 std::string workload::sku_of(const task& work) const {
   return fmt::format("{}{}", prefix, work.sku);
 }
@@ -15,7 +20,7 @@ millis workload::ttl() const {
   return std::max(std::chrono::ceil<millis>(*due_at - std::chrono::steady_clock::now()), millis{1});
 }
 
-task_source::task_source(const workload& load) : load_(load) {
+task_source::task_source(const workload& load) : load_(load), random_(load.seed) {
   if (!load.is_zipf) return;
   std::vector<double> weights(load.skus);
   std::ranges::generate(weights, [rank = 0.0]() mutable { return 1 / ++rank; });

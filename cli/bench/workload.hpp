@@ -9,7 +9,20 @@
 
 namespace holdfast::bench {
 
-enum class step : std::uint8_t { receive, reserve, put_in_cart, order, pay, ship };
+/// `put_in_cart` goes on to the shipment, and `keep_in_cart` does not.
+enum class step : std::uint8_t {
+  receive,
+  reserve,
+  put_in_cart,
+  order,
+  pay,
+  ship,
+  keep_in_cart,
+  wait,
+  read_page
+};
+
+inline constexpr std::int64_t skus_per_page = 50;
 
 /// One request of one order, or of one SKU's receipt.
 struct task {
@@ -17,6 +30,8 @@ struct task {
   std::uint64_t id = 0;
   std::int64_t sku = 0;
 };
+
+[[nodiscard]] std::uint64_t fresh_seed();
 
 /// What to send, in either dialect.
 struct workload {
@@ -30,6 +45,8 @@ struct workload {
   units quantity = 0;
   /// Makes all holds end together. Otherwise they outlast the run.
   std::optional<std::chrono::steady_clock::time_point> due_at;
+  /// Workloads with the same seed deal the same ids.
+  std::uint64_t seed = fresh_seed();
 
   [[nodiscard]] std::string sku_of(const task& work) const;
   [[nodiscard]] millis ttl() const;
@@ -45,7 +62,7 @@ public:
 
 private:
   const workload& load_;
-  std::mt19937_64 random_{std::random_device{}()};
+  std::mt19937_64 random_;
   std::discrete_distribution<std::int64_t> zipf_;
   std::int64_t dealt_ = 0;
 };
