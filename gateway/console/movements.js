@@ -10,12 +10,16 @@ function reference({ reservation, change, reason }) {
   return [nameOrDash(change), reason !== null && element('small', {}, name(reason))];
 }
 
+/** @param {Movement} row */
+const times = (row) =>
+  [time(row.at), row.happened_at !== row.at && element('small', {}, 'Happened ', time(row.happened_at))];
+
 /** @param {Movement[]} rows @param {'sku' | 'reservation'} subject What all the rows have in common. */
 export function movementTable(rows, subject) {
   if (rows.length === 0) return emptyState('No movements');
   /** @type {import('./widgets.js').Column<Movement>[]} */
   const columns = [
-    { title: 'Time', cell: (row) => time(row.at), look: 'tight' },
+    { title: 'Time', cell: times, look: 'tight' },
     { title: 'Cause', cell: (row) => formatCode(row.cause), look: 'tight' },
     { title: 'Units', cell: (row) => formatUnits(row.quantity), look: 'number' },
     { title: 'Moved', cell: (row) => [row.source, muted(' → '), row.target], look: 'tight' },

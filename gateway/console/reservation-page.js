@@ -2,7 +2,7 @@
 
 import { get, getPage, nullOn } from './api.js';
 import { element, patch } from './dom.js';
-import { formatCode } from './format.js';
+import { formatCode, formatUnits } from './format.js';
 import { movementTable } from './movements.js';
 import { Pager } from './pager.js';
 import { poll } from './polling.js';
@@ -14,30 +14,52 @@ import {
 const ROWS_PER_PAGE = 25;
 
 /** @type {Record<string, Tone>} */
-const TONES = { cart: 'warn', ordered: 'info', paid: 'good', shipped: 'good', refund_due: 'bad' };
+const TONES = {
+  waiting: 'warn', cart: 'warn', ordered: 'info', paid: 'good', shipped: 'good', refund_due: 'bad',
+};
 
 /** @param {Reservation} hold */
 function reservationFacts(hold) {
+  /** @type {[Content, Content][]} */
+  const place = hold.place === null ? [] : [['Place', formatUnits(hold.place)]];
   return facts([
     ['Id', name(hold.id)],
     ['State', badge(TONES[hold.state] ?? 'plain', formatCode(hold.state))],
+    ...place,
     ['Channel', nameOrDash(hold.channel)],
     ['Customer', nameOrDash(hold.customer)],
     ['Deadline', hold.expires_at ? time(hold.expires_at) : muted('–')],
   ]);
 }
 
-/** @param {Reservation['lines']} lines */
+/** @param {Reservation} hold */
+function whyNoLines({ state, waiting_for: wanted }) {
+  if (!wanted) {
+    return state === 'cancelled' ? 'It was cancelled before it was made, or while empty.' : 'It is empty.';
+  }
+  return [state === 'waiting' ? 'It waits for ' : 'It waited for ', `${formatUnits(wanted.quantity)} of `,
+    skuLink(wanted.sku), '.'];
+}
+
+/** @param {Line} line */
+const preorderedCell = (line) =>
+  [figure(line.preordered), line.expected_at && element('small', {}, 'Expected ', time(line.expected_at))];
+
+/** @param {Line[]} lines */
 function lineTable(lines) {
-  if (lines.length === 0) return emptyState('No lines', 'It was cancelled before it was made.');
-  return table([
+  /** @type {import('./widgets.js').Column<Line>[]} */
+  const columns = [
     { title: 'SKU', cell: (line) => skuLink(line.sku) },
     { title: 'Warehouse', cell: (line) => name(line.warehouse) },
     { title: 'Quantity', cell: (line) => figure(line.quantity), look: 'number' },
     { title: 'Held', cell: (line) => figure(line.held), look: 'number' },
     { title: 'Shipped', cell: (line) => figure(line.shipped), look: 'number' },
     { title: 'Returned', cell: (line) => figure(line.returned), look: 'number' },
-  ], lines, (line) => JSON.stringify([line.sku, line.warehouse]));
+  ];
+  if (lines.some((line) => line.preordered !== 0)) {
+    columns.push({ title: 'Pre-ordered', cell: preorderedCell, look: 'number' });
+  }
+  return table(columns, lines, (line) => JSON.stringify([line.sku, line.warehouse]));
 }
 
 /**
@@ -72,7 +94,8 @@ function reservationView(id, signal) {
     show: ({ hold, page }) => {
       details.hidden = false;
       patch(summary, reservationFacts(hold));
-      patch(lines, lineTable(linePager.slice(hold.lines, ROWS_PER_PAGE)));
+      const shown = linePager.slice(hold.lines, ROWS_PER_PAGE);
+      patch(lines, shown.length > 0 ? lineTable(shown) : emptyState('No lines', whyNoLines(hold)));
       patch(movements, page ? movementTable(page.items, 'reservation') : forbiddenState());
       movementPager.show(page?.next ?? null);
     },

@@ -60,8 +60,8 @@ function quotaTable(pools) {
 function warehouseTable(warehouses) {
   /** @param {Stock['warehouses'][number]} local */
   const cell = (local) => [name(local.warehouse), stockWarning(local)];
-  const columns = [{ title: 'Warehouse', cell, look: 'subject' }, ...stockColumns];
-  return [stockLegend(), table(columns, warehouses, (local) => local.warehouse, 'stock')];
+  const columns = [{ title: 'Warehouse', cell, look: 'subject' }, ...stockColumns(warehouses)];
+  return [stockLegend(warehouses), table(columns, warehouses, (local) => local.warehouse, 'stock')];
 }
 
 /** @param {string} sku @param {AbortSignal} signal */

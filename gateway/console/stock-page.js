@@ -18,8 +18,8 @@ const TYPING_PAUSE_MS = 150;
 function stockTable(items) {
   /** @param {Stock} stock */
   const cell = (stock) => [skuLink(stock.sku), stockWarning(stock)];
-  const columns = [{ title: 'SKU', cell, look: 'subject' }, ...stockColumns];
-  return [stockLegend(), table(columns, items, (stock) => stock.sku, 'stock')];
+  const columns = [{ title: 'SKU', cell, look: 'subject' }, ...stockColumns(items)];
+  return [stockLegend(items), table(columns, items, (stock) => stock.sku, 'stock')];
 }
 
 /** @param {string} search @param {boolean} isFirstPage */

@@ -1,4 +1,4 @@
-// The node's answers, as docs/api.md describes them, and the shapes that the modules share.
+// The node's answers, as openapi.json describes them, and the shapes that the modules share.
 
 /** A whole number. It is a string of digits where a `number` would round it. */
 type Units = number | string;
@@ -17,12 +17,16 @@ interface Figures {
   safety: Units;
   shortfall: Units;
   shared: Units;
+  unsellable: Units;
+  incoming: Units;
+  backordered: Units;
   quotas: Record<string, Units>;
 }
 
 interface Stock extends Figures {
   sku: string;
   warehouses: (Figures & { warehouse: string })[];
+  waiting: Units;
   ignored?: boolean;
 }
 
@@ -54,7 +58,19 @@ interface Movement {
   reservation: string | null;
   change: string | null;
   reason: string | null;
+  happened_at: string;
   key: string | null;
+}
+
+interface Line {
+  sku: string;
+  warehouse: string;
+  quantity: Units;
+  held: Units;
+  shipped: Units;
+  returned: Units;
+  preordered: Units;
+  expected_at: string | null;
 }
 
 interface Reservation {
@@ -63,7 +79,9 @@ interface Reservation {
   channel: string | null;
   customer: string | null;
   expires_at: string | null;
-  lines: { sku: string; warehouse: string; quantity: Units; held: Units; shipped: Units; returned: Units }[];
+  lines: Line[];
+  place: Units | null;
+  waiting_for: { sku: string; quantity: Units } | null;
 }
 
 interface Shortfall {

@@ -21,6 +21,21 @@ class SkuTest(ConsoleCase):
         self.see("Lends above 250", within="[aria-label='Channel quotas']")
         self.eventually(lambda: self.rows("Buckets by node", "Buckets"), [["3"]])
 
+    def test_its_figures_add_up_with_a_quarantine_and_backorders(self):
+        self.node.change_stock("deliveries", "MUG", delivery="PO-1", quantity=9)
+        self.node.call("PUT", "/v1/warehouses/quarantine", {"sells": False})
+        self.node.change_stock("adjustments", "MUG", warehouse="quarantine", delta=3,
+                               at="2020-01-02T12:00:00Z")
+        self.node.reserve("SO-1", "MUG", 2, preorder=True)
+        self.node.reserve("SO-2", "MUG", 4, wait_ms=10**7, expect=[409])
+
+        self.visit("/stock", sku="MUG")
+        self.eventually(lambda: self.facts("Figures", "On hand", "Unsellable", "Ordered", "Incoming",
+                                           "Backordered", "Waiting"), ["3", "3", "2", "9", "2", "4"])
+        self.assertEqual(self.rows("Warehouses", "Warehouse", "Unsellable", "Backordered"),
+                         [["mainSold out", "0", "2"], ["quarantineNot for sale", "3", "0"]])
+        self.see("Jan 2020", within="[aria-label='History']")
+
     def test_history_is_newest_first_and_pages_back(self):
         for delta in range(1, 18):
             self.node.change_stock("adjustments", "MUG", delta=delta)
