@@ -10,12 +10,15 @@ import ssl
 import subprocess
 import tempfile
 import unittest
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from served_node import PATIENCE_S, ServedNode, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 RETRIED = ("-BUSY", "-UNKNOWN_OUTCOME")
+# Longer than any test.
+A_DAY_MS = 86_400_000
 
 # A loaded machine must not look like a stalled ledger, a slow client or a dead peer.
 PATIENT = {"LIMITS_WAIT_MS": "10000", "LIMITS_STALL_MS": "20000", "LIMITS_TRANSFER_MS": "60000",
@@ -41,6 +44,16 @@ def toml_entry(section, **fields):
 
 def lines(quantity, sku="MUG"):
     return [{"sku": sku, "quantity": quantity}]
+
+
+def from_now(**span):
+    """A time as the node writes it."""
+    moment = datetime.now(timezone.utc) + timedelta(**span)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def pick(answer, *fields):
+    return tuple(answer[field] for field in fields)
 
 
 def kinds(events):
@@ -168,6 +181,43 @@ class Node(ServedNode):
     def state_of(self, reservation):
         return self.call("GET", f"/v1/reservations/{reservation}")["state"]
 
+    def read(self, reservation):
+        return self.call("GET", f"/v1/reservations/{reservation}")
+
+    def history_of(self, reservation):
+        return self.call("GET", f"/v1/reservations/{reservation}/events")["items"]
+
+    def stock(self, sku="MUG"):
+        return self.call("GET", f"/v1/stock?sku={sku}")
+
+    def sellable(self, query):
+        items = self.call("GET", f"/v1/availability?{query}")["items"]
+        return {each["sku"]: each["sellable"] for each in items}
+
+    def define(self, path, expect=(200,), **fields):
+        """`path` is such as "kits/SET"."""
+        return self.call("PUT", f"/v1/{path}", fields, expect)
+
+    def expect_delivery(self, delivery, units, sku="MUG", **fields):
+        return self.change_stock("deliveries", sku, delivery=delivery, quantity=units, **fields)
+
+    def put_cart(self, reservation, revision, wanted, expect=(200, 201), **fields):
+        body = {"revision": revision, "lines": wanted, **fields}
+        return self.call("PUT", f"/v1/reservations/{reservation}", body, expect)
+
+    def refusal(self, reservation, sku, quantity, **fields):
+        """The code with which a new reservation is refused."""
+        return self.reserve(reservation, sku, quantity, expect=range(400, 500), **fields)["code"]
+
+    def join_wait_list(self, reservation, sku="MUG", quantity=1, **fields):
+        """Returns its place."""
+        return self.reserve(reservation, sku, quantity, expect=(409,), wait_ms=A_DAY_MS, **fields)["place"]
+
+    def restart(self):
+        """After a crash."""
+        self.kill()
+        self.start()
+
     def let_expire(self, reservation, quantity):
         # After a 503, the repeat finds it expired already.
         self.reserve(reservation, "MUG", quantity, ttl_ms=1, expect=(200, 201, 409))
@@ -247,6 +297,11 @@ class IntegrationCase(unittest.TestCase):
     def assert_refused(self, reply, status, code):
         self.assertEqual((reply[0], reply[1].get("code")), (status, code), reply)
 
+    def assert_books_balance(self, node):
+        self.assertEqual(node.call("POST", "/v1/reconciliation")["differences"], [])
+        audit = holdfast("audit", "--data", node.data)
+        self.assertEqual(audit.returncode, 0, audit.stdout + audit.stderr)
+
     def reserve_port(self):
         """A port that refuses connections, and that only a server which asks for it by number can get.
 
@@ -256,3 +311,14 @@ class IntegrationCase(unittest.TestCase):
         holder.bind(("127.0.0.1", 0))
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         return holder.getsockname()[1]
+
+
+class ShopCase(IntegrationCase):
+    """One node, whose books must balance at the end."""
+
+    def setUp(self):
+        super().setUp()
+        self.node = self.start()
+
+    def tearDown(self):
+        self.assert_books_balance(self.node)

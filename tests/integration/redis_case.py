@@ -11,7 +11,8 @@ from served_node import PATIENCE_S, wait_for
 
 STREAM = "holdfast:events"
 PASSWORD = "p@ss/word, of Redis"
-FIGURES = ("on_hand", "available", "safety", "cart", "ordered", "paid", "shortfall", "shared", "sellable")
+FIGURES = ("on_hand", "available", "safety", "cart", "ordered", "paid", "shortfall", "shared", "sellable",
+           "unsellable", "incoming", "backordered", "waiting")
 
 
 class RedisServer(redis.Redis):

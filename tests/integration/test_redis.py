@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
 
-from integration_case import holdfast
+from integration_case import holdfast, lines
 from redis_case import STREAM, RedisCase
 from served_node import wait_for
 
@@ -27,7 +27,8 @@ class RedisTest(RedisCase):
             node.reserve(state, "MUG", quantity, state=state)
         self.eventually(self.redis.figures, {"on_hand": 30, "available": 20, "safety": 4,
                                              "cart": 1, "ordered": 2, "paid": 3,
-                                             "shortfall": 0, "shared": 20, "sellable": 20})
+                                             "shortfall": 0, "shared": 20, "sellable": 20, "unsellable": 0,
+                                             "incoming": 0, "backordered": 0, "waiting": 0})
         node.change_stock("counts", "MUG", on_hand=1)
         self.assert_mirrored(node, self.redis)
         self.assert_mirrored(node, self.redis, odd)
@@ -49,6 +50,39 @@ class RedisTest(RedisCase):
         quotas["app"]["until"] = (datetime.now(timezone.utc) + timedelta(seconds=1)).isoformat()
         node.change_stock("policies", "MUG", quotas=quotas)
         self.eventually(channels, {"sellable": 87, "sellable:mall": 10, "quota:mall": 10})
+
+    def test_the_mirror_follows_a_warehouses_definition(self):
+        node = self.serve()
+        node.receive(3)
+        node.receive(10, warehouse="outlet")
+        node.receive(1, "TEA", warehouse="outlet")
+
+        def offered(sku="MUG"):
+            return {name: units for name, units in self.redis.figures(sku).items() if "sellable" in name}
+
+        self.eventually(offered, {"sellable": 13, "unsellable": 0})
+        node.define("warehouses/outlet", sells=False, channels=["web"])
+        self.eventually(offered, {"sellable": 3, "unsellable": 10})
+        node.define("warehouses/outlet", channels=["web"])
+        self.eventually(offered, {"sellable": 3, "sellable:web": 13, "unsellable": 0})
+        self.eventually(lambda: offered("TEA"), {"sellable": 0, "sellable:web": 1, "unsellable": 0})
+        node.call("DELETE", "/v1/warehouses/outlet")
+        self.eventually(offered, {"sellable": 13, "unsellable": 0})
+        self.assertEqual(node.call("POST", "/v1/reconciliation")["differences"], [])
+
+    def test_the_mirror_follows_changes_that_move_nothing(self):
+        node = self.serve()
+        node.expect_delivery("PO-1", 5)
+        node.define("kits/PAIR", components=lines(2))
+        for change in (lambda: node.reserve("early", "PAIR", 1, preorder=True),
+                       lambda: node.join_wait_list("next", quantity=3),
+                       lambda: node.join_wait_list("last"),
+                       lambda: node.step("next", "cancel"),
+                       lambda: node.expect_delivery("PO-1", 1)):
+            change()
+            self.assert_mirrored(node, self.redis)
+        self.assertEqual(self.redis.keys("holdfast:stock:*"), ["holdfast:stock:MUG"])
+        self.eventually(self.redis.events, node.events())
 
     def test_selling_goes_on_while_redis_is_away(self):
         self.redis.kill()

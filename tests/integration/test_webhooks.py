@@ -4,7 +4,7 @@ import json
 import ssl
 import time
 
-from integration_case import IntegrationCase, kinds, toml_entry
+from integration_case import IntegrationCase, kinds, lines, toml_entry
 from receiver import Receiver
 from served_node import wait_for
 from signatures import OTHER_SECRET, SECRET, sign
@@ -42,6 +42,30 @@ class WebhookTest(IntegrationCase):
         self.assertEqual(sign("whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek",
                               1614265330, b'{"test": 2432232314}'),
                          "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=")
+
+    def test_a_shop_hears_of_definitions_waiters_and_arrivals(self):
+        receiver = self.listen()
+        wanted = ["warehouse.set", "kit.set", "sale.set", "sale.deleted", "stock.low", "stock.delivery_set",
+                  "reservation.waiting", "reservation.arrived", "stock.low_cleared", "reservation.unshipped"]
+        node = self.start(webhook("shop", receiver.url, types=[f"holdfast.{kind}" for kind in wanted]))
+        node.await_delivery("webhook:shop")
+        node.define("warehouses/main")
+        node.receive(1)
+        node.define("kits/PAIR", components=lines(2))
+        node.define("sales/drop", sku="MUG")
+        node.call("DELETE", "/v1/sales/drop")
+        node.change_stock("policies", "MUG", low_at=1)
+        node.expect_delivery("PO-1", 9)
+        node.reserve("early", "PAIR", 1, preorder=True, state="paid")
+        node.join_wait_list("next")
+        node.receive(9, delivery="PO-1")
+        self.eventually(lambda: node.read("early")["lines"][0]["preordered"], 0)
+        node.step("early", "ship")
+        node.step("early", "unship", id="void")
+
+        events = [event for event in node.events() if kinds([event])[0] in wanted]
+        self.assertCountEqual(kinds(events), wanted)
+        self.assert_delivered(receiver, events)
 
     def test_each_receiver_gets_its_types_under_its_own_secret(self):
         warehouse, buyer = self.listen(answer=lambda event: 204), self.listen()

@@ -263,7 +263,8 @@ class OpenApiTest(unittest.TestCase):
             self.assertTrue(api.call(name, **filters, **{cursor: first["next"]})["items"], name)
         self.assertTrue(api.call("listReservations", customer="u42", state=["paid", "shipped"])["items"])
         self.assertTrue(api.call("listMovements", reservation="SO-1001")["items"])
-        self.assertTrue(api.call("readStock", search="mu", warehouse=["main", "east"], channel="web")["items"])
+        self.assertTrue(
+            api.call("readStock", search="mu", warehouse=["main", "east"], channel="web")["items"])
         self.assertTrue(api.call("listReservations", warehouse="main", channel="web")["items"])
         for name in ("readPolicies", "readActivity", "listDeliveries"):
             api.call(name, sku="MUG")
