@@ -102,8 +102,8 @@ node::node(caf::actor_system& system, settings options) : parts_(std::make_uniqu
   all.self.number = all.nodes.join(all.self.name, all.self.address, options.is_alone());
   all.peers = std::make_shared<node_links>(all.self.number, all.network.get());
   all.subscribers.emplace(options,
-                          ledger_access{all.self.number, all.clock, options.priorities,
-                                        all.stored.connect_reader, std::bind_front(&parts::write, &all)},
+                          ledger_access{all.self.number, all.clock, all.stored.connect_reader,
+                                        std::bind_front(&parts::write, &all)},
                           all.figures->measured.registry());
   auto shared = std::make_shared<context>(context{std::move(options),
                                                   all.self,

@@ -12,7 +12,6 @@ namespace holdfast {
 struct ledger_access {
   node_number here = node_number::none;
   std::shared_ptr<const wall_clock> clock;
-  warehouse_priorities priorities;
 
   /// A connection of the caller's own, for reading.
   std::function<std::unique_ptr<sql::connection>()> connect;

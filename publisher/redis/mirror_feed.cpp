@@ -13,7 +13,8 @@ namespace {
 constexpr position entries_per_step_max = 65'536;
 
 /// Copies the SKUs that the journal names. Whenever Redis may have lost something, it also copies all SKUs
-/// again, a page in each step, and then removes the hashes of any that the ledger does not have.
+/// again, a page in each step, and then removes the hashes of any that the ledger does not have. A
+/// warehouse's definition may change any SKU, so it has all of them copied too.
 class mirror_feed final : public subscriber {
 public:
   mirror_feed(const redis_address& where, const ledger_access& ledger, sql::connection& db, position reached)
@@ -23,13 +24,16 @@ public:
     try {
       if (probes_.is_due()) probe();
       if (follows_.is_due()) follow_journal();
+      // A pass that is under way ends first, or a stream of definitions would keep it from the last SKUs.
+      if (!refilled_to_ && std::exchange(is_refill_due_, false)) refilled_to_ = "";
       refilled_to_ ? refill() : remove_strays();
     } catch (const storage_error&) {
       probes_.make_due();
       throw;
     }
-    if (!refilled_to_) reached_ = followed_to_;
-    return refilled_to_ || !unscanned_.empty();
+    const bool is_refilling = refilled_to_ || is_refill_due_;
+    if (!is_refilling) reached_ = followed_to_;
+    return is_refilling || !unscanned_.empty();
   }
 
   position reached() const override { return reached_; }
@@ -57,6 +61,10 @@ private:
       for (const journal_entry& entry : page.entries()) {
         if (!entry.sku.empty()) changed.emplace(entry.sku);
       }
+      const commit_effects effects = page.effects();
+      for (const stock_settings& each : effects.stocks) changed.insert(each.sku);
+      for (const wait_total& each : effects.waits) changed.insert(each.sku);
+      is_refill_due_ = is_refill_due_ || !effects.warehouses.empty();
       last = page.last();
       return last - followed_to_ < entries_per_step_max;
     });
@@ -117,6 +125,7 @@ private:
   /// Of the servers that are being filled, or have been.
   std::optional<std::int64_t> generation_;
   std::optional<sku_name> refilled_to_;
+  bool is_refill_due_ = false;
   /// A key of each primary that may have strays.
   std::vector<std::string> unscanned_;
   std::string scan_cursor_;

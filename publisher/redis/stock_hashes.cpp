@@ -32,7 +32,28 @@ request script_on(const sku_name& sku, const char* script) {
   return {key, {"EVAL", script, "1", key}};
 }
 
-void describe(sku_stock& stock, const warehouse_priorities& priorities, instant now, mirrored_sku& mirrored) {
+/// For each channel that has a quota, or that a warehouse names.
+std::map<channel_name, units> sellable_by_channel(const sku_stock& stock) {
+  std::map<channel_name, units> sellable;
+  for (const warehouse_stock& local : stock.warehouses) {
+    for (const quota& each : local.quotas) sellable.emplace(each.channel, 0);
+    if (!local.sells() || !local.rules->channels) continue;
+    for (const channel_name& channel : *local.rules->channels) sellable.emplace(channel, 0);
+  }
+  for (const warehouse_stock& local : stock.warehouses) {
+    if (!local.sells()) continue;
+    // A chain may have thousands of stores, each for a channel of its own.
+    if (local.rules->channels) {
+      for (const channel_name& channel : *local.rules->channels)
+        sellable.at(channel) += sellable_in(local, channel);
+    } else {
+      for (auto& [channel, sum] : sellable) sum += sellable_in(local, channel);
+    }
+  }
+  return sellable;
+}
+
+void describe(sku_stock& stock, instant now, mirrored_sku& mirrored) {
   for (warehouse_stock& local : stock.warehouses) {
     end_quotas(local, now);
     for (const quota& each : local.quotas) {
@@ -53,10 +74,13 @@ void describe(sku_stock& stock, const warehouse_priorities& priorities, instant 
   set("shortfall", total.shortfall);
   set("shared", total.shared);
   set("sellable", total.sellable);
-  for (const auto& [channel, unsold] : total.quotas) {
-    set("quota:" + channel.text(), unsold);
-    set("sellable:" + channel.text(), report_on(stock, priorities, {}, channel).total.sellable);
-  }
+  set("unsellable", total.unsellable);
+  set("incoming", total.incoming);
+  set("backordered", total.backordered);
+  set("waiting", stock.waiting);
+  for (const auto& [channel, unsold] : total.quotas) set("quota:" + channel.text(), unsold);
+  for (const auto& [channel, sellable] : sellable_by_channel(stock))
+    set("sellable:" + channel.text(), sellable);
 }
 
 }  // namespace
@@ -76,7 +100,7 @@ std::vector<mirrored_sku> stock_hashes::read_ledger(std::span<const sku_name> sk
   std::vector<mirrored_sku> all;
   for (auto next = stocks.begin(); const sku_name& sku : skus) {
     mirrored_sku& mirrored = all.emplace_back(mirrored_sku{sku, version});
-    if (next != stocks.end() && next->sku == sku) describe(*next++, ledger_.priorities, now, mirrored);
+    if (next != stocks.end() && next->sku == sku) describe(*next++, now, mirrored);
   }
   return all;
 }
