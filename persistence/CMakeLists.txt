@@ -10,10 +10,10 @@ add_library(holdfast_storage STATIC
   index/run_set.cpp index/shared_index.cpp index/tail.cpp
   journal/effects_codec.cpp journal/journal_fold.cpp journal/journal_page.cpp journal/paginate.cpp
   postgres/binary_format.cpp postgres/dialect.cpp postgres/session.cpp
-  sql/audit.cpp sql/checkpoint.cpp sql/event_reader.cpp sql/indexed_journal.cpp sql/journal.cpp
-  sql/physical_moves.cpp sql/reconciliation_tables.cpp sql/availability_changes.cpp sql/definition_tables.cpp sql/queue_tables.cpp sql/shortfalls.cpp
-           sql/schema.cpp sql/schema_1.cpp
-  sql/schema_2.cpp sql/searches.cpp sql/sql_ledger.cpp sql/sql_lookup.cpp sql/sql_reader.cpp sql/sql_roster.cpp
+  sql/audit.cpp sql/availability_changes.cpp sql/checkpoint.cpp sql/definition_tables.cpp sql/event_reader.cpp
+  sql/indexed_journal.cpp sql/journal.cpp sql/physical_moves.cpp sql/queue_tables.cpp
+  sql/reconciliation_tables.cpp sql/released_details.cpp sql/schema.cpp sql/schema_1.cpp sql/schema_2.cpp
+  sql/searches.cpp sql/shortfalls.cpp sql/sql_ledger.cpp sql/sql_lookup.cpp sql/sql_reader.cpp sql/sql_roster.cpp
   sql/sql_upkeep.cpp sql/stock_reader.cpp sql/stock_tables.cpp sql/subscriber_table.cpp
   sqlite/database.cpp sqlite/ledger_file.cpp sqlite/log_copier.cpp)
 target_include_directories(holdfast_storage SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

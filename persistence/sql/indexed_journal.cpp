@@ -129,9 +129,27 @@ std::vector<stored_record> indexed_journal::find(std::span<const record_key> key
   return found;
 }
 
+void indexed_journal::complete_released(reservation& hold, position entry) const {
+  // Nothing changes an expired reservation and leaves it so, and its units came from where it stood.
+  if (hold.state == hold_state::expired)
+    hold.lapsed_from =
+        source_.page_at(entry)->at(entry).source == account::cart ? hold_state::cart : hold_state::ordered;
+
+  if (std::ranges::none_of(hold.lines, &reservation_line::shipped)) return;
+  std::vector<position> changes = entries_of(hold.id);
+  std::ranges::reverse(changes);
+  source_.for_pages_at(changes, [&](const journal_page& page, position change) {
+    const journal_entry& row = page.at(change);
+    if (row.reservation == hold.id.text() && (row.why == cause::ship || row.why == cause::counted_ship))
+      hold.left_at = row.happened_at.value_or(row.time);
+    return !hold.left_at;
+  });
+}
+
 void indexed_journal::complete(stored_record& found) const {
   auto* hold = std::get_if<reservation>(&found.subject);
   if (hold == nullptr) return;
+  if (found.entry <= source_.marks().released) complete_released(*hold, found.entry);
   const std::string& id = hold->id.text();
   std::size_t missing = std::exchange(hold->steps_left_out, 0);
   if (missing == 0) return;

@@ -31,7 +31,7 @@ public:
   /// The latest record under each key. A reservation lacks its earlier steps.
   [[nodiscard]] std::vector<stored_record> find(std::span<const record_key> keys) const;
 
-  /// Gives a reservation from `find` all of its steps.
+  /// Gives a reservation from `find` all of its steps, and what a record of schema 1 left to its movements.
   void complete(stored_record& found) const;
 
   /// The first of a reservation's records that is also under `key`, or 0.
@@ -55,6 +55,7 @@ public:
 private:
   [[nodiscard]] std::vector<position> entries_under(digest key) const;
   [[nodiscard]] stored_record find_among_all(const record_key& key) const;
+  void complete_released(reservation& hold, position entry) const;
 
   journal& source_;
   index::shared_index::handle& index_;

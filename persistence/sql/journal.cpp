@@ -13,6 +13,10 @@ constexpr std::size_t cached_pages_max = 2 * pages_per_read_max;
 /// The rows of schema 1 are read as pages of this many. The index points at their ends.
 constexpr position released_page_length = 64;
 
+constexpr std::string_view upgraded_rows = "released_journal LEFT JOIN released_details USING (position)";
+constexpr std::string_view rows_of_schema_1 =
+    "(SELECT *, CAST(NULL AS TEXT) AS channel, CAST(NULL AS BIGINT) AS happened_at FROM journal) AS released";
+
 /// Entries that are closer than this are likely to be in one page.
 constexpr position likely_page_length = 32;
 
@@ -39,7 +43,7 @@ storage_error lost_entry(position entry) {
 
 }  // namespace
 
-journal::journal(connection& db) : journal(db, read_marks(db), "released_journal") {}
+journal::journal(connection& db) : journal(db, read_marks(db), upgraded_rows) {}
 
 journal journal::confirmed_in(connection& db, position seen) {
   journal source{db};
@@ -50,7 +54,7 @@ journal journal::confirmed_in(connection& db, position seen) {
 journal journal::of_any_version(connection& db) {
   if (db.schema_version() != 1) return journal{db};
   const position head = db.value<position>("SELECT max(position) FROM journal").value_or(0);
-  return {db, {head, head, head, head}, "journal"};
+  return {db, {head, head, head, head}, rows_of_schema_1};
 }
 
 void journal::for_each_page(position after, const std::function<bool(const journal_page&)>& visit) {
@@ -131,14 +135,14 @@ page_ptr journal::read_released(position entry) {
       std::make_shared<journal_page>(before + 1, std::min(before + released_page_length, marks_.released));
   cursor rows = db_.query(
       fmt::format(
-          "SELECT position, at, quantity, sku, warehouse, reservation, change, key_name, record, cause, "
-          "source, target FROM {} WHERE position BETWEEN ? AND ? ORDER BY position",
+          "SELECT position, at, quantity, sku, warehouse, reservation, change, key_name, record, channel, "
+          "happened_at, cause, source, target FROM {} WHERE position BETWEEN ? AND ? ORDER BY position",
           released_table_),
       page->first(), page->last());
   while (rows.next()) {
     journal_entry row;
     rows.read(row.at, row.time, row.quantity, row.sku, row.warehouse, row.reservation, row.change, row.key,
-              row.record);
+              row.record, row.channel, row.happened_at);
     row.why = stored_cause(rows.read<std::string_view>());
     if (row.quantity != 0) {
       row.source = stored_account(rows.read<std::string_view>());

@@ -18,6 +18,13 @@ ALTER TABLE ledger RENAME TO old_ledger;
 ALTER TABLE skus RENAME TO old_skus;
 ALTER TABLE stocks RENAME TO old_stocks;
 
+-- What a movement in released_journal tells only through its record. One that has neither has no row.
+CREATE TABLE released_details (
+  position    INTEGER PRIMARY KEY,
+  channel     TEXT,
+  happened_at INTEGER
+);
+
 -- One row. The numbers are the last that were given out.
 CREATE TABLE ledger (
   identity  TEXT    NOT NULL,
@@ -229,8 +236,8 @@ CREATE VIEW paged_settings AS
 constexpr const char* public_views = R"sql(
 {create} movements AS
   SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,
-         NULL AS channel, at AS happened_at
-  FROM released_journal WHERE quantity IS NOT NULL
+         channel, coalesce(happened_at, at) AS happened_at
+  FROM released_journal LEFT JOIN released_details USING (position) WHERE quantity IS NOT NULL
   UNION ALL
   SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,
          channel, happened_at
@@ -281,6 +288,7 @@ void upgrade_to_schema_2(connection& db) {
   db.execute(new_tables);
   if (db.value<int>("SELECT 1 FROM held LEFT JOIN old_stocks USING (stock) WHERE sku IS NULL LIMIT 1"))
     db.execute(count_lost_stocks);
+  fill_released_details(db);
 
   db.execute(is_postgres ? postgres_views : sqlite_views);
 

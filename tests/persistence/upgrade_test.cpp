@@ -3,6 +3,7 @@
 
 #include <boost/json/parse.hpp>
 
+#include "holdfast/persistence/journal/record_codec.hpp"
 #include "holdfast/persistence/sql/migrations.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 #include "support/direct_ledger.hpp"
@@ -52,6 +53,18 @@ struct released_ledger {
       for (sql::cursor found = db->query(query); found.next();) rows.insert(found.read<std::string>());
     }
     return rows;
+  }
+
+  /// Adds a change of one MUG to the journal, as 0.1 would have written it. The levels stay.
+  void add_change(const reservation& hold, const char* why, const char* source, const char* target,
+                  std::int64_t at_ms) const {
+    std::string bytes;
+    encode(record{hold}, bytes);
+    connect()->run(
+        "INSERT INTO journal (position, at, reservation, sku, warehouse, source, target, quantity, cause, "
+        "record) "
+        "VALUES ((SELECT max(position) + 1 FROM journal), ?, ?, 'MUG', 'main', ?, ?, 1, ?, ?)",
+        at_ms, hold.id, std::string_view{source}, std::string_view{target}, std::string_view{why}, sql::blob{bytes});
   }
 
   /// Starts the program on it.
@@ -132,6 +145,58 @@ TEST_CASE_METHOD(released_ledger, "a ledger of 0.1 answers as it did, and the sh
       node->post("/v1/stock/counts",
                  R"({"id":"C","sku":"茶","warehouse":"east","on_hand":5,"as_of":"2026-01-01T00:00:00Z"})");
   CHECK(text_at(counted, "/on_hand") == "23");
+  CHECK(text_at(node->post("/v1/reconciliation"), "/differences") == "[]");
+}
+
+TEST_CASE_METHOD(released_ledger,
+                 "the movements of 0.1 get their channel, and the time that a shipment gave") {
+  // Three parcels: the second gave the first's time again, and the third gave none.
+  const reservation hold{.id = "parcels",
+                         .state = hold_state::paid,
+                         .shipped_at = instant{1s},
+                         .lines = {{"MUG", "main", 9, 6, 3}}};
+  for (const std::int64_t at_ms : {2'000, 3'000, 4'000}) add_change(hold, "ship", "paid", "outside", at_ms);
+  const std::unique_ptr<sql::connection> db = connect();
+  db->execute("INSERT INTO physical_moves VALUES ('MUG', 'main', 1000, -2), ('MUG', 'main', 4000, -1)");
+  db->execute("UPDATE journal SET record = substr(record, 1, 3) WHERE reservation = 'o0'");
+  sql::migrate(*db);
+
+  std::vector<std::string> rows;
+  for (sql::cursor found =
+           db->query("SELECT reservation || ' ' || coalesce(channel, '-') || ' ' || (happened_at - at) "
+                     "FROM movements WHERE channel IS NOT NULL OR happened_at <> at ORDER BY position");
+       found.next();)
+    rows.push_back(found.read<std::string>());
+  CHECK(rows == std::vector<std::string>{"split web 0", "split web 0", "split web -30501223240",
+                                         "split web 0", "parcels - -1000", "parcels - -2000"});
+  CHECK(db->value<int>("SELECT CAST(count(*) AS INTEGER) FROM released_details") == std::ssize(rows));
+}
+
+TEST_CASE_METHOD(released_ledger, "a parcel of 0.1 can be voided, and its expired cart filled again") {
+  for (const char* state : {"cart", "ordered"}) {
+    reservation hold{.id = state,
+                     .state = parse_state(state).value(),
+                     .expires_at = instant{1s},
+                     .fingerprint = 1,
+                     .lines = {{"MUG", "main", 1, 1}}};
+    add_change(hold, "reserve", "free", state, 0);
+    hold.state = hold_state::expired;
+    hold.lines = {{.sku = "MUG", .warehouse = "main", .quantity = 1, .lapsed = 1}};
+    add_change(hold, "expire", state, "free", 1'000);
+  }
+  serve();
+  const std::string cart = R"({"revision":1,"lines":[{"sku":"MUG","quantity":2}]})";
+  CHECK(outcome(node->call("PUT", "/v1/reservations/cart", cart)) == "200 cart");
+  CHECK(outcome(node->call("PUT", "/v1/reservations/ordered", cart)) == "409 wrong_state");
+
+  // The count has found the parcel, which 0.1 was told had left on 10 January.
+  REQUIRE(node->post("/v1/stock/counts", R"({"id":"C","sku":"MUG","on_hand":30})").status == 200);
+  CHECK(outcome(node->post("/v1/reservations/split/unship", R"({"id":"void"})")) == "200 paid");
+  const auto movements = node->get("/v1/movements?reservation=split");
+  CHECK(text_at(movements, "/items/1/channel") == "web");
+  CHECK(text_at(movements, "/items/2/happened_at") == "2026-01-10T12:00:00.000Z");
+  CHECK(text_at(movements, "/items/4/cause") == "counted_unship");
+  CHECK(text_at(movements, "/items/4/happened_at") == "2026-01-10T12:00:00.000Z");
   CHECK(text_at(node->post("/v1/reconciliation"), "/differences") == "[]");
 }
 
