@@ -265,7 +265,7 @@ class OpenApiTest(unittest.TestCase):
         self.assertTrue(api.call("listMovements", reservation="SO-1001")["items"])
         self.assertTrue(
             api.call("readStock", search="mu", warehouse=["main", "east"], channel="web")["items"])
-        self.assertTrue(api.call("listReservations", warehouse="main", channel="web")["items"])
+        self.assertTrue(api.call("listReservations", warehouse="east", channel="web")["items"])
         for name in ("readPolicies", "readActivity", "listDeliveries"):
             api.call(name, sku="MUG")
         for name in ("reconcile", "readReconciliation", "readCluster", "readKey", "checkHealth",
