@@ -936,7 +936,7 @@ export interface components {
         Lines: components["schemas"]["Line"][];
         /** @description A reservation keeps these for its edits and a late payment */
         Sourcing: {
-            /** @description The only ones that it may use, in order of preference */
+            /** @description The only ones that it may use, in order of preference. Only a cart's `PUT` may give an empty list, which lets it use any again. */
             warehouses?: components["schemas"]["Name"][];
             /** @description Prefers a warehouse that has all the lines which name none */
             one_warehouse?: boolean;
@@ -1153,7 +1153,8 @@ export interface components {
          *       "kits": [],
          *       "revision": null,
          *       "place": null,
-         *       "waiting_for": null
+         *       "waiting_for": null,
+         *       "steps": 0
          *     }
          */
         Reservation: {
@@ -1179,6 +1180,8 @@ export interface components {
              * @description On the wait-list, where 1 is next. Null in searches and events.
              */
             place: number | null;
+            /** @description How many steps with an id of their own it has taken */
+            steps: number;
             waiting_for: {
                 sku: components["schemas"]["Name"];
                 quantity: components["schemas"]["Quantity"];
