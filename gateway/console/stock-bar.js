@@ -38,7 +38,8 @@ export function stockBar(figures) {
 export function stockWarning(figures) {
   if (figures.shortfall !== 0) return badge('bad', `${formatUnits(figures.shortfall)} short`);
   if (figures.available !== 0) return null;
-  return figures.unsellable === 0 ? badge('warn', 'Sold out') : badge('plain', 'Not for sale');
+  const isClosed = 'warehouse' in figures && figures.unsellable !== 0;
+  return isClosed ? badge('plain', 'Not for sale') : badge('warn', 'Sold out');
 }
 
 /** @param {Stock} stock */
