@@ -13,6 +13,9 @@
 namespace holdfast {
 namespace {
 
+/// How many shelves one commit may look through for the orders that the writer allocates itself.
+constexpr std::int64_t searched_shelves_max = 65'536;
+
 bool has_place_of(const open_sku* sku, const wait_terms& terms) {
   return sku != nullptr && sku->queues() != nullptr && sku->queues()->waiters.place_of(terms.ticket) > 0;
 }
@@ -134,6 +137,22 @@ bool is_waiter_asking(const batch_entry& each) {
          std::holds_alternative<change::confirm>(each.action);
 }
 
+/// Returns whether the entry has its verdict. Once `budget` is spent, searches are left to a later commit, so
+/// that a rush of them does not hold up the buyers in this one.
+bool judge_within(std::int64_t& budget, working_set& open, batch_entry& each) {
+  // Another entry's edit may have served its pre-orders meanwhile.
+  if (collect_due_units(open, each)) return true;
+  const auto& take = std::get<change::take>(each.action);
+  if (take.needs_grants() || take.requests.empty()) return apply(open, each, judge_unfilled);
+  if (budget <= 0) {
+    each.outcome = verdict::too_early;
+    return true;
+  }
+  for (const sku_request& part : take.requests)
+    budget -= std::ssize(open.skus.at(part.sku).stock().warehouses);
+  return apply(open, each, judge_unfilled);
+}
+
 void conclude_stock(working_set& open) {
   for (open_sku& sku : open.skus.all()) sku.conclude(open.signals, open.effects, open.books.warehouses);
   std::ranges::stable_sort(open.signals, {},
@@ -166,10 +185,8 @@ void post(working_set& open, std::span<batch_entry* const> entries) {
       if (is_up_to_date(open, *each)) apply(open, *each, post_other);
     }
   };
-  // Another entry's edit may have served its pre-orders meanwhile.
-  std::erase_if(unfilled, [&](batch_entry* each) {
-    return collect_due_units(open, *each) || apply(open, *each, judge_unfilled);
-  });
+  std::int64_t budget = searched_shelves_max;
+  std::erase_if(unfilled, [&](batch_entry* each) { return judge_within(budget, open, *each); });
   post_all(others);
   for (batch_entry* each : unfilled) apply(open, *each, take_by_force);
   conclude_stock(open);

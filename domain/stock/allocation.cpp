@@ -26,6 +26,11 @@ void for_each_source(const pool_layout& layout, const shelf& from, const std::op
   }
 }
 
+/// Named units need no list, and making one may take thousands of steps.
+shelf_list shelves_for_the_rest(const pool_layout& layout, const demand& wanted) {
+  return wanted.anywhere > 0 ? usable_shelves(layout, wanted) : shelf_list{};
+}
+
 units obtainable_from(const pool_layout& layout, const shelf_list& usable, const pool_units& unsold,
                       const demand& wanted) {
   units for_named = 0;
@@ -49,6 +54,7 @@ units demand::total() const {
 
 shelf_list usable_shelves(const pool_layout& layout, const demand& wanted) {
   shelf_list usable;
+
   const auto consider = [&](const shelf* from) {
     if (from != nullptr && from->rules->serves(wanted.channel)) usable.push_back(from);
   };
@@ -75,11 +81,11 @@ units sellable(const pool_layout& layout, const shelf& from, const pool_units& u
 }
 
 units obtainable(const pool_layout& layout, const pool_units& unsold, const demand& wanted) {
-  return obtainable_from(layout, usable_shelves(layout, wanted), unsold, wanted);
+  return obtainable_from(layout, shelves_for_the_rest(layout, wanted), unsold, wanted);
 }
 
 std::optional<portions> allocate(const pool_layout& layout, pool_units& unsold, const demand& wanted) {
-  const shelf_list usable = usable_shelves(layout, wanted);
+  const shelf_list usable = shelves_for_the_rest(layout, wanted);
   if (obtainable_from(layout, usable, unsold, wanted) < wanted.total()) return std::nullopt;
 
   portions taken;

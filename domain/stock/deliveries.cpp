@@ -87,6 +87,7 @@ supply_plan plan_supply(const sku_stock& stock, const pool_layout& layout, const
   }
   plan.from_shelves.anywhere = obtainable(layout, unsold, wanted) - plan.from_shelves.total();
   units rest = wanted.anywhere - plan.from_shelves.anywhere;
+  if (!preorder || rest == 0) return plan;
   for (const shelf* from : usable_shelves(layout, wanted)) rest -= order_ahead(*from, rest);
   return plan;
 }

@@ -9,25 +9,28 @@ namespace holdfast {
 
 pool_layout layout_of(const sku_stock& stock, const warehouse_priorities& priorities) {
   pool_layout layout;
+  boost::container::small_vector<std::pair<std::int64_t, std::uint32_t>, 4> preferred;
+  boost::container::small_vector<pool_index, 4> firsts;
+  layout.pools.reserve(stock.warehouses.size());
   for (std::uint32_t where = 0; where < stock.warehouses.size(); ++where) {
     const warehouse_stock& local = stock.warehouses[where];
-    const auto first = static_cast<pool_index>(layout.pools.size());
+    preferred.emplace_back(priority_of(local, priorities), where);
+    firsts.push_back(static_cast<pool_index>(layout.pools.size()));
     layout.pools.push_back({.warehouse = where});
     for (std::uint32_t which = 0; which < local.quotas.size(); ++which) {
       const quota& each = local.quotas[which];
       layout.pools.push_back({where, which, each.channel, each.keep, each.borrow});
     }
-    layout.shelves.push_back(
-        {local.warehouse, first, static_cast<pool_index>(layout.pools.size()), local.rules});
   }
-
-  std::ranges::sort(layout.shelves, {}, [&](const shelf& each) {
-    return std::pair{priority_of(stock.warehouses[layout.pools[each.first].warehouse], priorities),
-                     each.first};
-  });
-  layout.by_name.resize(layout.shelves.size());
-  for (std::uint32_t rank = 0; rank < layout.shelves.size(); ++rank)
-    layout.by_name[layout.pools[layout.shelves[rank].first].warehouse] = rank;
+  if (!std::ranges::is_sorted(preferred)) std::ranges::sort(preferred);
+  layout.shelves.reserve(preferred.size());
+  layout.by_name.resize(preferred.size());
+  for (const auto& [priority, where] : preferred) {
+    const warehouse_stock& local = stock.warehouses[where];
+    layout.by_name[where] = static_cast<std::uint32_t>(layout.shelves.size());
+    layout.shelves.push_back({local.warehouse, firsts[where],
+                              firsts[where] + 1 + static_cast<pool_index>(local.quotas.size()), local.rules});
+  }
   return layout;
 }
 

@@ -75,8 +75,11 @@ void write_places(connection& db, const journal_fold& fold) {
                                          place.channel, place.expected_at, place.is_whole_cart);
     }
   }
-  db.run_for("DELETE FROM queue_places WHERE (sku, ticket) IN (SELECT column1, column2 FROM (?*) AS gone)",
-             gone);
+  // Without the casts, SQLite goes by the SKU alone, and reads its whole queue for each few rows.
+  db.run_for(
+      "DELETE FROM queue_places WHERE (sku, ticket) IN "
+      "(SELECT CAST(column1 AS TEXT), CAST(column2 AS BIGINT) FROM (?*) AS gone)",
+      gone);
   db.run_for(
       "INSERT INTO queue_places ?* ON CONFLICT (sku, ticket) DO UPDATE SET quantity = excluded.quantity, "
       "  reservation = excluded.reservation, warehouse = excluded.warehouse, channel = excluded.channel, "
