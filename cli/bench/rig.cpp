@@ -44,9 +44,11 @@ std::optional<std::int64_t> rig::resident_bytes() const {
 
 std::optional<std::int64_t> rig::ledger_bytes() const {
   if (!ledger) return std::nullopt;
-  // The file's own size lags behind its log.
+  // The file's own size lags behind its log, and counts pages that are free.
   return sqlite::open_ledger(*ledger, sqlite::database::access::read)
-      ->value<std::int64_t>("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+      ->value<std::int64_t>(
+          "SELECT (page_count - freelist_count) * page_size "
+          "FROM pragma_page_count, pragma_freelist_count, pragma_page_size");
 }
 
 workload stock_up(std::int64_t skus, units quantity, const pace& how) {
