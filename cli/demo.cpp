@@ -140,15 +140,16 @@ void show_the_wait_list(http_client& shop) {
             .body;
     std::string outcome = field_text(told, told.as_object().contains("code") ? "code" : "state");
     if (outcome == "waiting") outcome += ", place " + field_text(told, "place");
-    fmt::print("  {:<36} {}\n", fmt::format("{} {}", who, deed), outcome);
+    fmt::print("  {:<30} {}\n", fmt::format("{} {}", who, deed), outcome);
     expect(outcome == expected, "the wait-list did not keep its order");
   };
   constexpr std::string_view an_hour = "3600000";
   ask("Ann", "orders it", "null", "ordered");
   ask("Bob", "will wait", an_hour, "waiting, place 1");
   ask("Cem", "will wait", an_hour, "waiting, place 2");
-  shop.require("POST", "/v1/reservations/Ann/cancel", "{}");
-  ask("Bot", "grabs for it as Ann cancels", "null", "sold_out");
+  const json::value cancelled = shop.require("POST", "/v1/reservations/Ann/cancel", "{}");
+  fmt::print("  {:<30} {}\n", "Ann cancels", field_text(cancelled, "state"));
+  ask("Zed", "is new, and asks at once", "null", "sold_out");
   wait_until([&] { return shop.require("GET", "/v1/reservations/Bob").at("state") != "waiting"; },
              "the lamp is handed on");
   ask("Bob", "asks again", an_hour, "ordered");

@@ -146,7 +146,7 @@ void print_events(const json::value& story) {
     rows.push_back({field_text(each, "time"), type.substr(type.rfind('.') + 1), field_text(each, "cause"),
                     field_text(hold, "state"), field_text(each, "keyname"), field_text(hold, "revision")});
   }
-  if (rows.size() > 1) print_section(rows, 5, 2);
+  if (rows.size() > 1) print_section(rows, 6, 2);
 }
 
 void print_reservation(const json::value& story) {

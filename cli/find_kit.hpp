@@ -12,12 +12,13 @@ namespace holdfast::cli {
                                                                 const std::string& name,
                                                                 const std::string& filters = {}) {
   const std::string encoded = percent_encoded(name);
-  std::optional<boost::json::value> kit = node.find("/v1/kits/" + encoded);
-  if (!kit) return std::nullopt;
+  auto [status, kit] = node.insist("GET", "/v1/kits/" + encoded);
+  // What else is wrong with the name or the key shows when it is read as a SKU.
+  if (status != 200) return std::nullopt;
   const boost::json::value offer = node.ask("GET", "/v1/availability?sku=" + encoded + filters);
   const boost::json::array& items = offer.at("items").as_array();
-  kit->as_object()["sellable"] = items.empty() ? 0 : items.front().at("sellable").as_int64();
-  return kit;
+  kit.as_object()["sellable"] = items.empty() ? 0 : items.front().at("sellable").as_int64();
+  return std::move(kit);
 }
 
 }  // namespace holdfast::cli

@@ -54,6 +54,8 @@ http_client::reply http_client::call(const std::string& method, const std::strin
   CURL* curl = handle_.get();
   curl_easy_reset(curl);
   curl_easy_setopt(curl, CURLOPT_URL, (base_url_ + target).c_str());
+  // A name in a path may be "." or "..".
+  curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_NOPROXY, hosts_without_proxy().c_str());
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);

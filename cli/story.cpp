@@ -126,7 +126,7 @@ json::array events_of(patient_client& node, const std::string& id, const explain
   json::array events;
   const std::string target = fmt::format("/v1/reservations/{}/events?limit=", id);
   // A node of an earlier release does not have the route.
-  if (!node.find(target + "1")) return events;
+  if (node.insist("GET", target + "1").status == 404) return events;
   read_pages(node, target + std::to_string(page_size_max), "after", [&](json::object& page) {
     for (json::value& each : page.at("items").as_array())
       if (!is_before(each.at("time"), options.since)) events.push_back(std::move(each));

@@ -18,8 +18,10 @@ void print_table(const std::vector<row>& rows, std::size_t name_columns) {
   }
   for (const row& cells : rows) {
     for (std::size_t at = 0; at < cells.size(); ++at) {
-      fmt::print(fmt::runtime(at < name_columns ? "{:<{}}" : "{:>{}}"), cells[at], widths[at]);
-      fmt::print("{}", at + 1 < cells.size() ? "  " : "\n");
+      const bool is_last = at + 1 == cells.size();
+      const bool is_name = at < name_columns;
+      fmt::print(fmt::runtime(is_name ? "{:<{}}" : "{:>{}}"), cells[at], is_name && is_last ? 0 : widths[at]);
+      fmt::print("{}", is_last ? "\n" : "  ");
     }
   }
 }

@@ -24,7 +24,8 @@ remark_words words_for(remark kind) {
       return {"net_of_holds",
               "the file's figure is net of open orders, but these have holds, which now come off it again; "
               "import the physical count instead"};
-    case remark::shortfall: return {"shortfall", "fewer on hand than are held, which is a shortfall"};
+    case remark::shortfall:
+      return {"shortfall", "fewer on hand than are held, which is a shortfall unless deliveries cover it"};
     case remark::summed: return {"summed", "summed"};
     case remark::changed: break;
   }

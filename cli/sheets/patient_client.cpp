@@ -16,11 +16,6 @@ std::string trouble_in(const cli::http_client::reply& answered) {
   return fmt::format("the node answered {}: {}", answered.status, text_field(answered.body, "detail"));
 }
 
-boost::json::value body_of_success(cli::http_client::reply answered) {
-  if (answered.status / 100 != 2) give_up("{}", printable(trouble_in(answered)));
-  return std::move(answered.body);
-}
-
 }  // namespace
 
 void retry_pace::pause(std::string_view trouble) {
@@ -32,13 +27,9 @@ void retry_pace::pause(std::string_view trouble) {
 
 boost::json::value patient_client::ask(const std::string& method, const std::string& target,
                                        const std::string& body) {
-  return body_of_success(insist(method, target, body));
-}
-
-std::optional<boost::json::value> patient_client::find(const std::string& target) {
-  cli::http_client::reply answered = insist("GET", target);
-  if (answered.status == 404) return std::nullopt;
-  return body_of_success(std::move(answered));
+  cli::http_client::reply answered = insist(method, target, body);
+  if (answered.status / 100 != 2) give_up("{}", printable(trouble_in(answered)));
+  return std::move(answered.body);
 }
 
 cli::http_client::reply patient_client::insist(const std::string& method, const std::string& target,

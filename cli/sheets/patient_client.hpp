@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,9 +30,6 @@ public:
   /// The body of a success. Throws with the node's words otherwise.
   [[nodiscard]] boost::json::value ask(const std::string& method, const std::string& target,
                                        const std::string& body = {});
-
-  /// The same for a `GET`, except that a 404 gives nothing.
-  [[nodiscard]] std::optional<boost::json::value> find(const std::string& target);
 
   /// The first answer that does not ask for another try, whatever its status.
   [[nodiscard]] cli::http_client::reply insist(const std::string& method, const std::string& target,

@@ -61,6 +61,12 @@ class CommandTest(ShopCase):
         story = json.loads(self.output("explain", "--reservation", "gone", "--json"))
         self.assertEqual([event["cause"] for event in story["events"]], ["wait", "cancel"])
 
+    def test_a_name_may_look_like_a_step_in_a_path(self):
+        self.node.receive(7, ".")
+        self.node.reserve("..", ".", 1)
+        self.assertIn(". main 7 6", self.output("stock", "."))
+        self.assertIn(".. ordered", self.output("explain", "--reservation", ".."))
+
     def test_export_has_them_too(self):
         self.assertEqual(self.exported("warehouse unsellable incoming backordered", "stock", "--sku", "MUG"),
                          ["main,0,9,3", "van,3,0,0"])
@@ -84,7 +90,7 @@ class CommandTest(ShopCase):
             with self.subTest(flags):
                 run = holdfast("import", sheet, "--url", self.node.url, *flags)
                 self.assertEqual(run.returncode, 1, run.stdout)
-                self.assertRegex(run.stdout,
-                                 r"Skipped 3 .*\n  row 2: .*kit.*\n  row 4: .*warehouse.*\n  row 5: ")
+                for part in ("Skipped 3", "row 2: .* is a kit", "row 4: .*no warehouse", "row 5: .*no wareh"):
+                    self.assertRegex(run.stdout, part)
                 self.assertEqual(self.node.stock("TEA")["on_hand"], teas)
                 self.node.call("GET", "/v1/stock?sku=NEW", expect=(404,))
