@@ -81,9 +81,10 @@ void print_holders(const json::value& story) {
               {"id", "state", "expires_at", "channel", "customer", "warehouse", "held", "preordered",
                "expected_at"});
   }
-  if (story.at("held_by_others") != 0)
+  if (story.at("held_by_others") != 0) {
     rows.push_back(
         {"(older ones; see --limit)", "", "", "", "", "", field_text(story, "held_by_others"), "", ""});
+  }
   rows.size() > 1 ? print_section(rows, 6, 2) : fmt::print("\nNo units are held.\n");
 }
 

@@ -12,9 +12,10 @@ std::string field_text(const boost::json::value& subject, const char* field) {
 
 std::string lines_text(const boost::json::value& lines) {
   std::string text;
-  for (const boost::json::value& line : lines.as_array())
+  for (const boost::json::value& line : lines.as_array()) {
     text += fmt::format("{}{} {}", text.empty() ? "" : " + ", line.at("quantity").as_int64(),
                         field_text(line, "sku"));
+  }
   return text;
 }
 

@@ -78,9 +78,10 @@ void check_flags_fit(const bench::bench_options& options) {
     throw CLI::ValidationError{"--load", "must be orders with --lifecycle or --due-together"};
   if (options.load != "wait-list" && options.due_in_ms)
     throw CLI::ValidationError{"--due-in", "needs --load wait-list"};
-  if (options.load == "wait-list" && options.stock > waited_for_units_max)
+  if (options.load == "wait-list" && options.stock > waited_for_units_max) {
     throw CLI::ValidationError{"--units",
                                "must be at most " + grouped(waited_for_units_max) + " with a wait-list"};
+  }
   const bool has_catalogue =
       options.load == "availability" || (options.load == "orders" && options.choice != "hot");
   if (options.skus > 1 && !has_catalogue)

@@ -33,9 +33,10 @@ public:
 
   void check_books() {
     for (std::int64_t sku = 0; sku < skus_per_cart; ++sku) {
-      if (node_.ask("GET", "/v1/stock?sku=" + goods_.sku_of({.sku = sku})).at("cart") != quantity_of(sku))
+      if (node_.ask("GET", "/v1/stock?sku=" + goods_.sku_of({.sku = sku})).at("cart") != quantity_of(sku)) {
         throw std::runtime_error{
             "the books are off: the stock in carts is not what the last change asked for"};
+      }
     }
   }
 

@@ -131,9 +131,10 @@ std::vector<stored_record> indexed_journal::find(std::span<const record_key> key
 
 void indexed_journal::complete_released(reservation& hold, position entry) const {
   // Nothing changes an expired reservation and leaves it so, and its units came from where it stood.
-  if (hold.state == hold_state::expired)
+  if (hold.state == hold_state::expired) {
     hold.lapsed_from =
         source_.page_at(entry)->at(entry).source == account::cart ? hold_state::cart : hold_state::ordered;
+  }
 
   if (std::ranges::none_of(hold.lines, &reservation_line::shipped)) return;
   std::vector<position> changes = entries_of(hold.id);
