@@ -52,7 +52,9 @@ units units_lost(open_sku& sku, const reservation& cart, const reservation_line&
   const warehouse_stock& local = *sku.find(line.warehouse);
   if (line.held == 0 || local.shortfall() == 0) return 0;
   units other_carts = local.level.cart - line.held;
-  if (local.queued > 0) {
+  // Only otherwise does it matter who is where in the queue, which takes a walk from its end.
+  if (local.shortfall() <= other_carts - local.queued) return 0;
+  if (local.backordered() > 0) {
     const preorder_queue& queue = sku.preorders_in(line.warehouse);
     if (queue.is_covered_cart(cart.id, local.backordered())) return 0;
     other_carts -= queue.units_of_covered_carts(local.backordered());

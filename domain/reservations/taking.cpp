@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "holdfast/base/ensure.hpp"
 #include "holdfast/domain/reservations/holding.hpp"
 #include "holdfast/domain/reservations/queueing.hpp"
 #include "holdfast/domain/reservations/removals.hpp"
@@ -100,24 +101,26 @@ std::optional<warehouse_name> find_one_warehouse(working_set& open, const change
   return std::nullopt;
 }
 
-/// Holds as much of `wanted` as there is in `unsold`, and in the deliveries. Returns how much that was.
-units hold_obtainable(holder& adding, open_sku& sku, pool_units& unsold, const demand& wanted, bool preorder,
-                      instant now) {
-  const supply_plan plan = plan_supply(sku.stock(), sku.layout(), unsold, wanted, preorder, now);
-  adding.take_from_pools(allocate(sku.layout(), unsold, plan.from_shelves).value());
-  adding.join_queues(plan.from_deliveries);
-  return plan.total();
-}
-
-/// For a take that needs no grants, and that the stock covers.
+/// For a take that needs no grants, and that the stock covers. It chooses all its units first, since what an
+/// edit gives up may let a waiter claim them.
 void take_directly(working_set& open, batch_entry& each) {
-  auto& take = std::get<change::take>(each.action);
-  const bool preorder = take.draft.details->source.preorder;
+  const auto& take = std::get<change::take>(each.action);
   const std::optional<warehouse_name> chosen = find_one_warehouse(open, take);
-  carry_out(open, each, [&](holder& adding, const sku_request& part) {
+  std::vector<std::pair<portions, std::vector<named_units>>> sources;
+  sources.reserve(take.requests.size());
+  for (const sku_request& part : take.requests) {
     open_sku& sku = open.skus.at(part.sku);
-    const demand wanted = chosen ? confined_to(part.wanted, *chosen) : part.wanted;
-    hold_obtainable(adding, sku, sku.unsold(), wanted, preorder, open.now);
+    supply_plan plan = plan_supply(sku.stock(), sku.layout(), sku.unsold(),
+                                   chosen ? confined_to(part.wanted, *chosen) : part.wanted,
+                                   take.draft.details->source.preorder, open.now);
+    ensure(plan.total() == part.wanted.total(), "a reservation gets all that it asks for, or nothing");
+    sources.emplace_back(allocate(sku.layout(), sku.unsold(), plan.from_shelves).value(),
+                         std::move(plan.from_deliveries));
+  }
+  auto next = sources.begin();
+  carry_out(open, each, [&](holder& adding, const sku_request& /*part*/) {
+    adding.take_from_pools(next->first);
+    adding.join_queues(next++->second);
   });
 }
 
@@ -233,8 +236,10 @@ bool take_by_force(working_set& open, batch_entry& each) {
     const auto force = [&](const demand& wanted, const warehouse_name& charged) {
       // The goods have been sold, whoever waits for them.
       pool_units unsold = unsold_of(sku.stock());
-      adding.overdraw_in(charged,
-                         wanted.total() - hold_obtainable(adding, sku, unsold, wanted, preorder, open.now));
+      const supply_plan plan = plan_supply(sku.stock(), sku.layout(), unsold, wanted, preorder, open.now);
+      adding.take_from_pools(allocate(sku.layout(), unsold, plan.from_shelves).value());
+      adding.join_queues(plan.from_deliveries);
+      adding.overdraw_in(charged, wanted.total() - plan.total());
     };
     const warehouse_name preferred = warehouse_to_charge(open, sku, part.wanted);
     for (const named_units& named : part.wanted.named)

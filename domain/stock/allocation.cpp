@@ -38,6 +38,7 @@ units obtainable_from(const pool_layout& layout, const shelf_list& usable, const
     if (const shelf* from = usable_shelf(layout, wanted, each.warehouse))
       for_named += std::min(each.quantity, sellable(layout, *from, unsold, wanted.channel));
   }
+  if (wanted.anywhere == 0) return for_named;
   units everywhere = 0;
   for (auto from = usable.begin(); from != usable.end() && everywhere < for_named + wanted.anywhere; ++from)
     everywhere += sellable(layout, **from, unsold, wanted.channel);

@@ -20,10 +20,13 @@ namespace beast = boost::beast;
 using boost::system::error_code;
 
 constexpr std::uint32_t header_bytes_max = 16 << 10;
+/// A read of availability names up to 1,000 SKUs in its target. Beast throws at a field of 64 KiB.
+constexpr std::uint32_t availability_header_bytes_max = 63 << 10;
+constexpr std::string_view availability_read = "GET /v1/availability?";
 constexpr std::size_t first_read_bytes = 2 << 10;
 
 /// Also bounds a chunk's header, which the parser does not.
-constexpr std::size_t unparsed_bytes_max = std::size_t{2} * header_bytes_max;
+constexpr std::size_t unparsed_bytes_max = availability_header_bytes_max + 1'024;
 
 /// A long poll asks the node for this long at a time, so that it does not hold up the listener's closing.
 constexpr millis poll_slice{500};
@@ -33,7 +36,9 @@ problem describe(const error_code& failure) {
     return refusal(problem_code::too_large, "a request's body has at most {} bytes", request_bytes_max);
   }
   if (failure == beast::http::error::header_limit || failure == beast::http::error::buffer_overflow) {
-    return refusal(problem_code::too_large, "a request's headers have at most {} bytes", header_bytes_max);
+    return refusal(problem_code::too_large,
+                   "a request's headers have at most {} bytes, or {} in a read of availability",
+                   header_bytes_max, availability_header_bytes_max);
   }
   return refusal(problem_code::invalid, "malformed HTTP: {}", failure.message());
 }
@@ -93,7 +98,8 @@ private:
   }
 
   void read_more() {
-    read_some(input_.prepare(unparsed_bytes_max - input_.size()), resume_at(&http_connection::on_read));
+    read_some(input_.prepare(std::min(unparsed_bytes_max - input_.size(), std::size_t{2} * header_bytes_max)),
+              resume_at(&http_connection::on_read));
   }
 
   void on_read(const error_code& failure, std::size_t bytes) {
@@ -113,6 +119,8 @@ private:
   }
 
   [[nodiscard]] error_code parse() {
+    const std::string_view unparsed{static_cast<const char*>(input_.data().data()), input_.size()};
+    if (unparsed.starts_with(availability_read)) parser_->header_limit(availability_header_bytes_max);
     error_code fault;
     while (!fault && input_.size() > 0 && !parser_->is_done())
       input_.consume(parser_->put(input_.data(), fault));

@@ -54,6 +54,15 @@ TEST_CASE("a restock for more waiters than one commit serves leaves newcomers on
   CHECK(in_state(shop, hold_state::waiting).empty());
 }
 
+TEST_CASE("an edit that moves a pre-order keeps its unit, though the one that it frees would suit a waiter") {
+  simulated_node shop;
+  for (const char* warehouse : {"east", "west"}) shop(receive("A", 1, warehouse));
+  shop(reserve{.id = "o", .lines = {{"A", 1, "east"}}, .preorder = true});
+  REQUIRE(outcome(shop(waiter("w", 2))) == "waiting");
+  CHECK(held(shop(edit{"o", {"move", {{"A", 1, "west"}}}})) == "A@west:1");
+  CHECK(outcome(shop(waiter("w", 2))) == "waiting");
+}
+
 TEST_CASE("a warehouse that opens serves the waiters that may use it") {
   simulated_node shop;
   shop(put_warehouse{{"main", false}});

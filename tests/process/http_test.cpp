@@ -27,6 +27,12 @@ struct shop_with_mugs : served_node {
   }
 };
 
+TEST_CASE_METHOD(shop_with_mugs, "a read of availability has room for a thousand long names") {
+  std::string names = "?sku=MUG";
+  for (int number = 1; number < 1'000; ++number) names += fmt::format("&sku={:050}", number);
+  CHECK(text_at(get("/v1/availability" + names), "/items/0/sku") == "MUG");
+}
+
 TEST_CASE_METHOD(shop_with_mugs, "an order goes from cart to shipment over HTTP") {
   const std::string cart =
       R"({"id":"SO/1 #杯","lines":[{"sku":"MUG","quantity":2.0}],"state":"cart","channel":"web",
