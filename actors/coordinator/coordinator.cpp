@@ -201,6 +201,8 @@ void coordinator::decide_on(job& current, instant now) {
   current.work.action =
       decide(current.request, current.work.subject, {now, options().holds, current.work.by.get(), kits});
   current.work.kits = std::move(kits.assumed);
+  // It numbers the requests of the last decision, and this one may have others.
+  current.taking.contended.clear();
 }
 
 void coordinator::dispatch(job& decided, moment now) {
