@@ -50,9 +50,15 @@ std::optional<portions> open_sku::leave_waitlist(queue_ticket ticket, units quan
   queued.log.push_back({stock_->sku, ticket});
   stock_->waiting -= quantity;
   is_changed_ = true;
-  if (collect) return made.mapped().parts;
-  is_unsold_current_ = false;
-  return std::nullopt;
+  if (!collect) {
+    is_unsold_current_ = false;
+    return std::nullopt;
+  }
+  for (const portion& part : made.mapped().parts) {
+    const pool& from = layout().pools[part.pool];
+    stock_->warehouses[from.warehouse].offered.at(from.channel ? from.quota + 1 : 0) -= part.quantity;
+  }
+  return made.mapped().parts;
 }
 
 preorder_queue& open_sku::preorders_in(const warehouse_name& warehouse) {
