@@ -44,6 +44,7 @@ private:
       for (const journal_entry& entry : page.entries()) {
         if (entry.at != last + 1) note("the journal lacks its entries {} to {}", last + 1, entry.at - 1);
         last = entry.at;
+        if (!entry.record.empty()) preordered_.clear();
         if (!entry.record.empty() && !entry.reservation.empty() && !queued_.empty())
           allow_for_preorders(page, entry);
         if (entry.quantity != 0) replay(entry);
@@ -61,14 +62,22 @@ private:
   void allow_for_preorders(const journal_page& page, const journal_entry& entry) {
     const record stored = page.record_at(entry);
     for (const reservation_line& line : std::get<reservation>(stored).lines) {
-      if (const auto bound = queued_.find({line.sku, line.warehouse}); bound != queued_.end())
-        bound->second += line.preordered;
+      const auto bound = queued_.find({line.sku, line.warehouse});
+      if (bound == queued_.end()) continue;
+      bound->second += line.preordered;
+      preordered_[bound->first] = line.preordered;
     }
   }
 
   [[nodiscard]] units queued_at_most(const journal_entry& entry) const {
     const auto bound = queued_.find({entry.sku, entry.warehouse});
     return bound != queued_.end() ? bound->second : 0;
+  }
+
+  /// Such units touch nothing on the shelf, so they may be taken while some are missing from it.
+  [[nodiscard]] bool is_all_preordered(const journal_entry& entry) const {
+    const auto line = preordered_.find({entry.sku, entry.warehouse});
+    return line != preordered_.end() && line->second >= entry.quantity;
   }
 
   void replay(const journal_entry& entry) {
@@ -81,7 +90,7 @@ private:
       note("entry {} moves units of '{}' in '{}' that are not there", entry.at, entry.sku, entry.warehouse);
     } else if (entry.source == account::free && entry.target != account::outside && sum.free() < 0 &&
                sum.free() + queued_at_most(entry) < 0 && entry.why != cause::already_sold &&
-               entry.why != cause::counted_unship) {
+               entry.why != cause::counted_unship && !is_all_preordered(entry)) {
       note("entry {} oversells '{}' in '{}' by {}", entry.at, entry.sku, entry.warehouse,
            -sum.free() - queued_at_most(entry));
     }
@@ -141,6 +150,8 @@ private:
   index::level_map sums_;
   /// Of the stocks that take pre-orders: the queue at the last commit, and all that may have joined since.
   std::map<stock_key, units> queued_;
+  /// What the reservation of the change at hand has in those queues.
+  std::map<stock_key, units> preordered_;
   boost::unordered_flat_map<digest, position> latest_;
   audit_report report_;
 };
