@@ -10,7 +10,7 @@ TEST_CASE("passes under heavy traffic raise no false alarm, and nobody is told b
   const std::uint64_t seed = GENERATE(range(1U, 31U));
   CAPTURE(seed);
   simulated_node shop{{}, seed};
-  random_commands mix{seed};
+  random_commands mix{seed, seed % 2 == 0 ? themes::all() : themes{}};
   std::vector<simulated_node::ticket> sent;
   std::vector<simulated_node::ticket> passes;
   for (int count = 0; count < 400; ++count) {

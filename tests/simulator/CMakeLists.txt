@@ -1,15 +1,18 @@
 # Apart from the rest, so that it cannot include the actors or the ledger.
 add_library(holdfast_judge OBJECT
-  model/booking.cpp model/causes.cpp model/grants.cpp model/late_payments.cpp model/line_steps.cpp
-  model/reservations.cpp model/rules.cpp model/sales.cpp model/shelf.cpp model/shop.cpp model/stock_calls.cpp
-  judge/attempt.cpp judge/check_change.cpp judge/check_commit.cpp judge/history.cpp judge/journal_answers.cpp
+  model/availability.cpp model/booking.cpp model/carts.cpp model/causes.cpp model/definitions.cpp model/draft.cpp
+  model/grants.cpp model/kits.cpp model/late_payments.cpp model/offers.cpp model/queues.cpp model/releases.cpp
+  model/reservations.cpp model/rules.cpp model/sales.cpp model/shelf.cpp model/shipments.cpp model/shop.cpp
+  model/sources.cpp model/steps.cpp model/stock_calls.cpp model/waiters.cpp
+  judge/attempt.cpp judge/availability_answers.cpp judge/check_change.cpp judge/check_commit.cpp
+  judge/check_queues.cpp judge/definition_answers.cpp judge/history.cpp judge/journal_answers.cpp
   judge/judge.cpp judge/search_answers.cpp judge/stock_answers.cpp judge/viewpoint.cpp)
 target_include_directories(holdfast_judge PUBLIC ..)
 target_link_libraries(holdfast_judge PUBLIC holdfast_domain)
 holdfast_compile_options(holdfast_judge)
 
 add_executable(holdfast_simulator
-  ledger_feed.cpp main.cpp planted_bugs.cpp saboteur.cpp trial.cpp workload.cpp world.cpp
+  closing.cpp follower.cpp ledger_feed.cpp main.cpp planted_bugs.cpp saboteur.cpp stories.cpp trace.cpp trial.cpp workload.cpp world.cpp
   ../support/vocabulary.cpp)
 target_link_libraries(holdfast_simulator PRIVATE holdfast_judge holdfast_testing CLI11::CLI11)
 holdfast_compile_options(holdfast_simulator)
@@ -25,6 +28,7 @@ else()
 endif()
 
 foreach(bug pay-does-nothing wrong-refund-due busy-after-a-change key-reads-other-channels submission-reversed
-            late-batch checkpoint-applied-twice unconfirmed-event)
+            late-batch checkpoint-applied-twice unconfirmed-event quarantine-sells delivery-overstated
+            waiters-swapped stale-kit waiter-forgotten feed-drops-changes)
   add_test(NAME "the simulator: catches ${bug}" COMMAND holdfast_simulator --plant ${bug} --seeds 100)
 endforeach()

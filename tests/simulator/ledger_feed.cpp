@@ -8,15 +8,33 @@
 namespace holdfast::testing {
 namespace {
 
+/// Those records that are no events.
+void add_silent_changes(sql::journal& source, position after, std::vector<journal_change>& changes) {
+  source.for_each_page(after, [&](const journal_page& page) {
+    for (const journal_entry& entry : page.entries()) {
+      if (entry.at <= after || entry.why != cause::partly_arrive) continue;
+      event told{.mark = {entry.at},
+                 .at = entry.time,
+                 .why = entry.why,
+                 .subject = std::get<reservation>(page.record_at(entry))};
+      if (!entry.key.empty()) told.key = entry.key;
+      changes.push_back({std::move(told)});
+    }
+    return true;
+  });
+  std::ranges::sort(changes, {}, [](const journal_change& each) { return each.told.mark.entry; });
+}
+
 /// A change's movements begin at its event's position, and end before the next event's.
 void add_movements(sql::connection& database, position after, std::vector<journal_change>& changes) {
-  for (sql::cursor row =
-           database.query("SELECT position, sku, warehouse, reservation, quantity, source, target "
-                          "FROM paged_movements WHERE page_end > ? ORDER BY position",
-                          after);
+  for (sql::cursor row = database.query(
+           "SELECT position, sku, warehouse, reservation, quantity, channel, happened_at, source, target "
+           "FROM paged_movements WHERE page_end > ? ORDER BY position",
+           after);
        row.next();) {
     movement moved;
-    row.read(moved.entry, moved.sku, moved.warehouse, moved.reservation, moved.quantity);
+    row.read(moved.entry, moved.sku, moved.warehouse, moved.reservation, moved.quantity, moved.channel,
+             moved.happened_at);
     moved.source = parse_account(row.read<std::string_view>()).value();
     moved.target = parse_account(row.read<std::string_view>()).value();
     const auto later = std::ranges::upper_bound(
@@ -49,17 +67,13 @@ ledger_feed::~ledger_feed() = default;
 observed_commit ledger_feed::next() {
   observed_commit commit;
   sql::journal source{database_};
-  for (journal_change& each : read_journal(source)) commit.changes.emplace_back(std::move(each));
-
-  const sale_book book = stocks_->sales(source);
-  std::map<sale_name, sale> sales;
+  commit.changes = read_journal(source);
   for (const sku_stock& stock : stocks_->read(source, stocks_->skus_after(source, {}, page_size_max)).found) {
-    for (const sale& rules : book.of(stock.sku)) sales.emplace(rules.name, rules);
     for (const warehouse_stock& local : stock.warehouses) {
-      if (!local.quotas.empty()) commit.quotas[{stock.sku, local.warehouse}] = local.quotas;
+      if (!local.quotas.empty()) commit.stock.quotas[{stock.sku, local.warehouse}] = local.quotas;
+      if (local.queued > 0) commit.stock.queued[{stock.sku, local.warehouse}] = local.queued;
     }
   }
-  add_sale_changes(std::move(sales), commit);
   if (!commit.changes.empty()) commit.stock_levels = read_stock_levels(database_);
   return commit;
 }
@@ -72,20 +86,10 @@ std::vector<journal_change> ledger_feed::read_journal(sql::journal& source) {
     for (event& each : page.items) changes.push_back({std::move(each)});
     followed_ = page.next;
   }
-  if (followed_.entry > after) add_movements(database_, after, changes);
+  if (followed_.entry == after) return changes;
+  add_silent_changes(source, after, changes);
+  add_movements(database_, after, changes);
   return changes;
-}
-
-/// Sales make no event. A commit changes each at most once, and after everything else.
-void ledger_feed::add_sale_changes(std::map<sale_name, sale> sales, observed_commit& commit) {
-  for (const auto& [name, rules] : sales) {
-    if (!sales_.contains(name) || sales_.at(name) != rules)
-      commit.changes.emplace_back(sale_change{name, rules});
-  }
-  for (const auto& [name, rules] : sales_) {
-    if (!sales.contains(name)) commit.changes.emplace_back(sale_change{name});
-  }
-  sales_ = std::move(sales);
 }
 
 std::vector<std::string> ledger_feed::audit() {

@@ -3,7 +3,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "holdfast/domain/commands/answers.hpp"
@@ -16,31 +15,34 @@ class stock_reader;
 
 namespace holdfast::testing {
 
-/// An event, and the movements that it made. They have no `at`, `change`, `reason`, `why` or `key`.
+/// A record of the journal, and the movements that it made. They have no `at`, `change`, `reason`, `why` or
+/// `key`.
 struct journal_change {
   event told;
   std::vector<movement> movements;
-};
 
-struct sale_change {
-  sale_name name;
-  /// Absent if the sale was deleted.
-  std::optional<sale> rules;
+  [[nodiscard]] bool is_event() const { return told.why != cause::partly_arrive; }
 };
-
-using ledger_change = std::variant<journal_change, sale_change>;
 
 /// One SKU in one warehouse.
 using shelf_key = std::pair<sku_name, warehouse_name>;
 
+/// What the ledger has of the stock, apart from its levels.
+struct stored_stock {
+  /// A quota whose time is up may be there or not.
+  std::map<shelf_key, std::vector<quota>> quotas;
+  /// The pre-ordered units that have yet to be served.
+  std::map<shelf_key, units> queued;
+};
+
 /// What one commit did.
 struct observed_commit {
   /// In the order in which they were applied. There may be none.
-  std::vector<ledger_change> changes;
+  std::vector<journal_change> changes;
   /// As the commit left them. Absent if there are no changes.
   std::optional<std::map<shelf_key, levels>> stock_levels;
-  /// As the commit left them. A quota whose time is up may be there or not.
-  std::map<shelf_key, std::vector<quota>> quotas;
+  /// As the commit left it.
+  stored_stock stock;
 };
 
 /// The only part of the simulator that knows how the ledger is stored.
@@ -60,12 +62,10 @@ public:
 
 private:
   [[nodiscard]] std::vector<journal_change> read_journal(sql::journal& source);
-  void add_sale_changes(std::map<sale_name, sale> sales, observed_commit& commit);
 
   sql::connection& database_;
   std::unique_ptr<sql::stock_reader> stocks_;
   bookmark followed_;
-  std::map<sale_name, sale> sales_;
 };
 
 }  // namespace holdfast::testing

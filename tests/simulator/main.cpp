@@ -9,13 +9,15 @@
 namespace holdfast::testing {
 namespace {
 
-/// From this many seeds on, a fault or a command that never came is a hole in the simulator.
+/// From this many seeds on, a fault, a command, a change or a path that never came is a hole in the
+/// simulator.
 constexpr std::uint64_t seeds_for_full_coverage = 200;
 
 /// Written beforehand, since a broken invariant aborts.
 std::string replay_hint;
 
-void print_replay_hint(int /*signal*/) {
+void print_replay_hint(int fatal) {
+  std::signal(fatal, SIG_DFL);
   static_cast<void>(::write(STDERR_FILENO, replay_hint.data(), replay_hint.size()) < 0);
 }
 
@@ -25,11 +27,19 @@ void report(const coverage& seen, std::uint64_t first, std::uint64_t count) {
     fmt::print("{:>10}  {}\n", seen.faults.fired.at(at), fault_names.at(at));
   fmt::print("\nAnswers:\n");
   for (const auto& [result, times] : seen.answers) fmt::print("{:>10}  {}\n", times, result);
+  fmt::print("\nChanges:\n");
+  for (std::size_t at = 0; at < seen.causes.size(); ++at)
+    fmt::print("{:>10}  {}\n", seen.causes.at(at), cause_names.text_of(static_cast<cause>(at)));
+  fmt::print("\nChanges in which:\n");
+  for (std::size_t at = 0; at < seen.paths.size(); ++at)
+    fmt::print("{:>10}  {}\n", seen.paths.at(at), model::path_names.at(at));
 
   replay_hint.clear();
   if (count < seeds_for_full_coverage) return;
   promise(std::ranges::count(seen.faults.fired, 0) == 0, "one kind of fault never fired");
   promise(std::ranges::count(seen.commands, 0) == 0, "one kind of command is missing from random_commands");
+  promise(std::ranges::count(seen.causes, 0) == 0, "one kind of change never came");
+  promise(std::ranges::count(seen.paths, 0) == 0, "one path through the rules was never taken");
 }
 
 const planted_bug& bug_named(std::string_view name) {
@@ -44,9 +54,16 @@ std::vector<std::string> names_of_bugs() {
   return names;
 }
 
-/// Only the check that the bug was planted for counts.
-bool has_caught(const planted_bug& bug, std::string_view failure) {
-  return !bug.name.empty() && failure.find(fmt::format("{}:", bug.caught_as)) != std::string_view::npos;
+/// Only the check that the bug was planted for counts. Another may stumble on it first in some seeds.
+bool is_caught_in(std::uint64_t seed, const planted_bug& bug) {
+  try {
+    coverage ignored;
+    run_trial(seed, bug, ignored);
+    return false;
+  } catch (const std::exception& failure) {
+    fmt::print("Seed {}: {}\n", seed, failure.what());
+    return std::string_view{failure.what()}.find(fmt::format("{}:", bug.caught_as)) != std::string_view::npos;
+  }
 }
 
 int simulate(int count, char** arguments) {
@@ -68,7 +85,7 @@ int simulate(int count, char** arguments) {
 
   spdlog::set_pattern("%v");
   spdlog::set_level(is_traced ? spdlog::level::debug : spdlog::level::off);
-  std::signal(SIGABRT, print_replay_hint);
+  for (const int fatal : {SIGABRT, SIGSEGV}) std::signal(fatal, print_replay_hint);
   const planted_bug& bug = bug_named(planted);
   try {
     coverage seen;
@@ -76,6 +93,11 @@ int simulate(int count, char** arguments) {
       replay_hint =
           fmt::format("Seed {0} failed. Replay it with: scripts/simulate --first {0} --seeds 1 --trace{1}\n",
                       seed, planted.empty() ? "" : " --plant " + planted);
+      if (!planted.empty()) {
+        if (!is_caught_in(seed, bug)) continue;
+        fmt::print("The planted bug {} was caught.\n", planted);
+        return EXIT_SUCCESS;
+      }
       const std::uint64_t checksum = run_trial(seed, bug, seen);
       promise(!is_run_twice || checksum == run_trial(seed, bug, seen), "the seed does not replay");
     }
@@ -87,9 +109,7 @@ int simulate(int count, char** arguments) {
     return EXIT_SUCCESS;
   } catch (const std::exception& failure) {
     fmt::print(stderr, "{}\n{}", failure.what(), replay_hint);
-    if (!has_caught(bug, failure.what())) return EXIT_FAILURE;
-    fmt::print("The planted bug {} was caught.\n", planted);
-    return EXIT_SUCCESS;
+    return EXIT_FAILURE;
   }
 }
 

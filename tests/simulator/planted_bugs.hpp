@@ -15,6 +15,9 @@ struct planted_bug {
   /// The kind of broken promise that must find it.
   std::string_view caught_as;
 
+  /// For a bug that the answers would give away before it does its harm.
+  bool hides_answers = false;
+
   // Each may be empty.
   std::function<void(std::vector<tagged_command>&)> alter_submission;
   std::function<void(answer&)> alter_answer;

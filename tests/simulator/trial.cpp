@@ -2,6 +2,8 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include "simulator/closing.hpp"
+#include "simulator/follower.hpp"
 #include "simulator/promise.hpp"
 #include "simulator/saboteur.hpp"
 #include "simulator/workload.hpp"
@@ -11,18 +13,29 @@ namespace {
 
 constexpr millis sale_duration{5'000};
 constexpr int bursts = 30;
+constexpr int stories = 8;
 constexpr int attempts_max = 4;
+
+/// A run has few themes, so that the commands of each come often enough to meet each other.
+themes draw_themes(timeline& time) {
+  if (time.one_in(5)) return {};
+  const auto draw = [&] { return time.one_in(2); };
+  return {draw(), draw(), draw(), draw(), draw(), draw()};
+}
 
 class trial {
 public:
   trial(std::uint64_t seed, const planted_bug& bug, coverage& seen)
-      : seen_(seen), time_(seed), all_(time_, seen.faults, bug), callers_(~seed) {}
+      : seen_(seen), time_(seed), all_(time_, seen.faults, bug), callers_(~seed, themes_) {}
 
   std::uint64_t run() {
     open_shop();
     for (int count = 0; count < bursts; ++count)
       time_.after(time_.up_to(sale_duration), [this] { send_burst(); });
+    for (int count = 0; count < stories; ++count)
+      time_.after(time_.up_to(sale_duration - 500ms), [this] { start_story(); });
     if (has_faults_) plan_faults();
+    marketplace_.start();
     all_.run_for(sale_duration);
 
     for (machine* each : all_.running()) each->disarm();
@@ -30,8 +43,11 @@ public:
     all_.run_for(has_faults_ ? fault_duration_max : random_commands::ttl_max);
     await_even_cluster();
     check_all_answered();
-    check_holds_have_ended();
-    sell_every_unit();
+    check_queues_are_served(all_);
+    check_holds_have_ended(all_);
+    marketplace_.check_copy();
+    sell_every_unit(all_);
+    marketplace_.check_copy();
     check_books();
     return sum_up();
   }
@@ -44,9 +60,7 @@ private:
                  : all_.start(slot);
     }
     if (!has_faults_) await_even_cluster();
-    for (const sku_name& sku : random_commands::skus)
-      insist(adjust{"opening", sku, 1 + time_.below(40), "east"});
-    insist(put_sale{random_commands::standing_sale});
+    for (const command& each : callers_.opening()) all_.insist(each);
   }
 
   /// A run uses few kinds of fault, so that each comes often enough to meet itself.
@@ -68,6 +82,16 @@ private:
     }
   }
 
+  void start_story() {
+    millis delay{};
+    for (const story_step& step : callers_.next_story(time_.now)) {
+      delay += step.pause;
+      time_.after(delay, [this, requests = step.requests] {
+        submit(callers_.as_submission(requests), attempts_max);
+      });
+    }
+  }
+
   /// A caller tries another node after a while, and now and then repeats itself for no reason.
   void submit(const std::vector<request_with_options>& requests, int attempts_left) {
     const std::vector<machine*> running = all_.running();
@@ -83,18 +107,6 @@ private:
       }
       submit(again, attempts_left - 1);
     });
-  }
-
-  /// Throws unless some node gives a clear answer before long.
-  const answer& insist(const command& request) {
-    for (const instant give_up_at = time_.now + 5s; time_.now < give_up_at; all_.run_for(100ms)) {
-      const std::vector<machine*> running = all_.running();
-      const exchange& call = all_.send(*time_.any_of(running), request);
-      all_.run_until([&] { return call.reply.has_value(); }, 10s);
-      if (call.is_settled()) return call.reply.value();
-    }
-    throw broken_promise{
-        fmt::format("stuck: with no fault left, call {} still has no clear answer", all_.calls().size() - 1)};
   }
 
   bool is_even_by(machine& witness) {
@@ -131,39 +143,11 @@ private:
     }
   }
 
-  /// Nobody asks after them, so the coordinators must have swept by themselves.
-  void check_holds_have_ended() {
-    all_.run_for(random_commands::ttl_max + all_.referee.clock().lead + 100ms);
-    for (const auto& [id, hold] : all_.referee.shop().reservations) {
-      promise(!hold->has_deadline(), "stranded: {} is still held after its deadline", id);
-    }
-  }
-
-  /// With no help from the reconciler.
-  void sell_every_unit() {
-    insist(delete_sale{random_commands::standing_sale.name});
-    insist(delete_sale{random_commands::passing_sale});
-    for (const sku_name& sku : random_commands::skus) {
-      for (const char* channel : {"shop", "web"}) {
-        const units sellable = figures(insist(read_stock{.sku = sku, .channel = channel})).sellable;
-        if (sellable == 0) continue;
-        const answer& reply = insist(
-            reserve{fmt::format("last {} {}", sku, channel), {{sku, sellable}}, hold_state::paid, channel});
-        promise(outcome(reply) == "paid", "stranded: the last units of {} were refused as {}", sku,
-                outcome(reply));
-      }
-      for (const auto& [warehouse, shelf] : all_.referee.shop().products.at(sku).shelves) {
-        promise(shelf.available() == 0, "stranded: {} of {} in {} cannot be sold", shelf.available(), sku,
-                warehouse);
-      }
-    }
-  }
-
   void check_books() {
     const std::vector<std::string> faults = all_.feed.audit();
     promise(faults.empty(), "the books do not balance: {}", fmt::join(faults, "; "));
     if (has_faults_) return;
-    insist(reconcile{});
+    all_.insist(reconcile{});
     for (const exchange& call : all_.calls()) {
       if (const auto* pass = std::get_if<reconciliation>(&call.reply.value());
           pass != nullptr && !pass->differences.empty()) {
@@ -181,13 +165,18 @@ private:
       ++seen_.answers[result];
       boost::hash_combine(checksum, std::tuple{result, call.answered_at.time_since_epoch().count()});
     }
+    const history& past = all_.referee.past();
+    for (const auto& [why, times] : past.causes()) seen_.causes.at(static_cast<std::size_t>(why)) += times;
+    std::ranges::transform(seen_.paths, past.paths(), seen_.paths.begin(), std::plus{});
     return checksum;
   }
 
   coverage& seen_;
   timeline time_;
   world all_;
+  themes themes_ = draw_themes(time_);
   workload callers_;
+  follower marketplace_{all_};
   /// Without faults, any drift between the actors and the ledger is the product's own doing.
   bool has_faults_ = !time_.one_in(8);
   bool is_sale_over_ = false;

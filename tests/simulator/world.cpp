@@ -1,9 +1,8 @@
 #include "simulator/world.hpp"
 
-#include <boost/core/demangle.hpp>
-
 #include "holdfast/domain/journal/keys.hpp"
 #include "simulator/promise.hpp"
+#include "simulator/trace.hpp"
 #include "support/vocabulary.hpp"
 
 namespace holdfast::testing {
@@ -11,42 +10,6 @@ namespace {
 
 constexpr std::int64_t nodes_max = 5;
 constexpr std::int64_t steps_max = 3'000'000;
-
-std::string describe(const std::vector<request_line>& lines) {
-  std::string text;
-  for (const request_line& line : lines) {
-    text +=
-        fmt::format(", {} of {} in {}", line.quantity, line.sku, line.warehouse.value_or("any warehouse"));
-  }
-  return text;
-}
-
-std::string describe(const request_with_options& sent) {
-  std::string text =
-      std::visit([](const auto& held) { return boost::core::demangle(typeid(held).name()); }, sent.request);
-  if (const std::optional<std::string> subject = subject_named_by(sent.request)) text += ", on " + *subject;
-  if (const auto* wanted = std::get_if<reserve>(&sent.request))
-    text += fmt::format(", channel {}", wanted->channel.value_or("none")) + describe(wanted->lines);
-  if (const auto* step = std::get_if<edit>(&sent.request)) text += describe(step->wanted.lines);
-  if (sent.wishes.is_brief) text += ", in brief";
-  if (const principal_ptr& by = sent.wishes.by)
-    text += fmt::format(", by {} for {}", by->name, by->channel.value_or("every channel"));
-  return text;
-}
-
-void trace(const observed_commit& commit) {
-  if (!spdlog::should_log(spdlog::level::debug)) return;
-  for (const ledger_change& each : commit.changes) {
-    const auto* change = std::get_if<journal_change>(&each);
-    spdlog::debug("the ledger changes {}: {}", subject_named_by(each).value_or("a SKU"),
-                  change != nullptr ? cause_names.text_of(change->told.why) : "its rules");
-    if (change == nullptr) continue;
-    for (const movement& moved : change->movements) {
-      spdlog::debug("  {} of {} in {}, from {} to {}", moved.quantity, moved.sku, moved.warehouse,
-                    to_text(moved.source), to_text(moved.target));
-    }
-  }
-}
 
 /// Small enough that SKUs split, merge and leave memory, and queues fill, within seconds.
 settings random_settings(timeline& time) {
@@ -82,8 +45,7 @@ void world::send_together(machine& to, const std::vector<request_with_options>& 
   std::vector<tagged_command> items;
   for (const request_with_options& each : requests) {
     const std::size_t call = calls_.size();
-    spdlog::debug("call {} goes to #{}{}: {}", call, fmt::underlying(to.number()),
-                  call > first ? " with the last" : "", describe(each));
+    trace_request(call, to.number(), call > first, each);
     referee.on_request(call, first, each.request, each.wishes);
     calls_.push_back({.sent = each, .node = to.number(), .sent_at = time.now});
     items.push_back({call, each.request, each.wishes});
@@ -92,11 +54,20 @@ void world::send_together(machine& to, const std::vector<request_with_options>& 
   to.submit_together(std::move(items));
 }
 
+const answer& world::insist(const command& request) {
+  for (const instant give_up_at = time.now + 5s; time.now < give_up_at; run_for(100ms)) {
+    const std::vector<machine*> nodes = running();
+    const exchange& call = send(*time.any_of(nodes), request);
+    run_until([&] { return call.reply.has_value(); }, 10s);
+    if (call.is_settled()) return call.reply.value();
+  }
+  throw broken_promise{
+      fmt::format("stuck: with no fault left, call {} still has no clear answer", calls_.size() - 1)};
+}
+
 void world::on_answer(tagged_answer& answered) {
   if (bug_.alter_answer) bug_.alter_answer(answered.reply);
-  const auto* refused = std::get_if<problem>(&answered.reply);
-  spdlog::debug("call {} is answered: {} {}", answered.tag, outcome(answered.reply),
-                refused != nullptr ? refused->detail : "");
+  trace_answer(answered.tag, answered.reply);
   keep_first_failure([&] {
     exchange& call = calls_.at(answered.tag);
     promise(!call.reply, "twice: call {} was answered again", answered.tag);
@@ -108,6 +79,7 @@ void world::on_answer(tagged_answer& answered) {
     const bool is_query = counts != nullptr ? counts->is_dry_run : !key_digest_of(request);
     const bool may_show_unconfirmed =
         is_query && !is_any_of<list_events>(request) && replica().was_away_since(call.sent_at);
+    if (bug_.hides_answers) return;
     referee.on_answer(answered.tag, may_show_unconfirmed ? problem{problem_code::busy} : *call.reply);
   });
 }
@@ -117,7 +89,7 @@ void world::on_commit() {
     if (bug_.alter_ledger) bug_.alter_ledger(database());
     observed_commit commit = feed.next();
     if (bug_.alter_commit) bug_.alter_commit(commit);
-    trace(commit);
+    trace_commit(commit);
     referee.on_commit(commit);
   });
 }

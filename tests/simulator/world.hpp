@@ -18,6 +18,9 @@ public:
   /// As one submission. Their exchanges are the last of `calls`.
   void send_together(machine& to, const std::vector<request_with_options>& requests);
 
+  /// Throws unless some node gives a clear answer before long.
+  const answer& insist(const command& request);
+
   [[nodiscard]] const std::deque<exchange>& calls() const { return calls_; }
 
   timeline& time;

@@ -33,9 +33,9 @@ struct attempt {
   }
 };
 
-// The reservation, stock call or sale that something is about, such as "the reservation o7". Commands on one
-// subject are applied in order. A query of anything else, and a signal, have none.
+// The reservation, stock call or definition that something is about, such as "the reservation o7". Commands
+// on one subject are applied in order. A query of anything else, and a signal, have none.
 [[nodiscard]] std::optional<std::string> subject_named_by(const command& request);
-[[nodiscard]] std::optional<std::string> subject_named_by(const ledger_change& change);
+[[nodiscard]] std::optional<std::string> subject_named_by(const event& told);
 
 }  // namespace holdfast::testing

@@ -9,18 +9,31 @@ namespace {
 
 using signal_set = std::multiset<std::tuple<cause, sku_name, std::optional<warehouse_name>>>;
 
-bool is_sold_out(const model::product& stock) {
-  return std::ranges::all_of(stock.shelves, [](const auto& entry) { return entry.second.available() == 0; });
+/// A change of a definition tells nothing, so both ends of a commit are looked at under the `rules` of its
+/// start.
+units available_under(const model::shop& rules, const warehouse_name& warehouse, const model::shelf& local) {
+  return rules.sells(warehouse) ? local.surplus() : 0;
 }
 
 signal_set signals_due(const model::shop& before, const model::shop& after) {
+  const auto is_sold_out = [&](const model::product& stock) {
+    return std::ranges::all_of(stock.shelves, [&](const auto& each) {
+      return available_under(before, each.first, each.second) == 0;
+    });
+  };
+  const auto is_low = [&](const warehouse_name& warehouse, const model::shelf& local) {
+    return local.low_at >= available_under(before, warehouse, local);
+  };
   signal_set due;
   for (const auto& [sku, stock] : after.products) {
     if (before.products.contains(sku) && is_sold_out(before.products.at(sku)) != is_sold_out(stock))
       due.emplace(is_sold_out(stock) ? cause::sold_out : cause::back_in_stock, sku, std::nullopt);
     for (const auto& [warehouse, local] : stock.shelves) {
-      if (local.shortfall() != before.shelf_of(sku, warehouse).shortfall())
+      const model::shelf& earlier = before.shelf_of(sku, warehouse);
+      if (local.shortfall() != earlier.shortfall())
         due.emplace(local.shortfall() > 0 ? cause::shortfall : cause::shortfall_cleared, sku, warehouse);
+      if (is_low(warehouse, local) != is_low(warehouse, earlier))
+        due.emplace(is_low(warehouse, local) ? cause::low : cause::low_cleared, sku, warehouse);
     }
   }
   return due;
@@ -38,7 +51,7 @@ bool is_allowed_for(const model::shelf& local, const model::quota_map& stored, i
     if (!std::exchange(known.unsold, each.unsold).contains(each.unsold.least) || known != each) return false;
     set_aside += each.unsold.least;
   }
-  return set_aside <= local.available() && std::ranges::all_of(local.quotas, [&](const auto& entry) {
+  return set_aside <= local.surplus() && std::ranges::all_of(local.quotas, [&](const auto& entry) {
            return stored.contains(entry.first) || !entry.second.is_in_force(latest);
          });
 }
@@ -61,7 +74,7 @@ void check_signals(const model::shop& before, const model::shop& after, std::spa
       told.emplace(each.why, signal->sku, signal->warehouse);
   }
   promise(told == signals_due(before, after),
-          "untold: the events do not say what sold out, came back or fell short");
+          "untold: the events do not say what sold out, came back, ran low or fell short");
 }
 
 bool has_quotas(const model::shop& state, const stored_quotas& stored) {

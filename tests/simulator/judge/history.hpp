@@ -13,7 +13,7 @@ struct history_entry {
   /// How many of the ledger's events and movements there were.
   std::size_t events = 0;
   std::size_t movements = 0;
-  /// The attempts that could have made the change. There are none for an expiry, a signal or a quota's end.
+  /// The attempts that could have made the change. There are none for one that nobody asked for.
   std::vector<const attempt*> authors;
 };
 
@@ -40,13 +40,20 @@ public:
     return std::span{movements_}.first(at(when).movements);
   }
 
+  /// How many changes had each cause, and took each path.
+  [[nodiscard]] const std::map<cause, std::int64_t>& causes() const { return causes_; }
+  [[nodiscard]] const model::path_counts& paths() const { return paths_; }
+
 private:
-  void follow_change(std::span<const model::shop* const> commit_so_far, const ledger_change& change,
+  void follow_change(std::span<const model::shop* const> commit_so_far, const journal_change& change,
                      const open_attempts& open, const clock_reading& clock);
+  void add(model::draft made, std::vector<const attempt*> authors = {});
 
   std::deque<history_entry> entries_{1};
   std::vector<event> events_;
   std::vector<movement> movements_;
+  std::map<cause, std::int64_t> causes_;
+  model::path_counts paths_{};
 };
 
 }  // namespace holdfast::testing

@@ -12,7 +12,7 @@ std::vector<movement> movements_matching(const viewpoint& from, const auto& is_w
 bool is_first_page_of(std::span<const movement> all, std::size_t limit, const movement_page& page) {
   const auto fields_of = [](const movement& each) {
     return std::tie(each.entry, each.sku, each.warehouse, each.source, each.target, each.quantity,
-                    each.reservation);
+                    each.reservation, each.channel, each.happened_at);
   };
   const std::size_t shown = page.next ? std::min(page.items.size(), all.size()) : all.size();
   return page.items.size() <= limit &&
@@ -22,10 +22,9 @@ bool is_first_page_of(std::span<const movement> all, std::size_t limit, const mo
 bool is_same_event(const event& one, const event& other) {
   const auto* hold = std::get_if<reservation>(&one.subject);
   const auto* other_hold = std::get_if<reservation>(&other.subject);
-  const bool have_same_subject =
-      hold != nullptr && other_hold != nullptr
-          ? *hold == *other_hold
-          : subject_named_by(journal_change{one}) == subject_named_by(journal_change{other});
+  const bool have_same_subject = hold != nullptr && other_hold != nullptr
+                                     ? *hold == *other_hold
+                                     : subject_named_by(one) == subject_named_by(other);
   return one.mark.entry == other.mark.entry && one.mark.seal == other.mark.seal && one.at == other.at &&
          one.why == other.why && one.key == other.key && have_same_subject;
 }
@@ -67,6 +66,16 @@ bool shows(const viewpoint& from, const list_events& query, const event_page& pa
   }
   return (passed >= query.limit || page.next.entry >= newest) && page.items.size() <= query.limit &&
          std::ranges::equal(visible, page.items, is_same_event);
+}
+
+bool shows(const viewpoint& from, const list_reservation_events& query, const reservation_events& page) {
+  std::vector<event> own;
+  std::ranges::copy_if(from.past.events_at(from.when), std::back_inserter(own), [&](const event& each) {
+    const auto* hold = std::get_if<reservation>(&each.subject);
+    return hold != nullptr && hold->id == query.id && each.mark.entry > query.after.entry;
+  });
+  if (page.next && own.size() > page.items.size()) own.resize(page.items.size());
+  return page.items.size() <= query.limit && std::ranges::equal(own, page.items, is_same_event);
 }
 
 }  // namespace holdfast::testing

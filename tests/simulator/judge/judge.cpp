@@ -1,6 +1,7 @@
 #include "simulator/judge/judge.hpp"
 
 #include "simulator/judge/viewpoint.hpp"
+#include "simulator/model/queues.hpp"
 #include "simulator/promise.hpp"
 
 namespace holdfast::testing {
@@ -15,14 +16,15 @@ bool has_code(const answer& reply, problem_code code) {
 std::optional<bool> says_it_changed(const command& request, const answer& reply) {
   if (std::holds_alternative<problem>(reply)) {
     const bool may_be_late_payment = is_any_of<pay>(request) && has_code(reply, problem_code::refund_due);
-    return may_be_late_payment ? std::nullopt : std::optional{false};
+    const bool may_have_joined = is_any_of<reserve>(request) && has_code(reply, problem_code::waiting);
+    return may_be_late_payment || may_have_joined ? std::nullopt : std::optional{false};
   }
   if (const auto* made = std::get_if<receipt>(&reply);
       made != nullptr && (made->created || is_any_of<reserve>(request)))
     return made->created;
   if (const auto* report = std::get_if<stock_report>(&reply); report != nullptr && report->counted)
     return !report->counted->is_repeated;
-  return is_any_of<delete_sale>(request) ? std::optional{true} : std::nullopt;
+  return is_unrepeatable(request) ? std::optional{true} : std::nullopt;
 }
 
 /// What one count of a batch would have been answered by itself, without the stock's figures.
@@ -32,6 +34,16 @@ answer answer_to_count(const answer& reply, std::size_t index) {
   const auto& item = results->items.at(index);
   if (const auto* refused = std::get_if<problem>(&item)) return *refused;
   return stock_report{.counted = std::get<count_effect>(item)};
+}
+
+/// The feed of availability stops at what is known to be confirmed, and its cursor says where that was.
+moment first_moment_for(const history& past, const attempt& asked, const answer& reply) {
+  const auto* page = std::get_if<availability_page>(&reply);
+  if (page == nullptr) return asked.sent;
+  const position told = (page->next.until ? page->next.until : page->next.from).value().mark.entry;
+  moment when = asked.sent;
+  while (!past.events_at(when).empty() && past.events_at(when).back().mark.entry > told) --when;
+  return when;
 }
 
 std::string gist_of(const answer& reply) {
@@ -87,12 +99,17 @@ std::vector<moment> judge::check_answer(const attempt& asked, const answer& repl
 std::vector<moment> judge::moments_that_fit(const attempt& asked, const answer& reply) const {
   const model::time_span under_way = clock().since(asked.sent_at);
   std::vector<moment> found;
-  for (moment when = asked.sent; when <= past_.present(); ++when) {
+  for (moment when = first_moment_for(past_, asked, reply); when <= past_.present(); ++when) {
     // Between two turning points, one time is as good as another.
-    std::vector<instant> times = past_.at(when).state.turning_points();
+    const model::shop& state = past_.at(when).state;
+    std::vector<instant> times = state.turning_points();
     times.push_back(under_way.earliest);
     const auto fits = [&](instant now) {
-      return under_way.contains(now) && is_right({past_, asked, when, now}, under_way, reply);
+      if (!under_way.contains(now)) return false;
+      if (is_right({past_, asked, when, now, state}, under_way, reply)) return true;
+      // A quota's end shows before a commit has stored it.
+      const std::optional<model::shop> later = model::after_quotas_end(state, now);
+      return later && is_right({past_, asked, when, now, *later}, under_way, reply);
     };
     if (std::ranges::any_of(times, fits)) found.push_back(when);
   }

@@ -22,6 +22,7 @@ public:
   void allow_for_clock_jump(millis jump) { (jump > millis{} ? lead_ : lag_) += std::chrono::abs(jump); }
 
   [[nodiscard]] clock_reading clock() const { return {now_, lead_, lag_}; }
+  [[nodiscard]] const history& past() const { return past_; }
   [[nodiscard]] const model::shop& shop() const { return past_.shop(); }
 
 private:

@@ -18,40 +18,70 @@ bool has_found(const viewpoint& from, const reservation_page& page, const auto& 
   return unseen.empty() || page.next;
 }
 
-units held_in_warehouse(const model::booking& hold, const shortfall_report& where) {
-  units sum = 0;
+/// Its units there that are not in the queue.
+units on_shelf_for(const model::shop& state, const model::booking& hold, const shortfall_report& where) {
+  units sum = -state.shelf_of(where.sku, where.warehouse).queued_for(hold.id);
   for (const model::booking_line& line : hold.lines)
     sum += line.sku == where.sku && line.warehouse == where.warehouse ? line.held : 0;
   return sum;
 }
 
-/// Carts, then unpaid orders, then paid ones, until they cover what is missing.
+units on_shelf_in(const model::shop& state, hold_state held_as, const shortfall_report& where) {
+  units sum = 0;
+  for (const auto& [id, hold] : state.reservations)
+    sum += hold->state == held_as ? on_shelf_for(state, *hold, where) : 0;
+  return sum;
+}
+
+/// The newest pre-orders, until they cover what the deliveries lack, unless they are `named` already.
+std::vector<reservation_id> preorders_at_risk(const model::shelf& local, std::set<reservation_id> named) {
+  std::vector<reservation_id> found;
+  units lacking = local.queued() - local.backordered();
+  for (auto each = local.queue.rbegin(); lacking > 0; lacking -= each++->quantity) {
+    if (named.insert(each->id).second) found.push_back(each->id);
+  }
+  return found;
+}
+
+/// Carts, then unpaid orders, then paid ones, until they cover what is missing from the shelf.
 bool names_holds_at_risk(const model::shop& state, const shortfall_report& report) {
   const model::shelf& local = state.shelf_of(report.sku, report.warehouse);
   units covered = 0;
-  for (const reservation_id& id : report.at_risk) {
-    const model::booking* hold = state.find(id);
-    if (hold == nullptr || held_in_warehouse(*hold, report) == 0 || covered >= report.missing) return false;
-    const units ahead = (hold->state != hold_state::cart ? local.cart : 0) +
-                        (hold->state == hold_state::paid ? local.ordered : 0);
+  auto next = report.at_risk.begin();
+  for (; next != report.at_risk.end() && covered < local.missing(); ++next) {
+    const model::booking* hold = state.find(*next);
+    if (hold == nullptr || on_shelf_for(state, *hold, report) == 0) return false;
+    const units ahead =
+        (hold->state != hold_state::cart ? on_shelf_in(state, hold_state::cart, report) : 0) +
+        (hold->state == hold_state::paid ? on_shelf_in(state, hold_state::ordered, report) : 0);
     if (report.is_complete && covered < ahead) return false;
-    covered += held_in_warehouse(*hold, report);
+    covered += on_shelf_for(state, *hold, report);
   }
-  return covered >= report.missing || !report.is_complete;
+  return !report.is_complete ||
+         (covered >= local.missing() && preorders_at_risk(local, {report.at_risk.begin(), next}) ==
+                                            std::vector(next, report.at_risk.end()));
 }
 
 }  // namespace
 
 bool shows(const viewpoint& from, const list_reservations& query, const reservation_page& page) {
+  const auto is_wanted_line = [&](const model::booking_line& line) {
+    return (!query.sku || line.sku == query.sku) && (!query.warehouse || line.warehouse == query.warehouse);
+  };
   const auto is_wanted = [&](const model::booking& hold) {
     return (!query.customer || hold.customer == query.customer) &&
            (query.states.empty() || std::ranges::count(query.states, hold.state) > 0) &&
-           (!query.sku || std::ranges::count(hold.lines, *query.sku, &model::booking_line::sku) > 0);
+           (!query.channel || hold.channel == query.channel) &&
+           ((!query.sku && !query.warehouse) || std::ranges::any_of(hold.lines, is_wanted_line));
   };
   const auto seniors_of = [&](const reservation& shown) { return from.shop().find(shown.id)->seniors; };
-  // With a SKU, the order is that in which they first had it, which the model does not keep.
+  const auto came_later = [&](const reservation& shown) {
+    return query.customer && from.shop().find(shown.id)->has_changed_customer;
+  };
+  // With a SKU or a customer, the order is that in which they first had it, which the model does not keep.
   return page.items.size() <= query.limit && has_found(from, page, is_wanted) &&
-         (query.sku || std::ranges::is_sorted(page.items, {}, seniors_of));
+         (query.sku || std::ranges::any_of(page.items, came_later) ||
+          std::ranges::is_sorted(page.items, {}, seniors_of));
 }
 
 bool shows(const viewpoint& from, const list_holders& query, const reservation_page& page) {

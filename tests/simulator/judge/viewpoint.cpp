@@ -1,17 +1,12 @@
 #include "simulator/judge/viewpoint.hpp"
 
 #include "simulator/model/rules.hpp"
-#include "simulator/model/sales.hpp"
 
 namespace holdfast::testing {
 namespace {
 
 template <class Request>
 concept about_a_reservation = std::same_as<decltype(Request::id), reservation_id>;
-
-bool has_sale(const model::shop& state, const sale_name& name, const sale& shown) {
-  return state.sales.contains(name) && model::have_same_terms(state.sales.at(name).rules, shown);
-}
 
 /// A visitor of a command and its answer. A pair that it does not know is an answer of the wrong kind.
 struct success_check {
@@ -27,15 +22,10 @@ struct success_check {
 
   template <about_a_reservation Request>
   bool operator()(const Request& request, const receipt& reply) const {
-    return from.shop().find(request.id)->is_shown_by(reply.hold, from.asked.wishes.is_brief);
-  }
-
-  bool operator()(const put_sale& request, const sale& reply) const {
-    return has_sale(from.shop(), request.rules.name, reply);
-  }
-
-  bool operator()(const read_sale& query, const sale& reply) const {
-    return has_sale(from.shop(), query.name, reply);
+    const model::booking& hold = *from.shop().find(request.id);
+    // Any command first brings the record up to date, though its own change may then serve the queue.
+    return hold.is_shown_by(reply.hold, from.asked.wishes.is_brief) && !from.shop().is_behind(hold) &&
+           reply.hold.place == from.shop().place_of(hold);
   }
 
   // These tell of the nodes, of which the model knows nothing.
@@ -64,30 +54,41 @@ bool lists_what_is_short(const std::vector<shortage>& listed,
          std::ranges::all_of(supplies, is_accounted_for);
 }
 
-bool is_allowed_refusal(const attempt& asked, const model::ruling& verdict, const problem& refused) {
-  if (std::ranges::count(verdict.refusals, refused.code) == 0) return false;
-  const bool is_brief = asked.wishes.is_brief && is_any_of<reserve, edit>(asked.request);
-  if (refused.code != problem_code::sold_out || is_brief) return refused.shortages.empty();
-  return lists_what_is_short(refused.shortages, verdict.supplies);
+bool tells_place(const viewpoint& from, const problem& refused) {
+  const auto* repeat = std::get_if<reserve>(&from.asked.request);
+  return repeat == nullptr || refused.place == from.shop().place_of(*from.shop().find(repeat->id));
 }
 
-/// A repeat of it is refused, so a deletion is right only at the change that it made.
-bool is_deletion_of(const viewpoint& from, const delete_sale& request, const sale& shown) {
-  return std::ranges::count(from.past.at(from.when).authors, &from.asked) > 0 &&
-         has_sale(from.past.at(from.when - 1).state, request.name, shown);
+bool is_allowed_refusal(const viewpoint& from, const model::ruling& verdict, const problem& refused) {
+  if (std::ranges::count(verdict.refusals, refused.code) == 0) return false;
+  if (refused.code == problem_code::waiting) return tells_place(from, refused);
+  const bool is_brief = from.asked.wishes.is_brief && is_any_of<reserve, edit, put_cart>(from.asked.request);
+  if (refused.code != problem_code::sold_out || is_brief) return refused.shortages.empty();
+  return verdict.supplies.empty() || lists_what_is_short(refused.shortages, verdict.supplies);
 }
 
 }  // namespace
+
+bool is_unrepeatable(const command& request) {
+  return std::visit(
+      [](const auto& each) {
+        if constexpr (std::is_convertible_v<decltype(each), model::definition_call>) {
+          const model::definition_call call{each};
+          return !call.rules && !call.has_id();
+        } else {
+          return false;
+        }
+      },
+      request);
+}
 
 bool is_right(const viewpoint& from, const model::time_span& under_way, const answer& reply) {
   const command& request = from.asked.request;
   const model::situation at{from.shop(), from.now, under_way, from.asked.scope()};
   const model::ruling verdict = model::rule_on(at, request);
-  if (const auto* refused = std::get_if<problem>(&reply))
-    return is_allowed_refusal(from.asked, verdict, *refused);
-  if (const auto* deletion = std::get_if<delete_sale>(&request))
-    return std::holds_alternative<sale>(reply) && is_deletion_of(from, *deletion, std::get<sale>(reply));
-  return verdict.may_change_nothing && std::visit(success_check{from}, request, reply);
+  if (const auto* refused = std::get_if<problem>(&reply)) return is_allowed_refusal(from, verdict, *refused);
+  return (is_unrepeatable(request) ? from.is_own_change() : verdict.may_change_nothing) &&
+         std::visit(success_check{from}, request, reply);
 }
 
 }  // namespace holdfast::testing

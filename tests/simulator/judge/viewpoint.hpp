@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulator/judge/history.hpp"
+#include "simulator/model/definitions.hpp"
 
 namespace holdfast::testing {
 
@@ -10,12 +11,20 @@ struct viewpoint {
   const attempt& asked;
   moment when = 0;
   instant now;
+  /// As it was then.
+  const model::shop& state;
 
-  [[nodiscard]] const model::shop& shop() const { return past.at(when).state; }
+  [[nodiscard]] const model::shop& shop() const { return state; }
+
+  /// Whether the attempt may have made the change that led here.
+  [[nodiscard]] bool is_own_change() const { return std::ranges::count(past.at(when).authors, &asked) > 0; }
 };
 
 /// Whether the contract allows this answer there. An answer to a change must be that of a repeat, just after.
 [[nodiscard]] bool is_right(const viewpoint& from, const model::time_span& under_way, const answer& reply);
+
+/// A deletion without an id is refused if it is repeated, so a success says that this very attempt made it.
+[[nodiscard]] bool is_unrepeatable(const command& request);
 
 // Whether a success shows what there was.
 
@@ -25,6 +34,24 @@ struct viewpoint {
 [[nodiscard]] bool shows(const viewpoint& from, const read_stock& query, const stock_report& report);
 [[nodiscard]] bool shows(const viewpoint& from, const list_stock& query, const stock_page& page);
 [[nodiscard]] bool shows(const viewpoint& from, const read_policies& query, const sku_stock& stock);
+[[nodiscard]] bool shows(const viewpoint& from, const list_deliveries& query, const delivery_list& list);
+
+// availability_answers.cpp
+[[nodiscard]] bool shows(const viewpoint& from, const read_availability& query,
+                         const availability_list& list);
+[[nodiscard]] bool shows(const viewpoint& from, const list_availability_changes& query,
+                         const availability_page& page);
+
+// definition_answers.cpp
+[[nodiscard]] bool shows(const viewpoint& from, const model::definition_call& call, const definition& shown);
+[[nodiscard]] bool shows(const viewpoint& from, const read_warehouse& query,
+                         const warehouse_definition& shown);
+[[nodiscard]] bool shows(const viewpoint& from, const read_kit& query, const kit& shown);
+[[nodiscard]] bool shows(const viewpoint& from, const read_sale& query, const sale& shown);
+[[nodiscard]] bool shows(const viewpoint& from, const list_warehouses& query,
+                         const definition_page<warehouse_definition>& page);
+[[nodiscard]] bool shows(const viewpoint& from, const list_kits& query, const definition_page<kit>& page);
+[[nodiscard]] bool shows(const viewpoint& from, const list_sales& query, const definition_page<sale>& page);
 
 // search_answers.cpp
 [[nodiscard]] bool shows(const viewpoint& from, const list_reservations& query, const reservation_page& page);
@@ -35,5 +62,7 @@ struct viewpoint {
 [[nodiscard]] bool shows(const viewpoint& from, const list_movements& query, const movement_page& page);
 [[nodiscard]] bool shows(const viewpoint& from, const read_history& query, const stock_history& shown);
 [[nodiscard]] bool shows(const viewpoint& from, const list_events& query, const event_page& page);
+[[nodiscard]] bool shows(const viewpoint& from, const list_reservation_events& query,
+                         const reservation_events& page);
 
 }  // namespace holdfast::testing

@@ -11,6 +11,22 @@ line_sums summed(const std::vector<request_line>& lines) {
   return sums;
 }
 
+sku_sums summed(const std::vector<component>& components) {
+  sku_sums sums;
+  for (const component& each : components) sums[each.sku] += each.quantity;
+  return sums;
+}
+
+sku_sums by_sku(const line_sums& lines) {
+  sku_sums sums;
+  for (const auto& [line, quantity] : lines) sums[line.first] += quantity;
+  return sums;
+}
+
+bool booking::has_any(units booking_line::*figure) const {
+  return std::ranges::any_of(lines, [&](const booking_line& line) { return line.*figure > 0; });
+}
+
 account booking::held_in() const {
   if (state == hold_state::cart) return account::cart;
   return state == hold_state::ordered ? account::ordered : account::paid;
@@ -33,11 +49,15 @@ bool booking::is_shown_by(const reservation& shown, bool is_brief) const {
     return std::tie(hold.id, hold.state, hold.channel, hold.customer, hold.expires_at, hold.shipped_at);
   };
   const auto figures_of = [](const auto& line) {
-    return std::tie(line.sku, line.warehouse, line.quantity, line.held, line.shipped, line.returned);
+    return std::tie(line.sku, line.warehouse, line.quantity, line.held, line.shipped, line.returned,
+                    line.preordered, line.expected_at);
   };
-  return heading_of(*this) == heading_of(shown) &&
-         (is_brief ? shown.lines.empty()
-                   : std::ranges::equal(lines, shown.lines, {}, figures_of, figures_of));
+  if (heading_of(*this) != heading_of(shown) || revision != shown.details->revision) return false;
+  if (is_brief) return shown.lines.empty();
+  kit_map shown_kits;
+  for (const ordered_kit& each : shown.details->kits)
+    shown_kits[each.sku] = {each.quantity, summed(each.components)};
+  return kits == shown_kits && std::ranges::equal(lines, shown.lines, {}, figures_of, figures_of);
 }
 
 void booking::order_lines_as(const reservation& shown) {

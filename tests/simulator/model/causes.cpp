@@ -11,8 +11,15 @@ bool is_cause_for(const shop& before, const command& request, const event& told)
   return std::visit(
       overloaded{
           [&](const reserve& made) {
+            if (std::get<reservation>(told.subject).state == hold_state::waiting) return why == cause::wait;
             return why == (made.already_sold ? cause::already_sold : cause::reserve);
           },
+          [&](const put_cart& made) {
+            const booking* earlier = before.find(made.id);
+            if (earlier == nullptr) return why == cause::reserve;
+            return why == (earlier->state == hold_state::cart ? cause::edit : cause::reopen);
+          },
+          [&](const unship& /*step*/) { return why == cause::unship || why == cause::counted_unship; },
           [&](const order& /*step*/) { return why == cause::order; },
           [&](const pay& step) {
             if (!has_expired(step.id)) return why == cause::pay;
@@ -22,7 +29,9 @@ bool is_cause_for(const shop& before, const command& request, const event& told)
           [&](const ship& step) { return why == cause::ship || (step.at && why == cause::counted_ship); },
           [&](const cancel& step) {
             if (before.find(step.id) == nullptr) return why == cause::early_cancel;
-            return why == (step.restock || has_expired(step.id) ? cause::cancel : cause::write_off);
+            const bool held_nothing =
+                has_expired(step.id) || before.find(step.id)->state == hold_state::waiting;
+            return why == (step.restock || held_nothing ? cause::cancel : cause::write_off);
           },
           [&](const return_goods& step) { return why == (step.restock ? cause::restock : cause::scrap); },
           [&](const edit& /*step*/) { return why == cause::edit; },
@@ -32,7 +41,11 @@ bool is_cause_for(const shop& before, const command& request, const event& told)
           [&](const transfer_stock& /*call*/) { return why == cause::transfer; },
           [&](const move_quota& /*call*/) { return why == cause::quota_move; },
           [&](const set_policy& /*call*/) { return why == cause::policy; },
-          [](const auto& /*other*/) { return false; }},
+          [&](const set_delivery& /*call*/) { return why == cause::delivery; },
+          [&](const auto& /*definition*/) {
+            return why ==
+                   (is_any_of<put_warehouse, put_kit, put_sale>(request) ? cause::define : cause::undefine);
+          }},
       request);
 }
 

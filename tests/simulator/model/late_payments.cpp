@@ -10,6 +10,10 @@ ruling rule_on_retaking(const situation& at, const booking& hold) {
     booking paid = hold;
     paid.state = hold_state::paid;
     paid.expires_at.reset();
+    const auto leading = std::ranges::find_if(hold.lines, [&](const booking_line& line) {
+      return hold.lapsed.contains({line.sku, std::nullopt});
+    });
+    if (leading != hold.lines.end()) paid.leading_sku = leading->sku;
     paid.lines.clear();
     grant_whole(at, change, std::move(paid), hold.lapsed, grant_kind::late_payment);
   });
@@ -17,7 +21,7 @@ ruling rule_on_retaking(const situation& at, const booking& hold) {
 
 /// As it would be if every hold that was due before the payment was sent had expired.
 shop without_overdue_holds(const situation& at, const shop& state) {
-  draft swept{state};
+  draft swept{state, at.now};
   for (const auto& [id, hold] : state.reservations) {
     if (hold->is_due_by(at.under_way.earliest)) expire(swept, *hold);
   }
@@ -40,12 +44,13 @@ void check_refund(const situation& at, const draft& change, const booking& hold)
 
 ruling rule_on_late_payment(const situation& at, const booking& hold) {
   return changing([&](draft& change) {
-    if (!change.chosen.is_refund_due) {
+    const bool has_had_units = hold.lapsed_from != hold_state::waiting;
+    if (has_had_units && change.chosen.state != hold_state::refund_due) {
       const ruling retaking = rule_on_retaking(at, hold);
-      promise(retaking.change != nullptr, "oversold: {} was paid late, against the stock or a cap", hold.id);
+      promise(retaking.change != nullptr, "oversold: {} was paid late, against a cap", hold.id);
       return retaking.change(change);
     }
-    check_refund(at, change, hold);
+    if (has_had_units) check_refund(at, change, hold);
     booking refunded = hold;
     refunded.state = hold_state::refund_due;
     change.store(std::move(refunded));

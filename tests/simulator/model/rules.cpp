@@ -1,13 +1,13 @@
 #include "simulator/model/rules.hpp"
 
-#include "simulator/model/sales.hpp"
+#include "simulator/model/definitions.hpp"
 
 namespace holdfast::testing::model {
 namespace {
 
 /// An id that was cancelled before its use, by a key for every channel, belongs to nobody.
 bool is_out_of_scope(const situation& at, const booking& hold) {
-  return at.scope && hold.channel != at.scope && (hold.terms || hold.channel);
+  return at.scope && hold.channel != at.scope && (hold.terms || hold.revision > 0 || hold.channel);
 }
 
 /// A visitor of commands. One that it does not know does not compile.
@@ -18,6 +18,12 @@ struct dispatch {
     if (at.scope && request.channel && request.channel != at.scope)
       return refused_as(problem_code::forbidden);
     return unless_barred(request.id, [&] { return rule_on_reserve(at, request); });
+  }
+
+  ruling operator()(const put_cart& request) const {
+    if (at.scope && request.channel && request.channel != at.scope)
+      return refused_as(problem_code::forbidden);
+    return unless_barred(request.id, [&] { return rule_on_cart(at, request); });
   }
 
   template <class Step>
@@ -35,13 +41,32 @@ struct dispatch {
 
   ruling operator()(const stock_call& call) const { return rule_on_stock_call(at, call); }
 
-  ruling operator()(const put_sale& request) const { return rule_on_sale(at, request); }
-  ruling operator()(const delete_sale& request) const { return rule_on_sale(at, request); }
-  ruling operator()(const read_sale& query) const {
-    return at.before.sales.contains(query.name) ? no_change() : refused_as(problem_code::not_found);
+  ruling operator()(const definition_call& call) const { return rule_on_definition(at, call); }
+  ruling operator()(const read_warehouse& query) const {
+    return if_found(at.before.warehouses.contains(query.name));
+  }
+  ruling operator()(const read_kit& query) const { return if_found(at.before.kits.contains(query.name)); }
+  ruling operator()(const read_sale& query) const { return if_found(at.before.sales.contains(query.name)); }
+
+  ruling operator()(const read_stock& query) const {
+    return in_known(warehouses_in(query), of_known(query.sku));
+  }
+  ruling operator()(const list_stock& query) const { return in_known(warehouses_in(query), no_change()); }
+  ruling operator()(const read_availability& query) const { return in_known(query.warehouses, no_change()); }
+  ruling operator()(const list_availability_changes& query) const {
+    return in_known(query.warehouses, no_change());
+  }
+  ruling operator()(const list_reservations& query) const {
+    return query.warehouse ? in_known({*query.warehouse}, no_change()) : no_change();
   }
 
-  ruling operator()(const read_stock& query) const { return of_known(query.sku); }
+  ruling operator()(const list_reservation_events& query) const {
+    const booking* hold = at.before.find(query.id);
+    if (hold == nullptr) return refused_as(problem_code::unknown_reservation);
+    return is_out_of_scope(at, *hold) ? refused_as(problem_code::forbidden) : no_change();
+  }
+
+  ruling operator()(const list_deliveries& query) const { return of_known(query.sku); }
   ruling operator()(const read_policies& query) const { return of_known(query.sku); }
   ruling operator()(const read_history& query) const { return across_channels(of_known(query.sku)); }
   ruling operator()(const list_movements& /*query*/) const { return across_channels(no_change()); }
@@ -56,7 +81,7 @@ struct dispatch {
   /// Only a dry run comes here. The counts of any other batch are ruled on one by one.
   ruling operator()(const count_batch& /*batch*/) const { return no_change(); }
 
-  using never_refused = std::variant<list_stock, list_reservations, list_holders, list_events,
+  using never_refused = std::variant<list_warehouses, list_kits, list_sales, list_holders, list_events,
                                      list_subscribers, read_status, read_activity, read_metrics>;
   ruling operator()(const never_refused& /*query*/) const { return no_change(); }
 
@@ -68,7 +93,17 @@ struct dispatch {
   }
 
   [[nodiscard]] ruling of_known(const sku_name& sku) const {
+    if (at.before.kits.contains(sku)) return refused_as(problem_code::invalid);
     return at.before.products.contains(sku) ? no_change() : refused_as(problem_code::unknown_sku);
+  }
+
+  [[nodiscard]] ruling in_known(const std::vector<warehouse_name>& warehouses, ruling verdict) const {
+    if (at.before.has_unknown(warehouses)) verdict.refuse(problem_code::unknown_warehouse);
+    return verdict;
+  }
+
+  [[nodiscard]] static ruling if_found(bool is_found) {
+    return is_found ? no_change() : refused_as(problem_code::not_found);
   }
 
   [[nodiscard]] ruling across_channels(ruling otherwise) const {

@@ -4,6 +4,7 @@
 #include <span>
 #include <tuple>
 
+#include "simulator/model/path.hpp"
 #include "simulator/model/shop.hpp"
 
 namespace holdfast::testing::model {
@@ -27,37 +28,53 @@ struct situation {
   std::optional<channel_name> scope;
 };
 
+using stock_sums = std::map<std::pair<sku_name, warehouse_name>, units>;
+
 /// What the contract leaves to a race. The model takes it from the ledger, and checks that it is allowed.
 struct choices {
-  /// Where a reservation took its units.
-  std::map<std::pair<sku_name, warehouse_name>, units> taken;
+  /// Where a reservation took its units, pre-ordered ones included.
+  stock_sums taken;
+  /// All that it then had in each queue.
+  stock_sums preordered;
   std::optional<instant> deadline;
-  bool is_refund_due = false;
+  /// Tells whether a late payment found its units, and whether a buyer had to wait.
+  hold_state state = hold_state::ordered;
 };
 
-using movement_sums = std::map<std::tuple<sku_name, warehouse_name, account, account>, units>;
+/// By SKU, warehouse, source, target and when it happened.
+using movement_sums = std::map<std::tuple<sku_name, warehouse_name, account, account, instant>, units>;
 
 /// A change while the model makes it.
 struct draft {
   /// The SKU and the warehouse are created if they are new.
   shelf& move(const sku_name& sku, const warehouse_name& warehouse, account source, account target,
-              units quantity) {
-    shelf& local = after.products[sku].shelves[warehouse];
-    local.move(source, target, quantity);
-    if (quantity > 0) moved[{sku, warehouse, source, target}] += quantity;
-    return local;
-  }
+              units quantity, const std::optional<instant>& happened_at = {});
 
-  void store(booking hold) {
-    auto& place = after.reservations[hold.id];
-    place = std::make_shared<const booking>(std::move(hold));
-  }
+  /// Goods come into a stock, or leave it if `delta` is negative, unless its last count saw that.
+  void move_goods(const sku_name& sku, const warehouse_name& warehouse, units delta,
+                  const std::optional<instant>& happened_at);
+
+  /// Changes `on_hand` for whatever reason.
+  shelf& add_on_hand(const sku_name& sku, const warehouse_name& warehouse, units delta,
+                     const std::optional<instant>& happened_at = {});
+
+  /// Frees held units of the line that are not in the queue. It leaves the line as it is.
+  void free_units(const booking& hold, const booking_line& line, units quantity,
+                  const std::optional<instant>& happened_at = {});
+
+  /// Its lines catch up with the queues.
+  void store(booking hold);
+
+  void note_if(bool is_taken, path taken) { paths.at(static_cast<std::size_t>(taken)) |= is_taken ? 1 : 0; }
 
   shop after;
+  /// The commit's time.
+  instant now;
   choices chosen;
   /// The shop before each of the commit's changes, up to this one.
   std::span<const shop* const> commit_so_far;
   movement_sums moved;
+  path_counts paths{};
 };
 
 /// How much of one SKU a request wants, and how much of that it could have.
@@ -69,8 +86,15 @@ struct supply {
 /// Everything that the contract allows a command to do. It may allow several things, since it does not rank
 /// refusals, and since clocks and quotas are known only roughly.
 struct ruling {
+  /// Rules out any success.
+  void refuse(problem_code code) {
+    refusals.push_back(code);
+    may_change_nothing = false;
+    change = nullptr;
+  }
+
   std::vector<problem_code> refusals;
-  /// With `sold_out`.
+  /// With `sold_out`. Empty if the contract does not say what is then listed as short.
   std::map<sku_name, supply> supplies;
   /// Whether it may succeed with the shop as it is, as a repeat does.
   bool may_change_nothing = false;
@@ -80,6 +104,10 @@ struct ruling {
 
 [[nodiscard]] inline ruling refused_as(problem_code code) {
   return {.refusals = {code}};
+}
+
+[[nodiscard]] inline ruling refused_as(problem_code code, problem_code or_else) {
+  return {.refusals = {code, or_else}};
 }
 
 [[nodiscard]] inline ruling no_change() {
