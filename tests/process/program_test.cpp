@@ -1,3 +1,4 @@
+#include <csignal>
 #include <sstream>
 
 #include <catch2/catch.hpp>
