@@ -1,6 +1,8 @@
 // The process of one shop. It tells its parent its URL, and ends with it.
+import { RefundDueEvent } from "@holdfast/vendure-plugin";
 import {
   bootstrap,
+  EventBus,
   JobQueueService,
   LanguageCode,
   PaymentMethod,
@@ -23,5 +25,9 @@ if (!(await app.get(TransactionalConnection).rawConnection.getRepository(Payment
     collections: [],
   });
 }
+app
+  .get(EventBus)
+  .ofType(RefundDueEvent)
+  .subscribe(({ orderId }) => console.log(`Order ${orderId} came too late.`));
 await app.get(JobQueueService).start();
 process.send?.(await app.getUrl());

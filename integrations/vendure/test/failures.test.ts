@@ -73,6 +73,38 @@ test("a cancel that arrives after the shop sent another frees nothing twice", as
   assert.equal((await relay.withheld[0]?.())?.status, 422);
 });
 
+test("a cancel that arrives after its units were ordered again frees nothing", async () => {
+  const mug = await world.item(3);
+  const order = await world.paidOrder(mug, 2);
+  const orderLineId = lineOf(order, mug);
+  relay.withheld.length = 0;
+  relay.withholds = /cancel/;
+  await admin.cancel(order.id, { orderLineId, quantity: 1 });
+  await eventually(() => relay.withheld.length > 0, true);
+  accepted(await admin.transition(order.id, "Modifying"));
+  accepted(await admin.modify(order.id, { adjustOrderLines: [{ orderLineId, quantity: 2 }] }));
+  relay.withholds = undefined;
+
+  assert.equal((await relay.withheld[0]?.())?.status, 422);
+  await world.expectStock(mug, { on_hand: 3, paid: 2 });
+});
+
+test("a shipment that Holdfast refuses waits, with the reason, until it can be made", async () => {
+  const mug = await world.item(1);
+  const order = await world.paidOrder(mug);
+  relay.withholds = /ship/;
+  await admin.fulfil(lineOf(order, mug), 1);
+  await holdfast.adjust({ sku: mug.sku, delta: -1 });
+  relay.withholds = undefined;
+  await eventually(
+    async () => (await shop.query('SELECT "lastFailure" FROM holdfast_task')).includes("not_on_hand"),
+    true,
+  );
+
+  await holdfast.adjust({ sku: mug.sku, delta: 1 });
+  await world.expectStock(mug, {});
+});
+
 test("a rollback leaves no hold from an add, a checkout or a payment", async () => {
   const mug = await world.item(3);
   const buyer = new Buyer(shop);

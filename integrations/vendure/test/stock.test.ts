@@ -4,7 +4,11 @@ import { Buyer } from "../sandbox/buyer.js";
 import { accepted, ERROR } from "../sandbox/session.js";
 import { eventually, type Item, lineOf, World } from "./world.js";
 
-const world = await World.start({ channels: { outlet: "clearance" }, warehouses: { "East hall": "east" } });
+const world = await World.start({
+  refund: false,
+  channels: { outlet: "clearance" },
+  warehouses: { "East hall": "east" },
+});
 const { admin, holdfast, shop } = world;
 const east = await admin.mutate("createStockLocation", "CreateStockLocationInput", { name: "East hall" });
 
@@ -142,4 +146,18 @@ test("a channel sells from its own locations, and with its own quota", async () 
     admin.modify(order.id, { adjustOrderLines: [{ orderLineId: lineOf(order, mug), quantity: 4 }] }),
     { message: `Not enough stock is left of ${mug.sku}.` },
   );
+});
+
+test("a step made in Holdfast is undone, but a cancel of the whole order is followed", async () => {
+  const mug = await world.item(2);
+  const order = await world.paidOrder(mug, 2);
+  await holdfast.ship(`north:${order.code}`);
+  await world.expectStock(mug, { on_hand: 2, paid: 2 });
+
+  await holdfast.cancel(`north:${order.code}`, { refund: true });
+  await world.expectStock(mug, { on_hand: 2 });
+  await eventually(() => shop.log.includes(`Order ${order.id} came too late.`), true);
+  // This shop has `refund: false`.
+  const { state, payments } = await admin.order(order.id);
+  assert.deepEqual([state, payments[0]?.refunds], ["Cancelled", []]);
 });

@@ -92,14 +92,11 @@ export class Holds {
     const units = order.units.plus(more);
     const current = await this.read(ctx, order.reservationId);
     if (current?.state === "cancelled") throw new StockRefusedError(ENDED);
-    if (!isPaid(current)) return this.forPayment(ctx, { ...order, units });
-    await this.notes.ask(ctx, async () => {
-      const { reservation, stepId } = await this.reservations.forStep(order);
-      const held = Units.heldBy(reservation);
-      const missing = units.minus(held).minus(Units.sentBy(reservation));
-      if (missing.isEmpty) return;
-      if (reservation.state === "shipped") throw new StockRefusedError(ENDED);
-      granted(await this.reservations.edit(order, stepId, held.plus(missing)));
-    });
+    if (!current || !isPaid(current)) return this.forPayment(ctx, { ...order, units });
+    const held = Units.heldBy(current);
+    const missing = units.minus(held).minus(Units.sentBy(current));
+    if (current.state === "shipped") throw new StockRefusedError(ENDED);
+    // Even if nothing is missing: a cancel of these very units may be on its way, and this takes its id.
+    granted(await this.notes.ask(ctx, () => this.reservations.edit(current, held.plus(missing))));
   }
 }

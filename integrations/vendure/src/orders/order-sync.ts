@@ -4,7 +4,7 @@ import { Logger, type RequestContext } from "@vendure/core";
 import { DAY_MS, LOG_CONTEXT, Settings } from "../settings.js";
 import { nextStep, type Step } from "./next-step.js";
 import { Payments } from "./payments.js";
-import { isPaid, Reservations } from "./reservations.js";
+import { isPaid, nextStepId, Reservations } from "./reservations.js";
 import { type ShopOrder, ShopOrders } from "./shop-orders.js";
 import { Units } from "./units.js";
 
@@ -95,11 +95,9 @@ export class OrderSync {
   }
 
   async #followPaid(ctx: RequestContext, order: ShopOrder, current: Reservation): Promise<void> {
-    for (let taken = 0; nextStep(order, current); taken++) {
+    for (let taken = 0, step; (step = nextStep(order, current)); taken++) {
       if (taken === STEPS_MAX) throw new Error(`${current.id} does not come to agree with its order`);
-      const { reservation, stepId } = await this.reservations.forStep(order);
-      const step = nextStep(order, reservation);
-      current = step ? applied(await this.#take(ctx, order, step, stepId)) : reservation;
+      current = applied(await this.#take(ctx, order, current, step));
     }
     await this.orders.confirm(ctx, order);
   }
@@ -107,13 +105,13 @@ export class OrderSync {
   async #take(
     ctx: RequestContext,
     order: ShopOrder,
+    current: Reservation,
     { name, units }: Step,
-    id: string,
   ): Promise<Result<Reservation>> {
-    const body = { id, lines: units.lines };
+    const body = { id: nextStepId(current), lines: units.lines };
     switch (name) {
       case "edit":
-        return this.reservations.edit(order, id, units);
+        return this.reservations.edit(current, units);
       case "ship":
         return this.holdfast.ship(order.reservationId, { ...body, at: order.lastFulfilledAt });
       case "return":

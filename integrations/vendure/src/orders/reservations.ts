@@ -9,6 +9,14 @@ export function isPaid(reservation: Reservation | undefined): boolean {
   return reservation?.state === "paid" || reservation?.state === "shipped";
 }
 
+/**
+ * A step that was given up on may still arrive. It has the same id as the one that was decided on in its
+ * place, so only one of them takes effect.
+ */
+export function nextStepId({ steps }: Reservation): string {
+  return `step-${steps + 1}`;
+}
+
 /** The calls on an order's reservation that need more than the client does. The order must be locked. */
 @Injectable()
 export class Reservations {
@@ -41,19 +49,8 @@ export class Reservations {
     return result;
   }
 
-  edit(order: ShopOrder, stepId: string, units: Units): Promise<Result<Reservation>> {
-    return this.#take(this.holdfast.edit(order.reservationId, { id: stepId, lines: units.lines }));
-  }
-
-  /**
-   * The reservation, and the id for the one step that may follow. A step that was given up on may still
-   * arrive. As it has the same id as the one that was decided on in its place, only one of them takes effect.
-   */
-  async forStep(order: ShopOrder): Promise<{ reservation: Reservation; stepId: string }> {
-    let last;
-    for await (const event of this.holdfast.reservationEvents(order.reservationId)) last = event;
-    if (!last) throw new Error(`${order.reservationId} has no events`);
-    return { reservation: last.data, stepId: `after-${last.id}` };
+  edit(current: Reservation, units: Units): Promise<Result<Reservation>> {
+    return this.#take(this.holdfast.edit(current.id, { id: nextStepId(current), lines: units.lines }));
   }
 
   async #take(call: Promise<Result<Reservation>>): Promise<Result<Reservation>> {
