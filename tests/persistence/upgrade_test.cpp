@@ -64,7 +64,8 @@ struct released_ledger {
         "INSERT INTO journal (position, at, reservation, sku, warehouse, source, target, quantity, cause, "
         "record) "
         "VALUES ((SELECT max(position) + 1 FROM journal), ?, ?, 'MUG', 'main', ?, ?, 1, ?, ?)",
-        at_ms, hold.id, std::string_view{source}, std::string_view{target}, std::string_view{why}, sql::blob{bytes});
+        at_ms, hold.id, std::string_view{source}, std::string_view{target}, std::string_view{why},
+        sql::blob{bytes});
   }
 
   /// Starts the program on it.
