@@ -17,6 +17,7 @@ add_executable(holdfast_tests
   actors/buckets_test.cpp actors/coordinator_test.cpp actors/expiry_test.cpp actors/overload_test.cpp
   actors/events_test.cpp actors/random_traffic_test.cpp actors/reconciler_test.cpp actors/writer_test.cpp
   actors/definitions_test.cpp actors/preorders_test.cpp actors/waitlist_test.cpp
+  actors/crossed_features_test.cpp
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/postgres_schema_test.cpp process/rude_clients_test.cpp
   cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp
