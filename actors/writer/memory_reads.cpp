@@ -52,9 +52,10 @@ std::optional<answer> memory_reads::answer_one(const tagged_command& query) {
   if (const auto* read = std::get_if<read_availability>(&query.request)) return list(*read);
   if (const auto* read = std::get_if<list_deliveries>(&query.request))
     return with_sku(read->sku, 0, deliveries_of);
-  if (const auto* read = std::get_if<read_policies>(&query.request))
+  if (const auto* read = std::get_if<read_policies>(&query.request)) {
     return with_sku(read->sku, 0,
                     [&](const sku_stock& stock) { return view_.policies(stock, books_.sales); });
+  }
   if (const auto* read = std::get_if<read_sale>(&query.request)) {
     const sale* found = books_.sales.find(read->name);
     return found != nullptr ? answer{*found} : unknown_sale(read->name);
@@ -73,9 +74,10 @@ std::optional<answer> memory_reads::list(const read_availability& query) {
   found.items.reserve(query.skus.size());
   for (const sku_name& sku : query.skus) {
     if (budget_ <= 0) return std::nullopt;
-    if (const sku_stock* stock = find(sku))
+    if (const sku_stock* stock = find(sku)) {
       found.items.push_back(availability_of(*stock, {query.channel, query.warehouses, query.preorder},
                                             books_.sales, find, view_.now));
+    }
   }
   return found;
 }

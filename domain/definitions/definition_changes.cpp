@@ -54,9 +54,10 @@ struct kit_kind {
   }
 
   [[nodiscard]] std::optional<problem> prepare(const kit& rules) const {
-    if (open.skus.contains(rules.name))
+    if (open.skus.contains(rules.name)) {
       return refusal(problem_code::wrong_state, "'{}' has stock of its own, so it cannot be a kit",
                      rules.name);
+    }
     for (const component& part : rules.components) {
       if (open.skus.contains(part.sku)) continue;
       problem refused = unknown_sku(part.sku);
@@ -94,9 +95,10 @@ struct sale_kind {
       if (!open.skus.contains(sku)) return unknown_sku(sku);
       const auto is_other = [&](const sale_ptr& each) { return each->name != rules.name; };
       if (std::cmp_greater_equal(std::ranges::count_if(open.books.sales.of(sku), is_other),
-                                 sales_per_sku_max))
+                                 sales_per_sku_max)) {
         return refusal(problem_code::too_large, "'{}' has {} sales, which is the limit", sku,
                        sales_per_sku_max);
+      }
     }
     return std::nullopt;
   }
@@ -130,9 +132,10 @@ answer redefine(const Kind& kind, batch_entry& each, const change::define& call,
     // A call with an id is stored even then, or its repeat could undo a later change.
     if (before == rules && made.id.text().empty()) return rules;
     if constexpr (std::is_same_v<Definition, sale>) {
-      if (before)
+      if (before) {
         std::ranges::set_difference(before->all_skus(), rules.all_skus(),
                                     std::back_inserter(made.dropped_skus));
+      }
     }
     kind.set(rules);
   }

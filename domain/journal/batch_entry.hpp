@@ -88,8 +88,8 @@ struct take {
   /// A bucket knows one SKU's shelves. Only the writer sees several SKUs at once, and the deliveries.
   [[nodiscard]] bool needs_grants() const {
     const sourcing& source = draft.details->source;
-    return !requests.empty() && !source.preorder &&
-           !(source.one_warehouse && !exchange && requests.size() > 1);
+    const bool spans_skus = source.one_warehouse && !exchange && requests.size() > 1;
+    return !requests.empty() && !source.preorder && !spans_skus;
   }
 };
 

@@ -14,7 +14,7 @@ namespace holdfast {
 namespace {
 
 /// How many shelves one commit may look through for the orders that the writer allocates itself.
-constexpr std::int64_t searched_shelves_max = 65'536;
+constexpr std::int64_t searched_shelves_max = 131'072;
 
 bool has_place_of(const open_sku* sku, const wait_terms& terms) {
   return sku != nullptr && sku->queues() != nullptr && sku->queues()->waiters.place_of(terms.ticket) > 0;
@@ -137,6 +137,15 @@ bool is_waiter_asking(const batch_entry& each) {
          std::holds_alternative<change::confirm>(each.action);
 }
 
+/// Otherwise one that has been sent back could lose its turn to newer ones again and again.
+void put_oldest_searches_first(std::vector<batch_entry*>& takes) {
+  const auto take_of = [](const batch_entry* each) -> const change::take& {
+    return std::get<change::take>(each->action);
+  };
+  const auto searches = std::ranges::stable_partition(takes, &change::take::needs_grants, take_of);
+  std::ranges::stable_sort(searches, {}, [&](const batch_entry* each) { return take_of(each).decided_at; });
+}
+
 /// Returns whether the entry has its verdict. Once `budget` is spent, searches are left to a later commit, so
 /// that a rush of them does not hold up the buyers in this one.
 bool judge_within(std::int64_t& budget, working_set& open, batch_entry& each) {
@@ -185,6 +194,7 @@ void post(working_set& open, std::span<batch_entry* const> entries) {
       if (is_up_to_date(open, *each)) apply(open, *each, post_other);
     }
   };
+  put_oldest_searches_first(unfilled);
   std::int64_t budget = searched_shelves_max;
   std::erase_if(unfilled, [&](batch_entry* each) { return judge_within(budget, open, *each); });
   post_all(others);

@@ -43,9 +43,10 @@ change::any rule_for_cart(const put_cart& request, const reservation* hold, cons
         has_expired ? "expired" : "is", to_text(stood_as),
         stood_as == hold_state::ordered ? "making it a cart again needs reopen" : "it cannot become a cart");
   }
-  if (request.channel && request.channel != hold->channel)
+  if (request.channel && request.channel != hold->channel) {
     return refuse(problem_code::invalid, "channel cannot change; the cart '{}' was made on another",
                   hold->id);
+  }
   change::take take = become_cart(heading_of(*hold), request,
                                   hold->state == hold_state::cart ? cause::edit : cause::reopen, at);
   if (!has_expired) return plan_edit(*hold, std::move(take), {request.lines, hold, at.kits}, std::nullopt);

@@ -20,9 +20,10 @@ concept keyless = std::same_as<decltype(std::declval<Command>().key()), no_key>;
 
 change::any take_first(const reserve& request, const circumstances& at) {
   const stocked_lines wanted{request.lines, nullptr, at.kits};
-  if (request.wait && !wanted.kits().empty())
+  if (request.wait && !wanted.kits().empty()) {
     return refuse(problem_code::invalid, "wait_ms cannot go with a kit, such as '{}'",
                   wanted.kits().front().sku);
+  }
   change::take take{.draft = {.id = request.id,
                               .state = request.state,
                               .channel = request.channel,
@@ -37,9 +38,10 @@ change::any take_first(const reserve& request, const circumstances& at) {
         at.now + request.ttl.value_or(request.state == hold_state::cart ? at.defaults.cart_ttl
                                                                         : at.defaults.order_ttl);
   }
-  if (!request.warehouses.empty() || request.one_warehouse || request.preorder)
+  if (!request.warehouses.empty() || request.one_warehouse || request.preorder) {
     take.draft.details.change().source = {share_value(request.warehouses), request.one_warehouse,
                                           request.preorder};
+  }
   return take_afresh(std::move(take), wanted);
 }
 

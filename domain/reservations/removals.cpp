@@ -222,9 +222,10 @@ private:
   }
 
   void note_paperwork() {
-    if (cut_.mark)
+    if (cut_.mark) {
       cut_.is_mark_provisional ? void(hold_.details.change().whole_shipment = cut_.mark)
                                : hold_.steps.push_back(*cut_.mark);
+    }
     if (cut_.why == cause::unship) hold_.details.change().was_unshipped = true;
     if (cut_.why != cause::ship) return;
     if (cut_.at) hold_.shipped_at = cut_.at;

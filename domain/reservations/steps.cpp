@@ -39,9 +39,10 @@ change::any once_only(const reservation& hold, step_mark mark, const auto& plan)
       hold.details->was_unshipped ? hold.details->whole_shipment : std::nullopt;
   const auto earlier = std::ranges::find(hold.steps, mark.id, &step_mark::id);
   if (first_parcel == mark || (earlier != hold.steps.end() && *earlier == mark)) return unchanged();
-  if (earlier != hold.steps.end() || (first_parcel && first_parcel->id == mark.id))
+  if (earlier != hold.steps.end() || (first_parcel && first_parcel->id == mark.id)) {
     return refuse(problem_code::id_reused, "the id '{}' was used for a different step of '{}'", mark.id,
                   hold.id);
+  }
   if (hold.steps.size() < steps_per_reservation_max) return plan(std::move(mark));
   return refuse(problem_code::too_large,
                 "the reservation '{}' has had {} steps with an id, which is the limit", hold.id,

@@ -33,9 +33,10 @@ std::optional<problem> expect(warehouse_stock& stock, const delivery& coming) {
 
 std::optional<problem> note_receipt(warehouse_stock& stock, const delivery_name& name, units quantity) {
   const auto found = std::ranges::find(stock.deliveries, name, &delivery::name);
-  if (found == stock.deliveries.end())
+  if (found == stock.deliveries.end()) {
     return refusal(problem_code::not_found, "'{}' expects no delivery '{}' of this SKU", stock.warehouse,
                    name);
+  }
   found->quantity -= quantity;
   if (found->quantity <= 0) stock.deliveries.erase(found);
   return std::nullopt;

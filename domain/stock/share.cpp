@@ -51,9 +51,10 @@ std::vector<pool_units> split_evenly(const pool_units& total, std::size_t count)
   const auto ways = static_cast<units>(count);
   std::vector<pool_units> shares(count);
   for (units rank = 0; rank < ways; ++rank) {
-    for (const units in_pool : total)
+    for (const units in_pool : total) {
       shares[rank].push_back(in_pool < 0 ? (rank == 0 ? in_pool : 0)
                                          : in_pool / ways + (rank < in_pool % ways ? 1 : 0));
+    }
   }
   return shares;
 }

@@ -78,9 +78,10 @@ bool is_match(const indexed_journal& history, const list_reservations& query, co
   if ((query.sku || query.warehouse) && !is_waiting_for_it && std::ranges::none_of(hold.lines, is_wanted))
     return false;
   // It may have come to the customer, or taken units of the SKU, many times. It is listed at the first.
-  if (query.customer)
+  if (query.customer) {
     return hold.details->revision == 0 ||
            history.first_under_both(digest_of(*query.customer), hold.id) == entry;
+  }
   return !query.sku || may_find_waiters(query) ||
          history.movements({query.sku, hold.id, {}, 1}).items.at(0).entry == entry;
 }

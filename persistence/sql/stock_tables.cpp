@@ -114,9 +114,10 @@ private:
     } else {
       if (moved != levels{} || stock.moved_at != instant{})
         moved_.add_row(sku, warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid, stock.moved_at);
-      if (set != nullptr)
+      if (set != nullptr) {
         settings_.add_row(sku, warehouse, set->safety_setting, set->priority, set->counted_at, set->low_at,
                           set->queued, texts_.emplace_back(encode_list(set->deliveries)));
+      }
     }
     if (stock.is_short) (*stock.is_short ? short_ : no_longer_short_).add_row(sku, warehouse);
     if (set == nullptr) return;

@@ -81,9 +81,10 @@ TEST_CASE("orders that each want one warehouse are spread over the stores in one
   }
   shop(receive("A", 40, "depot"));
   sent.reserve(40);
-  for (int number = 0; number < 40; ++number)
+  for (int number = 0; number < 40; ++number) {
     sent.push_back(shop.send(
         reserve{.id = std::to_string(number), .lines = {{"A", 1}, {"B", 1}}, .one_warehouse = true}));
+  }
   for (const auto each : sent) {
     const std::vector<reservation_line> lines = std::get<receipt>(shop.await(each)).hold.lines;
     CHECK(lines.at(0).warehouse == lines.at(1).warehouse);

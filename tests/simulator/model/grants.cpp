@@ -74,9 +74,10 @@ public:
   void note_paths(draft& change) const {
     for (const auto& [sku, usable] : sources_) {
       const product& stock = at_.before.products.at(sku);
-      for (const auto& [warehouse, local] : stock.shelves)
+      for (const auto& [warehouse, local] : stock.shelves) {
         change.note_if(local.surplus() > 0 && !at_.before.sells_to(warehouse, hold_.channel),
                        path::barred_warehouse);
+      }
       change.note_if(!hold_.options.warehouses.empty(), path::own_preference);
       change.note_if(!hold_.kits.empty(), path::kit_granted);
       change.note_if(
