@@ -4,6 +4,7 @@ holdfast_layer(cli
   SOURCES audit.cpp backup.cpp child_process.cpp demo.cpp drill.cpp explain.cpp http_client.cpp
           json_text.cpp key.cpp logging.cpp migrate.cpp node_process.cpp patient_buyers.cpp resp_client.cpp
           serve.cpp server.cpp showcase.cpp stock.cpp story.cpp text_table.cpp
+          check_config.cpp setting_warnings.cpp
   USES holdfast_cluster holdfast_gateway Boost::json
   PRIVATE holdfast_storage Boost::url CURL::libcurl ${HIREDIS_LIBRARY})
 add_subdirectory(sheets)

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "holdfast/config/proxy.hpp"
+#include "holdfast/config/secret_text.hpp"
 
 namespace holdfast::cli {
 namespace {
@@ -23,15 +24,11 @@ std::size_t collect(const char* bytes, std::size_t /*one*/, std::size_t count, s
   return count;
 }
 
-std::string variable_named(const char* name) {
-  const char* value = std::getenv(name);
-  return boost::trim_copy(std::string{value != nullptr ? value : ""});
-}
-
 }  // namespace
 
 client_login client_login::from_environment() {
-  return {variable_named("HOLDFAST_KEY"), variable_named("HOLDFAST_CA")};
+  const std::optional<variable_text> given = secret_variable(std::getenv, "HOLDFAST_KEY");
+  return {given ? given->text : "", boost::trim_copy(value_of(std::getenv, "HOLDFAST_CA"))};
 }
 
 void http_client::closer::operator()(void* handle) const {
@@ -41,8 +38,6 @@ void http_client::closer::operator()(void* handle) const {
 http_client::http_client(std::string base_url, std::chrono::milliseconds timeout, client_login login)
     : base_url_(std::move(base_url)), timeout_(timeout), login_(std::move(login)), handle_(curl_easy_init()) {
   if (!handle_) throw std::runtime_error{"cannot start libcurl"};
-  if (login_.key.find_first_of("\r\n") != std::string::npos)
-    throw std::runtime_error{"HOLDFAST_KEY has several lines; set it to the key alone"};
   while (base_url_.ends_with('/')) base_url_.pop_back();
 }
 

@@ -14,7 +14,8 @@ struct client_login {
   /// A PEM file of the CA that signed the listener's certificate, if the system does not know it.
   std::string ca;
 
-  /// `HOLDFAST_KEY` and `HOLDFAST_CA`. A flag would show the key to every user of the machine.
+  /// `HOLDFAST_KEY` or `HOLDFAST_KEY_FILE`, and `HOLDFAST_CA`. A flag would show the key to every user of the
+  /// machine.
   [[nodiscard]] static client_login from_environment();
 };
 

@@ -5,6 +5,7 @@
 
 #include "holdfast/cli/bench/bench_command.hpp"
 #include "holdfast/cli/logging.hpp"
+#include "holdfast/cli/setting_warnings.hpp"
 #include "holdfast/cli/sheets/sheet_commands.hpp"
 #include "holdfast/cli/subcommands.hpp"
 #include "holdfast/config/fields.hpp"
@@ -67,22 +68,39 @@ void add_count(CLI::App& subcommand, const std::string& flag, std::int64_t& valu
       ->capture_default_str();
 }
 
-CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
+void add_serving_flags(CLI::App& subcommand, setting_sources& sources) {
   const settings defaults;
-  CLI::App* serve = program.add_subcommand("serve", "Run a node until SIGTERM or SIGINT");
-  add_ledger_flags(*serve, sources);
-  add_setting_flag(*serve, sources, "http", "HOST:PORT", "The HTTP listener", to_text(defaults.http));
-  add_setting_flag(*serve, sources, "resp", "HOST:PORT", "The Redis-protocol listener",
+  add_ledger_flags(subcommand, sources);
+  add_setting_flag(subcommand, sources, "http", "HOST:PORT", "The HTTP listener, or off",
+                   to_text(defaults.http));
+  add_setting_flag(subcommand, sources, "resp", "HOST:PORT", "The Redis-protocol listener, or off",
                    to_text(defaults.resp));
-  add_setting_flag(*serve, sources, "node", "NAME", "The node's name", "its cluster address, else holdfast");
-  add_setting_flag(*serve, sources, "cluster", "HOST:PORT", "Where to listen for other nodes", "nowhere");
-  add_setting_flag(*serve, sources, "redis", "URL", "A Redis to mirror stock and stream events to", "none");
-  add_setting_flag(*serve, sources, "log_format", "FORMAT", "text or json", defaults.log_format);
-  add_setting_flag(*serve, sources, "log_level", "LEVEL", "debug, info, warning, error or off",
+  add_setting_flag(subcommand, sources, "node", "NAME", "The node's name",
+                   "its cluster address, else holdfast");
+  add_setting_flag(subcommand, sources, "cluster", "HOST:PORT", "Where to listen for other nodes", "nowhere");
+  add_setting_flag(subcommand, sources, "redis", "URL", "A Redis to mirror stock and stream events to",
+                   "none");
+  add_setting_flag(subcommand, sources, "log_format", "FORMAT", "text or json", defaults.log_format);
+  add_setting_flag(subcommand, sources, "log_level", "LEVEL", "debug, info, warning, error or off",
                    defaults.log_level);
+}
+
+CLI::App* add_serve(CLI::App& program, setting_sources& sources) {
+  CLI::App* serve = program.add_subcommand("serve", "Run a node until SIGTERM or SIGINT");
+  add_serving_flags(*serve, sources);
   serve->footer(
       "Flags beat HOLDFAST_* variables, which beat the file. SIGHUP reloads keys and certificates.");
   return serve;
+}
+
+CLI::App* add_check_config(CLI::App& program, setting_sources& sources, bool& is_settings_only) {
+  CLI::App* check =
+      program.add_subcommand("check-config", "Tell what `serve` would refuse, and change nothing");
+  add_serving_flags(*check, sources);
+  check->add_flag("--settings-only", is_settings_only,
+                  "Leave out this machine's addresses, the data folder and the ledger");
+  check->footer("It takes no port, so it can run beside the node.");
+  return check;
 }
 
 void add_node_flag(CLI::App& subcommand, std::string& url) {
@@ -90,7 +108,8 @@ void add_node_flag(CLI::App& subcommand, std::string& url) {
   subcommand.add_option("--url", url, "The node's HTTP listener")
       ->envname("HOLDFAST_URL")
       ->capture_default_str();
-  subcommand.footer("The access key, if the node needs one, is taken from HOLDFAST_KEY.");
+  subcommand.footer(
+      "The access key, if the node needs one, is taken from HOLDFAST_KEY or HOLDFAST_KEY_FILE.");
 }
 
 CLI::App* add_key(CLI::App& program, key_options& options) {
@@ -190,6 +209,8 @@ int run(int count, char** arguments) {
   stock_options stock_wanted;
   demo_options demo_wanted;
   const CLI::App* serve = add_serve(program, sources);
+  bool is_settings_only = false;
+  const CLI::App* check_config = add_check_config(program, sources, is_settings_only);
   key_options key_wanted;
   const CLI::App* key = add_key(program, key_wanted);
   const CLI::App* stock = add_stock(program, stock_wanted);
@@ -214,12 +235,13 @@ int run(int count, char** arguments) {
     return program.exit(stopped) == 0 ? EXIT_SUCCESS : usage_status;
   }
   if (serve->parsed()) return run_serve(sources);
+  if (check_config->parsed()) return run_check_config(sources, is_settings_only);
   if (key->parsed()) return run_key(key_wanted);
   if (stock->parsed()) return run_stock(stock_wanted);
   if (explain->parsed()) return run_explain(explain_wanted);
-  if (backup->parsed()) return run_backup(load_settings(sources), backup_file);
-  if (audit->parsed()) return run_audit(load_settings(sources));
-  if (migrate->parsed()) return run_migrate(load_settings(sources).data, migrate_to.value());
+  if (backup->parsed()) return run_backup(load_and_warn(sources), backup_file);
+  if (audit->parsed()) return run_audit(load_and_warn(sources));
+  if (migrate->parsed()) return run_migrate(load_and_warn(sources).data, migrate_to.value());
   if (drill->parsed()) return run_drill(drill_wanted);
   if (demo->parsed()) return run_demo(demo_wanted);
   // The others have run while they were parsed.

@@ -9,6 +9,7 @@
 
 #include "holdfast/cli/logging.hpp"
 #include "holdfast/cli/server.hpp"
+#include "holdfast/cli/setting_warnings.hpp"
 #include "holdfast/cli/subcommands.hpp"
 
 namespace holdfast::cli {
@@ -32,11 +33,8 @@ std::int64_t affordable_connections(std::int64_t wanted) {
   return affordable;
 }
 
-void warn_of_short_secrets(const auto& signers) {
-  for (const auto& each : signers) {
-    if (each.secret.is_short())
-      spdlog::warn("the secret of {:?} has fewer than 24 bytes, and may be guessed", each.name);
-  }
+std::string announcement_of(const endpoint& listener) {
+  return listener.is_off() ? "off" : "on " + to_text(listener);
 }
 
 sigset_t set_of(std::initializer_list<int> signals) {
@@ -83,10 +81,10 @@ int run_serve(const setting_sources& sources) {
   const sigset_t awaited = set_of({SIGTERM, SIGINT, SIGHUP});
   pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
 
-  settings options = load_settings(sources);
+  reviewed_settings reviewed = review_settings(sources);
+  settings& options = reviewed.values;
   start_logging(options.log_format, options.log_level);
-  warn_of_short_secrets(options.webhooks);
-  warn_of_short_secrets(options.callbacks);
+  reviewed.log_warnings();
   options.limits.connections = affordable_connections(options.limits.connections);
 
   const auto is_ending = std::make_shared<std::atomic<bool>>();
@@ -96,9 +94,10 @@ int run_serve(const setting_sources& sources) {
   if (options.ledger) spdlog::info("opening the ledger in PostgreSQL");
   {
     server running{options};
-    spdlog::info("serving {}{}: HTTP on {}, Redis protocol on {}",
+    spdlog::info("serving {}{}: HTTP {}, Redis protocol {}",
                  options.ledger ? "the ledger in PostgreSQL" : options.data.string(),
-                 options.tls.is_set() ? " with TLS" : "", to_text(running.http()), to_text(running.resp()));
+                 options.tls.is_set() ? " with TLS" : "", announcement_of(running.http()),
+                 announcement_of(running.resp()));
     const sigset_t hang_up = set_of({SIGHUP});
     for (int received = 0; sigwait(&hang_up, &received) == 0 && !*is_ending;) reload(running, sources);
   }

@@ -6,7 +6,7 @@
 
 namespace holdfast::cli {
 
-/// A node with both of its listeners open. Destroying it finishes what is in flight.
+/// A node with its listeners open. Destroying it finishes what is in flight.
 class server {
 public:
   explicit server(const settings& options);

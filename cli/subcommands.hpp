@@ -15,6 +15,9 @@ namespace holdfast::cli {
 /// It reads `sources` again at each SIGHUP.
 [[nodiscard]] int run_serve(const setting_sources& sources);
 
+/// With `is_settings_only`, it leaves out this machine's addresses, the data folder and the ledger.
+[[nodiscard]] int run_check_config(const setting_sources& sources, bool is_settings_only);
+
 struct key_options {
   std::string name = "shop";
   std::string role = "seller";

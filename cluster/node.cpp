@@ -5,6 +5,7 @@
 
 #include "holdfast/actors/spawn.hpp"
 #include "holdfast/cluster/net/broker_wire.hpp"
+#include "holdfast/cluster/net/switchboard.hpp"
 #include "holdfast/cluster/node_links.hpp"
 #include "holdfast/cluster/storage.hpp"
 #include "holdfast/cluster/thread_worker.hpp"
@@ -136,6 +137,10 @@ node::~node() {
   for (const auto& thread : {parts_->writing, parts_->looking_up, parts_->indexing, parts_->searching,
                              parts_->keeping_up, parts_->beating, parts_->mirroring})
     thread->stop();
+}
+
+void node::check_links(const settings& options) {
+  if (options.cluster) net::switchboard::check(*options.cluster, options.peers);
 }
 
 void node::renew_certificates(const peer_settings& options) {

@@ -30,6 +30,9 @@ public:
   node(const node&) = delete;
   node& operator=(const node&) = delete;
 
+  /// Throws what the constructor would say of `cluster` and `peers`, but takes no port.
+  static void check_links(const settings& options);
+
   [[nodiscard]] const node_handle& handle() const;
 
   /// Reads the PEM files again, for the links to other nodes that are made from now on. Throws

@@ -12,6 +12,9 @@ struct endpoint {
   /// 0 lets the system choose.
   std::uint16_t port = 0;
 
+  /// For a listener that is not wanted.
+  [[nodiscard]] bool is_off() const { return host.empty(); }
+
   friend bool operator==(const endpoint&, const endpoint&) = default;
 };
 

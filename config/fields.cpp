@@ -42,8 +42,13 @@ struct assignment {
   }
 
   complaint operator()(endpoint* target) const {
+    if (field.may_be_off && text != nullptr && *text == "off") {
+      *target = {};
+      return std::nullopt;
+    }
     const auto parsed = text != nullptr ? parse_endpoint(*text) : std::nullopt;
-    if (!parsed) return "must be HOST:PORT, such as 127.0.0.1:7480";
+    if (!parsed)
+      return fmt::format("must be HOST:PORT, such as 127.0.0.1:7480{}", field.may_be_off ? ", or off" : "");
     *target = *parsed;
     return std::nullopt;
   }
@@ -117,8 +122,8 @@ std::vector<setting_field> fields_of(settings& values) {
   return {
       {"data", &values.data},
       {"node", &values.node},
-      {"http", &values.http},
-      {"resp", &values.resp},
+      {.name = "http", .target = &values.http, .may_be_off = true},
+      {.name = "resp", .target = &values.resp, .may_be_off = true},
       {.name = "log_level",
        .target = &values.log_level,
        .choices = {"debug", "info", "warning", "error", "off"}},
@@ -138,6 +143,7 @@ std::vector<setting_field> fields_of(settings& values) {
       {"holds.order_ttl_ms", &values.holds.order_ttl, 1, ttl_ms},
       {"limits.wait_ms", &limits.wait, 1, day_ms},
       {"limits.stall_ms", &limits.stall, 1, day_ms},
+      {"limits.slow_ms", &limits.slow, 0, day_ms},
       {"limits.queue", &limits.queue, 1, 10 * million},
       {"limits.open_orders_mb", &limits.open_orders_mb, 0, million},
       {"limits.customer_rate", &limits.per_customer.per_second, slowest_rate, 100 * million},

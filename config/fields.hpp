@@ -26,6 +26,8 @@ struct setting_field {
   double most = 0;
   /// The values that a text may have, if not any name.
   std::vector<std::string_view> choices;
+  /// Whether an endpoint may be "off".
+  bool may_be_off = false;
 
   [[nodiscard]] bool is_secret() const {
     return std::holds_alternative<std::optional<postgres_url>*>(target) ||

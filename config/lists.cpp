@@ -39,10 +39,24 @@ public:
                fmt::format("{}{} {}", section_, name, fault));
   }
 
+  /// The name must be there.
   [[nodiscard]] std::string text(std::string_view name) const {
-    const auto given = table_[name].value_exact<std::string>();
-    if (!given) refuse(name, "must be text in quotes");
-    return *given;
+    return file_.secret_at(fmt::format("{}{}", section_, name), *table_.get(name));
+  }
+
+  /// In lower case, from `sha256` or else from `key`.
+  [[nodiscard]] std::string key_hash() const {
+    if (!table_.contains("key")) {
+      require({"sha256"});
+      return boost::to_lower_copy(text("sha256"));
+    }
+    if (table_.contains("sha256")) refuse("key", "and keys.sha256 cannot both be given");
+    if (!table_["key"].is_table())
+      refuse("key", R"(must be { file = "PATH" } or { variable = "NAME" }; only its sha256 may stand here)");
+    const std::string key = text("key");
+    if (!std::ranges::all_of(key, [](char letter) { return letter > ' ' && letter <= '~'; }))
+      refuse("key", "must be one word of ASCII: the key alone");
+    return hash_of_key(key);
   }
 
   [[nodiscard]] signing_secret secret() const {
@@ -94,9 +108,9 @@ void read_key(const entry_reader& entry, settings& values) {
                .target = &role,
                .choices = {key_role_names.texts.begin(), key_role_names.texts.end()}},
               {"keys.channel", &channel}},
-             {"sha256"});
-  entry.require({"name", "role", "sha256"});
-  access_key key{name, key_role_names.parse(role).value(), boost::to_lower_copy(entry.text("sha256"))};
+             {"sha256", "key"});
+  entry.require({"name", "role"});
+  access_key key{name, key_role_names.parse(role).value(), entry.key_hash()};
   if (key.sha256.size() != sha256_digits ||
       key.sha256.find_first_not_of("0123456789abcdef") != std::string::npos)
     entry.refuse("sha256", "must be 64 hex digits: the hash of the key, not the key");

@@ -21,6 +21,7 @@ public:
 struct setting_sources {
   std::optional<std::filesystem::path> file;
   /// Looks up a variable, as `std::getenv` does. `limits.wait_ms` is `HOLDFAST_LIMITS_WAIT_MS`.
+  /// Every variable that could have an effect is looked up, even if a flag beats it.
   std::function<const char*(const char*)> variable;
   /// By the setting's name in the file.
   std::map<std::string, std::string, std::less<>> flags;

@@ -37,6 +37,8 @@ struct limit_settings {
   millis idle{120'000};
   /// The memory for carts and orders that have yet to end. Those that do not fit cost a look-up.
   std::int64_t open_orders_mb = 128;
+  /// An HTTP request that takes this long is logged. With 0, none is.
+  millis slow{1'000};
 
   [[nodiscard]] millis patience(bool is_patient) const { return is_patient ? std::max(wait, stall) : wait; }
 };
@@ -92,6 +94,7 @@ struct settings {
   std::filesystem::path data = "holdfast-data";
   /// Without one, a node of a cluster goes by its address, and any other by "holdfast".
   std::string node;
+  /// `endpoint{}` turns a listener off.
   endpoint http{"127.0.0.1", 7480};
   endpoint resp{"127.0.0.1", 7479};
   std::string log_level = "info";

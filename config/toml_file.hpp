@@ -5,13 +5,15 @@
 #include <toml++/toml.h>
 
 #include "holdfast/config/fields.hpp"
+#include "holdfast/config/secret_text.hpp"
 
 namespace holdfast {
 
-/// A file of settings. Everything throws `config_error`, with the line.
+/// A file of settings, or a variable that holds some. Everything throws `config_error`, with the line.
 class toml_file {
 public:
-  explicit toml_file(std::filesystem::path file);
+  toml_file(const std::filesystem::path& file, variable_lookup variable);
+  toml_file(const variable_text& given, variable_lookup variable);
 
   [[nodiscard]] const toml::table& root() const { return root_; }
 
@@ -19,12 +21,19 @@ public:
 
   [[nodiscard]] const toml::table& table_at(const toml::key& key, const toml::node& node) const;
 
+  /// Text in quotes, or what `{ file = "PATH" }` or `{ variable = "NAME" }` refers to.
+  [[nodiscard]] std::string secret_at(std::string_view name, const toml::node& node) const;
+
   /// Stores a value in the one of `fields` that is named `section` and `key`.
   void read_field(const std::vector<setting_field>& fields, std::string_view section, const toml::key& key,
                   const toml::node& node) const;
 
 private:
-  std::filesystem::path file_;
+  [[nodiscard]] text_or_fault follow(const toml::node& reference) const;
+
+  std::string origin_;
+  std::filesystem::path folder_;
+  variable_lookup variable_;
   toml::table root_;
 };
 

@@ -1,6 +1,6 @@
 holdfast_layer(gateway
   SOURCES acceptor.cpp connection.cpp handle_client.cpp listener_meters.cpp listeners.cpp tls_stream.cpp
-          http/http_connection.cpp http/page_renderer.cpp resp/resp_connection.cpp
+          http/http_connection.cpp http/page_renderer.cpp http/request_log.cpp resp/resp_connection.cpp
   USES holdfast_config holdfast_messages
   PRIVATE holdfast_protocols OpenSSL::SSL prometheus-cpp::core spdlog::spdlog)
 

@@ -15,26 +15,37 @@ constexpr millis tick_interval_when_stopping{10};
 /// told.
 constexpr std::int64_t refusals_in_progress_max = 256;
 
+[[noreturn]] void refuse_to_listen(std::string_view protocol, const endpoint& where, std::string_view cause) {
+  throw std::runtime_error{fmt::format("cannot listen for {} on {}: {}", protocol, to_text(where), cause)};
+}
+
 }  // namespace
+
+tcp::endpoint address_to_listen_on(std::string_view protocol, const endpoint& where, const keyring& keys) {
+  boost::asio::io_context loop;
+  boost::system::error_code failure;
+  const auto found = tcp::resolver{loop}.resolve(where.host, std::to_string(where.port),
+                                                 tcp::resolver::numeric_service, failure);
+  if (failure) refuse_to_listen(protocol, where, failure.message());
+  tcp::endpoint local = *found.begin();
+  if (!local.address().is_loopback() && keys.is_empty()) {
+    refuse_to_listen(protocol, where,
+                     "without access keys, a node listens on loopback only; make one with `holdfast key`");
+  }
+  return local;
+}
 
 acceptor::acceptor(boost::asio::io_context& loop, listener& owner, std::string_view protocol,
                    const endpoint& where, factory make_connection)
     : owner_(owner), make_connection_(make_connection), acceptor_(loop), timer_(loop) {
-  const auto refuse = [&](std::string_view cause) {
-    throw std::runtime_error{fmt::format("cannot listen for {} on {}: {}", protocol, to_text(where), cause)};
-  };
+  if (where.is_off()) return;
+  const tcp::endpoint local = address_to_listen_on(protocol, where, owner.access.keys);
+  is_public_ = !local.address().is_loopback();
   try {
-    const tcp::endpoint local =
-        *tcp::resolver{loop}
-             .resolve(where.host, std::to_string(where.port), tcp::resolver::numeric_service)
-             .begin();
-    is_public_ = !local.address().is_loopback();
-    if (is_public_ && owner.access.keys.is_empty())
-      refuse("without access keys, a node listens on loopback only; make one with `holdfast key`");
     acceptor_ = tcp::acceptor{loop, local};
     bound_to_ = {local.address().to_string(), acceptor_.local_endpoint().port()};
   } catch (const boost::system::system_error& failure) {
-    refuse(failure.code().message());
+    refuse_to_listen(protocol, where, failure.code().message());
   }
 }
 
@@ -86,7 +97,7 @@ void acceptor::on_accepted(const boost::system::error_code& failure, tcp::socket
 
 void acceptor::tick() {
   if (owner_.is_stopping && owner_.connections.empty()) return;
-  if (!owner_.is_stopping && !is_accepting_) accept();
+  if (acceptor_.is_open() && !is_accepting_) accept();
   const auto now = connection::clock::now();
   for (connection* each : owner_.connections) each->close_if_overdue(now);
   timer_.expires_after(owner_.is_stopping ? tick_interval_when_stopping : tick_interval);

@@ -10,12 +10,16 @@
 
 namespace holdfast {
 
+/// Throws `std::runtime_error` if the host is unknown, or if anyone beyond loopback could call without a key.
+[[nodiscard]] tcp::endpoint address_to_listen_on(std::string_view protocol, const endpoint& where,
+                                                 const keyring& keys);
+
 /// Accepts a listener's connections, and ends those that are overdue.
 class acceptor {
 public:
   using factory = std::shared_ptr<connection> (*)(listener&, tcp::socket);
 
-  /// Binds at once. Throws `std::runtime_error` naming the cause.
+  /// Binds at once, unless `where` is off. Throws `std::runtime_error` naming the cause.
   acceptor(boost::asio::io_context& loop, listener& owner, std::string_view protocol, const endpoint& where,
            factory make_connection);
 

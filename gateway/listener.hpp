@@ -15,7 +15,8 @@ class connection;
 
 namespace http {
 class page_renderer;
-}
+class request_log;
+}  // namespace http
 
 /// What the connections of one listener share.
 struct listener {
@@ -24,6 +25,7 @@ struct listener {
   listener_meters meters;
   node_client* node = nullptr;
   http::page_renderer* pages = nullptr;
+  http::request_log* requests = nullptr;
   std::unordered_set<connection*> connections;
 
   /// Requests that are being read, and answers that are not yet written.

@@ -12,10 +12,25 @@
 #include "holdfast/gateway/acceptor.hpp"
 #include "holdfast/gateway/handle_client.hpp"
 #include "holdfast/gateway/http/page_renderer.hpp"
+#include "holdfast/gateway/http/request_log.hpp"
 
 namespace holdfast {
 
 namespace {
+
+constexpr std::string_view http_protocol = "HTTP";
+constexpr std::string_view resp_protocol = "the Redis protocol";
+
+void refuse_unreachable_node(const settings& options) {
+  if (options.http.is_off() && options.resp.is_off() && !options.cluster)
+    throw std::runtime_error{
+        "http and resp are both off, and there is no cluster, so nothing could call the node"};
+}
+
+void warn_of_clear_keys(bool is_public, const settings& options) {
+  if (!is_public || options.tls.is_set()) return;
+  spdlog::warn("the listeners are open beyond loopback without TLS, so keys cross the network in the clear");
+}
 
 credentials load_credentials(const settings& options) {
   return {keyring{options.keys}, options.callbacks,
@@ -29,8 +44,9 @@ struct listeners::parts {
       : access(load_credentials(options)),
         http_listener{options.limits, access, {metrics, "http"}},
         resp_listener{options.limits, access, {metrics, "resp"}},
-        http(loop, http_listener, "HTTP", options.http, make_http_connection),
-        resp(loop, resp_listener, "the Redis protocol", options.resp, make_resp_connection) {}
+        http(loop, http_listener, http_protocol, options.http, make_http_connection),
+        resp(loop, resp_listener, resp_protocol, options.resp, make_resp_connection),
+        requests(options.limits.slow) {}
 
   credentials access;
   std::shared_ptr<prometheus::Registry> metrics = std::make_shared<prometheus::Registry>();
@@ -40,15 +56,25 @@ struct listeners::parts {
   acceptor http;
   acceptor resp;
   http::page_renderer pages{loop};
+  http::request_log requests;
   std::list<handle_client> clients;
   std::thread thread;
 };
 
 listeners::listeners(const settings& options) : parts_(std::make_unique<parts>(options)) {
-  if ((parts_->http.is_public() || parts_->resp.is_public()) && !options.tls.is_set()) {
-    spdlog::warn(
-        "the listeners are open beyond loopback without TLS, so keys cross the network in the clear");
-  }
+  refuse_unreachable_node(options);
+  warn_of_clear_keys(parts_->http.is_public() || parts_->resp.is_public(), options);
+}
+
+void listeners::check(const settings& options) {
+  refuse_unreachable_node(options);
+  const credentials access = load_credentials(options);
+  const auto is_public = [&](std::string_view protocol, const endpoint& where) {
+    return !where.is_off() && !address_to_listen_on(protocol, where, access.keys).address().is_loopback();
+  };
+  const bool is_http_public = is_public(http_protocol, options.http);
+  const bool is_resp_public = is_public(resp_protocol, options.resp);
+  warn_of_clear_keys(is_http_public || is_resp_public, options);
 }
 
 listeners::~listeners() {
@@ -67,6 +93,7 @@ void listeners::open(const node_handle& node) {
   for (listener* each : {&parts_->http_listener, &parts_->resp_listener})
     each->node = &parts_->clients.emplace_back(parts_->loop, node, each->meters);
   parts_->http_listener.pages = &parts_->pages;
+  parts_->http_listener.requests = &parts_->requests;
   parts_->http.start();
   parts_->resp.start();
   parts_->thread = std::thread{[this] { parts_->loop.run(); }};

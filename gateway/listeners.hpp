@@ -19,6 +19,10 @@ public:
   listeners& operator=(const listeners&) = delete;
   ~listeners();
 
+  /// Throws what the constructor would, but takes no port, and so does not notice one that is in use.
+  static void check(const settings& options);
+
+  /// Each is off if its setting is.
   [[nodiscard]] endpoint http() const;
   [[nodiscard]] endpoint resp() const;
 

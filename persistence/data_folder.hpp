@@ -29,13 +29,14 @@ public:
   /// data, if that is missing, damaged or from a newer version.
   void provide_ledger() const;
 
+  /// Throws what `provide_ledger` would, but creates nothing, and needs no lock.
+  static void check_ledger_in(const std::filesystem::path& folder);
+
   /// Makes `provide_ledger` refuse from now on, since two copies of a ledger would sell each unit twice.
   void mark_as_moved() const;
 
 private:
-  [[nodiscard]] std::filesystem::path moved_mark() const { return folder_ / "MOVED"; }
   void choose_index();
-  void create_ledger() const;
 
   std::filesystem::path folder_;
   std::filesystem::path index_;

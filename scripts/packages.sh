@@ -13,6 +13,7 @@ test_packages=(
   catch2 librapidcheck-dev openssl postgresql
   chromium chromium-driver curl python3 jq python3-jsonschema python3-redis python3-selenium python3-yaml
   nodejs npm php-cli php-redis python3-xlsxwriter redis-server redis-tools
+  python3-dateutil python3-etcd python3-psutil python3-psycopg2 python3-urllib3
 )
 sanitize_packages=(clang-22 libclang-rt-22-dev llvm-22)
 # Older versions of clang-tidy spend most of their time matching inside system headers.
@@ -21,11 +22,12 @@ lint_packages=(
   eslint git node-typescript python3-flake8 python3-mypy python3-typeshed
 )
 package_packages=(dpkg-dev file git)
+release_packages=(buildah curl debootstrap jq lintian openssl)
 fuzz_packages=(clang libclang-rt-dev)
 vendure_packages=(libpq-dev nodejs npm postgresql)
 bench_packages=(postgresql python3 python3-redis redis-server redis-tools)
 
-# need TASK...: installs what the tasks (build, test, sanitize, lint, bench, package, fuzz, vendure) lack.
+# need TASK...: installs what the tasks lack. Each has its list above.
 need() {
   local task package installed missing=() as_root=()
   # With the names that they provide: a Node.js from elsewhere has npm in it, and conflicts with Debian's.
@@ -39,6 +41,7 @@ need() {
       lint) set -- "${lint_packages[@]}" ;;
       bench) set -- "${bench_packages[@]}" ;;
       package) set -- "${package_packages[@]}" ;;
+      release) set -- "${release_packages[@]}" ;;
       fuzz) set -- "${fuzz_packages[@]}" ;;
       vendure) set -- "${vendure_packages[@]}" ;;
     esac
@@ -73,12 +76,14 @@ apt_with_own_lists() {
     -o "APT::Sandbox::User=$(id -un)" "${@:2}")
 }
 
-# unpack_promtool FOLDER: Debian has it only in the package of the server, which would start and listen.
-unpack_promtool() {
-  [[ ! -x $1/promtool ]] || return 0
-  echo "Unpacking promtool from Debian's prometheus into $1" >&2
+# unpack FOLDER PACKAGE PATH: puts one file or folder of a package into FOLDER. It is for the packages of
+# servers, which installing would start.
+unpack() {
+  [[ ! -e $1/${3##*/} ]] || return 0
+  echo "Unpacking ${3##*/} from Debian's $2 into $1" >&2
   apt_with_own_lists "$1/apt" update >&2
-  apt_with_own_lists "$1/apt" download prometheus >&2
-  dpkg-deb --fsys-tarfile "$1"/apt/prometheus_*.deb | tar -xf - -C "$1" --strip-components 3 ./usr/bin/promtool
+  apt_with_own_lists "$1/apt" download "$2" >&2
+  dpkg-deb --extract "$1/apt/$2"_*.deb "$1/apt/files"
+  mv "$1/apt/files/$3" "$1"
   rm -rf "$1/apt"
 }

@@ -32,32 +32,42 @@ std::string cause_of(const std::exception& failure, const call& failed) {
   return from_socket->code().message();
 }
 
+[[noreturn]] void refuse_links(const endpoint& where, std::string_view cause) {
+  throw std::runtime_error{fmt::format("cannot listen for other nodes on {}: {}", to_text(where), cause)};
+}
+
+/// Refuses an address at which strangers could link, or peers could not.
+tcp::endpoint address_for_links(const endpoint& where, const peer_settings& options,
+                                std::optional<asio::ssl::context>& tls) {
+  asio::io_context loop;
+  boost::system::error_code failure;
+  const auto found = tcp::resolver{loop}.resolve(where.host, std::to_string(where.port),
+                                                 tcp::resolver::numeric_service, failure);
+  if (failure) refuse_links(where, failure.message());
+  tcp::endpoint local = *found.begin();
+  if (!tls && !local.address().is_loopback())
+    refuse_links(where,
+                 "beyond loopback, links need mutual TLS; set peers.ca, peers.certificate and peers.key");
+  if (local.address().is_unspecified() && !options.advertise)
+    refuse_links(where, "set peers.advertise to where they reach it");
+  // The youngest node only dials, so the mistake would not show until another node restarts.
+  const std::string host = options.advertise.value_or(where).host;
+  if (tls && !is_certified_for(*tls, host)) refuse_links(where, "peers.certificate is not for " + host);
+  return local;
+}
+
 }  // namespace
 
 class switchboard::lines {
 public:
   lines(const endpoint& where, const peer_settings& options)
       : tls_(mutual_tls(options)), patience_(options.silence) {
-    const auto refuse = [&](std::string_view cause) {
-      throw std::runtime_error{fmt::format("cannot listen for other nodes on {}: {}", to_text(where), cause)};
-    };
+    const tcp::endpoint local = address_for_links(where, options, tls_);
     try {
-      const tcp::endpoint local =
-          *tcp::resolver{loop_}
-               .resolve(where.host, std::to_string(where.port), tcp::resolver::numeric_service)
-               .begin();
-      if (!tls_ && !local.address().is_loopback()) {
-        refuse("beyond loopback, links need mutual TLS; set peers.ca, peers.certificate and peers.key");
-      }
-      if (local.address().is_unspecified() && !options.advertise)
-        refuse("set peers.advertise to where they reach it");
       acceptor_ = tcp::acceptor{loop_, local};
       address = options.advertise.value_or(endpoint{where.host, acceptor_.local_endpoint().port()});
-      // The youngest node only dials, so the mistake would not show until another node restarts.
-      if (tls_ && !is_certified_for(*tls_, address.host))
-        refuse("peers.certificate is not for " + address.host);
     } catch (const boost::system::system_error& failure) {
-      refuse(failure.code().message());
+      refuse_links(where, failure.code().message());
     }
   }
 
@@ -183,6 +193,11 @@ switchboard::switchboard(const endpoint& where, const peer_settings& options)
     : lines_(std::make_unique<lines>(where, options)) {}
 
 switchboard::~switchboard() = default;
+
+void switchboard::check(const endpoint& where, const peer_settings& options) {
+  std::optional<asio::ssl::context> tls = mutual_tls(options);
+  address_for_links(where, options, tls);
+}
 
 const endpoint& switchboard::address() const {
   return lines_->address;

@@ -21,6 +21,9 @@ public:
   switchboard& operator=(const switchboard&) = delete;
   ~switchboard();
 
+  /// Throws what the constructor would, but takes no port.
+  static void check(const endpoint& where, const peer_settings& options);
+
   /// Where peers reach it.
   [[nodiscard]] const endpoint& address() const;
 

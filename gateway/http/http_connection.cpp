@@ -10,6 +10,7 @@
 #include "holdfast/gateway/connection.hpp"
 #include "holdfast/gateway/http/page_renderer.hpp"
 #include "holdfast/gateway/http/render.hpp"
+#include "holdfast/gateway/http/request_log.hpp"
 #include "holdfast/gateway/http/routes.hpp"
 
 namespace holdfast {
@@ -128,14 +129,24 @@ private:
     return input_.size() == unparsed_bytes_max ? beast::http::error::buffer_overflow : error_code{};
   }
 
+  [[nodiscard]] header_value header(std::string_view name) const {
+    const auto found = parser_->get().find(name);
+    return found != parser_->get().end() ? header_value{found->value()} : std::nullopt;
+  }
+
+  void label_request() {
+    const auto& [request_id, trace_parent] = request_label::id_headers;
+    label_.assign(parser_->get().method_string(), parser_->get().target(),
+                  {header(request_id), header(trace_parent)});
+  }
+
   void on_request() {
     const auto& message = parser_->get();
     is_head_ = message.method() == beast::http::verb::head;
     is_kept_alive_ = message.keep_alive();
-    const auto header = [&](std::string_view name) {
-      const auto found = message.find(name);
-      return found != message.end() ? header_value{found->value()} : std::nullopt;
-    };
+    label_request();
+    timed_from_ = clock::now();
+    shown_as_ = view::plain;
     routed way = route(
         {message.method_string(), message.target(), message.body(), header("Host"), header("Origin"),
          header("Authorization"), header("Content-Type"), header("Idempotency-Key"), header("webhook-id"),
@@ -149,7 +160,8 @@ private:
     never_expire();
     const millis* wait = wait_of(call.request);
     if (wait == nullptr) return submit(std::move(call));
-    poll_until_ = clock::now() + *wait;
+    poll_until_ = timed_from_ + *wait;
+    timed_from_ = poll_until_;
     poll_ = std::move(call);
     poll_on();
   }
@@ -170,6 +182,9 @@ private:
 
   /// What follows a request that was not read to its end cannot be told from its rest.
   void fail(const problem& cause) {
+    parser_ ? label_request() : label_.clear();
+    timed_from_ = clock::now();
+    shown_as_ = view::plain;
     parser_.reset();
     is_kept_alive_ = false;
     respond_unaided(render_problem(cause));
@@ -184,13 +199,18 @@ private:
         "{}\r\n",
         reply.status, reason, reply.content_type, reply.body.size(), is_kept_alive_ ? "keep-alive" : "close");
     output_ += date_header();
+    label_.echo(output_);
     for (const auto& [field, value] : reply.headers)
       fmt::format_to(std::back_inserter(output_), "{}: {}\r\n", field, value);
     output_.append("\r\n").append(is_head_ ? std::string_view{} : reply.body);
 
+    const clock::time_point now = clock::now();
+    // To a probe of readiness, 503 is an answer like any other.
+    if (shown_as_ != view::readiness || label_.has_id())
+      owner().requests->note(label_, reply, std::max(now, timed_from_) - timed_from_);
     // The request may have taken effect, so `busy` would be no true answer.
     if (!buffer(output_.size())) return close();
-    expire_after(owner().limits.transfer);
+    expire_at(now + owner().limits.transfer);
     on_written({}, 0);
   }
 
@@ -214,6 +234,9 @@ private:
   view shown_as_ = view::plain;
   node_call poll_;
   clock::time_point poll_until_;
+  request_label label_;
+  /// When the request had been read. For a long poll, the end of the wait that it asked for.
+  clock::time_point timed_from_;
   bool is_idle_ = false;
   bool is_head_ = false;
   bool is_kept_alive_ = false;

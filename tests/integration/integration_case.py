@@ -101,13 +101,18 @@ class Node(ServedNode):
         self._log = folder / f"{name}.log"
         self._process = None
 
-    def start(self):
+    def launch(self, *flags):
+        """Returns the process, without waiting for the node."""
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 [os.environ["HOLDFAST_PROGRAM"], "serve", "--config", self.config, "--data", self.data,
-                 "--http", "127.0.0.1:0", "--resp", "127.0.0.1:0", "--node", self.name, *self._flags],
+                 "--node", self.name, *flags, *self._flags],
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log,
                 env=environment(**PATIENT) | self._variables)
+        return self._process
+
+    def start(self):
+        self.launch("--http", "127.0.0.1:0", "--resp", "127.0.0.1:0")
         self.http_port, self.resp_port = map(int, wait_for(self._find_ports, self.log).groups())
         self.url = f"{'https' if self.ca else 'http'}://127.0.0.1:{self.http_port}"
         self.call("GET", "/readyz")
