@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import subprocess
 import time
 
 from integration_case import IntegrationCase, kinds, lines, toml_entry
@@ -12,6 +13,12 @@ from signatures import OTHER_SECRET, SECRET, sign
 
 def webhook(name, url, secret=SECRET, **fields):
     return toml_entry("webhooks", name=name, url=url, secret=secret, **fields)
+
+
+def tls_with(certificate, key):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    return tls
 
 
 def by_subject(events):
@@ -161,9 +168,7 @@ class WebhookTest(IntegrationCase):
 
     def test_a_receiver_gets_nothing_until_its_ca_is_trusted(self):
         folder = self.make_certificates("private")
-        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        tls.load_cert_chain(folder / "127.0.0.1.pem", folder / "127.0.0.1.key")
-        receiver = self.listen(tls=tls)
+        receiver = self.listen(tls=tls_with(folder / "127.0.0.1.pem", folder / "127.0.0.1.key"))
         node = self.start(webhook("wms", receiver.url))
         node.receive(1)
         node.await_failure("webhook:wms", "certificate")
@@ -171,6 +176,29 @@ class WebhookTest(IntegrationCase):
         node.stop()
         node = self.start(webhook("wms", receiver.url, ca="private/ca.pem"))
         self.assert_delivered(receiver, node.events())
+
+    def test_a_receiver_with_a_bad_certificate_gets_nothing_until_it_has_a_good_one(self):
+        trusted = self.make_certificates("trusted")
+        good = (trusted / "127.0.0.1.pem", trusted / "127.0.0.1.key")
+        self.make_certificates("trusted", "wms.example")
+        stranger = self.make_certificates("stranger")
+        request = "req -new -key 127.0.0.1.key -subj /CN=wms -addext subjectAltName=IP:127.0.0.1 -out csr"
+        signing = "x509 -req -in csr -copy_extensions copy -CA ca.pem -CAkey ca.key -days -1 -out old.pem"
+        for words in (request, signing):
+            subprocess.run(["openssl", *words.split()], cwd=trusted, check=True, capture_output=True)
+        certificates = {"expired": tls_with(trusted / "old.pem", good[1]),
+                        "other-host": tls_with(trusted / "wms.example.pem", trusted / "wms.example.key"),
+                        "other-ca": tls_with(stranger / "127.0.0.1.pem", stranger / "127.0.0.1.key")}
+        receivers = {name: self.listen(tls=tls) for name, tls in certificates.items()}
+        node = self.start("".join(webhook(name, receiver.url, ca="trusted/ca.pem")
+                                  for name, receiver in receivers.items()))
+        node.receive(1)
+        for name, receiver in receivers.items():
+            node.await_failure(f"webhook:{name}", "certificate")
+            self.assertEqual(receiver.posts, [])
+            certificates[name].load_cert_chain(*good)
+        for receiver in receivers.values():
+            self.assert_delivered(receiver, node.events())
 
     def test_a_new_webhook_starts_now_and_one_that_is_put_back_goes_on(self):
         receiver = self.listen()
