@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(holdfast VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "An inventory reservation server")
+project(holdfast VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "An inventory reservation server")
 
 option(HOLDFAST_TESTS "Build the tests, the examples and the benchmarks" OFF)
 option(HOLDFAST_STRICT "Treat warnings as errors" OFF)

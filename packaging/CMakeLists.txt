@@ -5,10 +5,17 @@ include(CMakePackageConfigHelpers)
 install(TARGETS holdfast COMPONENT program)
 install(FILES holdfast.bash RENAME holdfast DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
   COMPONENT program)
-configure_file(holdfast.1 holdfast.1 @ONLY)
-file(ARCHIVE_CREATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/holdfast.1.gz PATHS ${CMAKE_CURRENT_BINARY_DIR}/holdfast.1
-  FORMAT raw COMPRESSION GZip)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/holdfast.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
+
+# As Debian's policy asks: compressed to the utmost, and with no time in the file.
+function(holdfast_install_compressed file destination)
+  configure_file(${file} ${file} @ONLY)
+  execute_process(COMMAND gzip -9 --no-name --force --keep ${CMAKE_CURRENT_BINARY_DIR}/${file}
+    COMMAND_ERROR_IS_FATAL ANY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${file}.gz DESTINATION ${destination} COMPONENT program)
+endfunction()
+holdfast_install_compressed(holdfast.1 ${CMAKE_INSTALL_MANDIR}/man1)
+holdfast_install_compressed(changelog ${CMAKE_INSTALL_DOCDIR})
+
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(DIRECTORY ../docs ../config DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program
   FILES_MATCHING REGEX "[.](md|png|svg|toml|yml)$")
@@ -52,7 +59,10 @@ install(FILES holdfast-config.cmake ../cmake/dependencies.cmake ${CMAKE_CURRENT_
   DESTINATION ${package_folder} COMPONENT library)
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The Holdfast project")
+# Debian requires an address. The project has none yet, so this one is of a domain kept for examples.
+set(CPACK_PACKAGE_CONTACT "The Holdfast project <maintainers@holdfast.example>")
+# Debian's summary has no article.
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "inventory reservation server")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_COMPONENTS_ALL program service)

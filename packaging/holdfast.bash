@@ -5,7 +5,7 @@ _holdfast() {
   if [[ $typed == -* ]]; then
     offered=$("${COMP_WORDS[@]:0:COMP_CWORD > 1 ? 2 : 1}" --help | grep -oE '^  (-[a-z],)?--[a-z-]+' | grep -oE -- '--.*')
   elif ((COMP_CWORD == 1)); then
-    offered=$("$1" --help | sed -n '/^Subcommands:/,$s/^  \([a-z]\+\) .*/\1/p')
+    offered=$("$1" --help | sed -n '/^Subcommands:/,$s/^  \([a-z-]\+\) .*/\1/p')
   else
     # Right after the command, those of its argument; else those of the flag before.
     local owner=${COMP_WORDS[COMP_CWORD - 1]}
