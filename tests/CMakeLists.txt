@@ -47,15 +47,15 @@ catch_discover_tests(holdfast_tests)
 file(GLOB scripted_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 if(HOLDFAST_SANITIZE)
   # They are slow, and reach no C++ that the others do not.
-  list(FILTER scripted_tests EXCLUDE REGEX ^console/|test_packages)
+  list(FILTER scripted_tests EXCLUDE REGEX ^console/|^failover/|test_packages)
 endif()
 foreach(script IN LISTS scripted_tests)
   cmake_path(GET script PARENT_PATH folder)
   cmake_path(GET script STEM module)
   add_test(NAME ${script} COMMAND /usr/bin/python3 -B -m unittest ${module}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-  set_tests_properties(${script} PROPERTIES
-    ENVIRONMENT "HOLDFAST_PROGRAM=$<TARGET_FILE:holdfast>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+  set_tests_properties(${script} PROPERTIES ENVIRONMENT
+    "HOLDFAST_PROGRAM=$<TARGET_FILE:holdfast>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${CMAKE_CURRENT_SOURCE_DIR}/integration")
 endforeach()
 
 # scripts/test compiles these, and turns them on if Node.js is recent enough.
