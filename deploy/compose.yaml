@@ -33,7 +33,7 @@ services:
       HOLDFAST_PEERS_CERTIFICATE: /run/secrets/a.pem
       HOLDFAST_PEERS_KEY: /run/secrets/a.key
     secrets: [ledger-url, keys.toml, ca.pem, a.pem, a.key]
-    volumes: ["a:/var/lib/holdfast"]
+    volumes: ["index-a:/var/lib/holdfast"]
     ports: ["127.0.0.1:7480:7480", "127.0.0.1:7479:7479"]
 
   b:
@@ -45,7 +45,7 @@ services:
       HOLDFAST_PEERS_CERTIFICATE: /run/secrets/b.pem
       HOLDFAST_PEERS_KEY: /run/secrets/b.key
     secrets: [ledger-url, keys.toml, ca.pem, b.pem, b.key]
-    volumes: ["b:/var/lib/holdfast"]
+    volumes: ["index-b:/var/lib/holdfast"]
     ports: ["127.0.0.1:7490:7480", "127.0.0.1:7489:7479"]
 
   c:
@@ -57,7 +57,7 @@ services:
       HOLDFAST_PEERS_CERTIFICATE: /run/secrets/c.pem
       HOLDFAST_PEERS_KEY: /run/secrets/c.key
     secrets: [ledger-url, keys.toml, ca.pem, c.pem, c.key]
-    volumes: ["c:/var/lib/holdfast"]
+    volumes: ["index-c:/var/lib/holdfast"]
     ports: ["127.0.0.1:7500:7480", "127.0.0.1:7499:7479"]
 
   postgres:
@@ -74,7 +74,7 @@ services:
       interval: 2s
       start_period: 60s
 
-volumes: {a: {}, b: {}, c: {}, ledger: {}}
+volumes: {index-a: {}, index-b: {}, index-c: {}, ledger: {}}
 
 secrets:
   postgres-password: {file: secrets/postgres-password}

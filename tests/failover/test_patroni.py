@@ -63,6 +63,8 @@ class PatroniTest(IntegrationCase):
         receiver = self.enterContext(Receiver())
         config = f'ledger = "{database.url}"\ncluster = "127.0.0.1:0"\n'
         config += toml_entry("webhooks", name="shop", url=receiver.url, secret=SECRET)
+        checked = holdfast("check-config", LEDGER=database.url, DATA=self.folder / "a")
+        self.assertEqual(checked.returncode, 0, checked.stderr)
         nodes = [self.start(config, name=name, data=name) for name in "abc"]
         for node in nodes:
             # If the test fails, a node may have no ledger, and would be slow to stop.

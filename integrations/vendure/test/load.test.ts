@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { accepted } from "../sandbox/session.js";
+import { Cluster } from "./cluster.js";
 import { lineOf, World } from "./world.js";
 
-const world = await World.start(null);
+// As a shop goes live: with a key, over TLS, and on several nodes.
+const cluster = await Cluster.start();
+const world = await World.start(null, cluster.access);
+after(() => cluster.close());
 const { admin, holdfast, shop } = world;
 
 async function load(config = "../sandbox/vendure-config.js"): Promise<string> {
@@ -17,7 +21,7 @@ async function load(config = "../sandbox/vendure-config.js"): Promise<string> {
   return stdout;
 }
 
-test("one command loads a shop's stock and open orders, which then go on", async () => {
+test("one command loads a shop's stock and open orders, which outlive one of its nodes", async () => {
   const mug = { sku: "MUG", id: await admin.createVariant("MUG", { stockOnHand: 20 }) };
   const cap = { sku: "CAP", id: await admin.createVariant("CAP", { stockOnHand: 9 }) };
   await admin.createVariant("VOUCHER", { stockOnHand: 1, trackInventory: "FALSE" });
@@ -32,7 +36,7 @@ test("one command loads a shop's stock and open orders, which then go on", async
   // Another shop has told Holdfast of this one already, and never by a count.
   await holdfast.adjust({ sku: cap.sku, delta: 7 });
 
-  await shop.restart({ holdfast: World.options(world.relay) });
+  await shop.restart({ holdfast: World.options(world.relay, cluster.access) });
   await shop.kill();
   assert.match(await load(), /Loaded 1 stock levels and 3 open orders. Holdfast already had 1 stock levels./);
   assert.match(await load(), /Loaded 0 stock levels and 0 open orders. Holdfast already had 2 stock levels./);
@@ -41,6 +45,7 @@ test("one command loads a shop's stock and open orders, which then go on", async
   await world.expectStock(cap, { on_hand: 7, paid: 2 });
   assert.equal(await holdfast.stock("VOUCHER"), undefined);
 
+  await cluster.killFirst();
   accepted(await atTheBank.pay());
   await admin.fulfil(lineOf(halfSent, mug), 3);
   await world.expectStock(mug, { on_hand: 14, paid: 2 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, afterEach } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { Holdfast } from "@holdfast/client";
+import { type ClientOptions, Holdfast } from "@holdfast/client";
 import { ScratchNode } from "@holdfast/client/testing";
 import type { HoldfastPluginOptions } from "@holdfast/vendure-plugin";
 import { Admin } from "../sandbox/admin.js";
@@ -48,11 +48,14 @@ export class World {
     readonly admin: Admin,
   ) {}
 
-  /** With `null`, the shop starts without the plugin. */
-  static async start(options: Partial<HoldfastPluginOptions> | null = {}): Promise<World> {
+  /** With `null`, the shop starts without the plugin. `access` points the tests' own client at other nodes. */
+  static async start(
+    options: Partial<HoldfastPluginOptions> | null = {},
+    access: Partial<ClientOptions> = {},
+  ): Promise<World> {
     const node = await ScratchNode.start();
     const relay = await Relay.start(node.url);
-    const holdfast = new Holdfast({ urls: node.url, deadlineMs: PATIENCE_MS });
+    const holdfast = new Holdfast({ urls: node.url, deadlineMs: PATIENCE_MS, ...access });
     const postgres = await Postgres.start();
     const shop = await Shop.start(postgres, "shop", {
       holdfast: options ? World.options(relay, options) : undefined,
