@@ -1,5 +1,5 @@
 holdfast_layer(actors
-  SOURCES indexer.cpp membership.cpp meters.cpp reconciler.cpp supervisor.cpp
+  SOURCES indexer.cpp membership.cpp meters.cpp reconciler.cpp supervisor.cpp watched_skus.cpp
           router/admission.cpp router/forwarder.cpp router/queries.cpp router/router.cpp router/status.cpp
           router/surveys.cpp router/waiting.cpp router/writer_reads.cpp
           coordinator/coordinator.cpp coordinator/expiries.cpp coordinator/expiry_schedule.cpp

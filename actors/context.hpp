@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 
 #include "holdfast/actors/meters.hpp"
 #include "holdfast/actors/worker.hpp"
@@ -14,6 +15,24 @@
 #include "holdfast/persistence/stock_mirror.hpp"
 
 namespace holdfast {
+
+/// The reconciler's last pass, for as long as the ledger lacks it.
+class pass_in_memory {
+public:
+  void set(std::optional<reconciliation> pass) {
+    const std::scoped_lock lock{mutex_};
+    pass_ = std::move(pass);
+  }
+
+  [[nodiscard]] std::optional<reconciliation> read() const {
+    const std::scoped_lock lock{mutex_};
+    return pass_;
+  }
+
+private:
+  mutable std::mutex mutex_;
+  std::optional<reconciliation> pass_;
+};
 
 /// Figures that one actor sets and others read. No sale depends on them.
 struct gauges {
@@ -35,6 +54,7 @@ struct gauges {
   /// The places in all queues, while this node is the writer.
   std::atomic<std::int64_t> waiters{0};
   std::atomic<std::int64_t> preorders{0};
+  pass_in_memory unstored_pass;
   meters measured;
 };
 

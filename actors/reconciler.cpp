@@ -261,6 +261,8 @@ private:
         },
         [this](fallible<reconciliation> kept) {
           if (!kept) spdlog::error("cannot keep what the reconciler found: {}", kept.error());
+          pass_->result.is_stored = kept.has_value();
+          figures().unstored_pass.set(kept ? std::nullopt : std::optional{pass_->result});
           end_pass(pass_->result);
         });
   }

@@ -131,29 +131,29 @@ void follow_one_order(http_client& shop) {
 void show_the_wait_list(http_client& shop) {
   fmt::print("\nA wait-list for the last lamp:\n");
   shop.require("POST", "/v1/stock/adjustments", R"({"id":"PO-1","sku":"LAMP","delta":1})");
-  const auto ask = [&](std::string_view who, std::string_view deed, std::string_view wait,
+  const auto ask = [&](std::string_view id, std::string_view deed, std::string_view wait,
                        std::string_view expected) {
     const json::value told =
         shop.call("POST", "/v1/reservations",
-                  fmt::format(R"({{"id":"{}","wait_ms":{},"lines":[{{"sku":"LAMP","quantity":1}}]}})", who,
+                  fmt::format(R"({{"id":"{}","wait_ms":{},"lines":[{{"sku":"LAMP","quantity":1}}]}})", id,
                               wait))
             .body;
     std::string outcome = field_text(told, told.as_object().contains("code") ? "code" : "state");
     if (outcome == "waiting") outcome += ", place " + field_text(told, "place");
-    fmt::print("  {:<30} {}\n", fmt::format("{} {}", who, deed), outcome);
+    fmt::print("  {:<30} {}\n", fmt::format("{} {}", id, deed), outcome);
     expect(outcome == expected, "the wait-list did not keep its order");
   };
   constexpr std::string_view an_hour = "3600000";
-  ask("Ann", "orders it", "null", "ordered");
-  ask("Bob", "will wait", an_hour, "waiting, place 1");
-  ask("Cem", "will wait", an_hour, "waiting, place 2");
-  const json::value cancelled = shop.require("POST", "/v1/reservations/Ann/cancel", "{}");
-  fmt::print("  {:<30} {}\n", "Ann cancels", field_text(cancelled, "state"));
-  ask("Zed", "is new, and asks at once", "null", "sold_out");
-  wait_until([&] { return shop.require("GET", "/v1/reservations/Bob").at("state") != "waiting"; },
+  ask("SO-2001", "orders it", "null", "ordered");
+  ask("SO-2002", "will wait", an_hour, "waiting, place 1");
+  ask("SO-2003", "will wait", an_hour, "waiting, place 2");
+  const json::value cancelled = shop.require("POST", "/v1/reservations/SO-2001/cancel", "{}");
+  fmt::print("  {:<30} {}\n", "SO-2001 is cancelled", field_text(cancelled, "state"));
+  ask("SO-2004", "is new, asks at once", "null", "sold_out");
+  wait_until([&] { return shop.require("GET", "/v1/reservations/SO-2002").at("state") != "waiting"; },
              "the lamp is handed on");
-  ask("Bob", "asks again", an_hour, "ordered");
-  ask("Cem", "asks again", an_hour, "waiting, place 1");
+  ask("SO-2002", "asks again", an_hour, "ordered");
+  ask("SO-2003", "asks again", an_hour, "waiting, place 1");
 }
 
 }  // namespace

@@ -140,14 +140,15 @@ void print_terms(const json::object& hold) {
 }
 
 void print_events(const json::value& story) {
-  std::vector<row> rows{{"TIME", "EVENT", "CAUSE", "STATE", "KEY", "REVISION"}};
+  std::vector<row> rows{{"TIME", "EVENT", "CAUSE", "STATE", "KEY", "REVISION", "SUMMARY"}};
   for (const json::value& each : story.at("events").as_array()) {
     const std::string type = field_text(each, "type");
     const json::value& hold = each.at("data");
     rows.push_back({field_text(each, "time"), type.substr(type.rfind('.') + 1), field_text(each, "cause"),
-                    field_text(hold, "state"), field_text(each, "keyname"), field_text(hold, "revision")});
+                    field_text(hold, "state"), field_text(each, "keyname"), field_text(hold, "revision"),
+                    field_text(each, "summary")});
   }
-  if (rows.size() > 1) print_section(rows, 6, 2);
+  if (rows.size() > 1) print_section(rows, 7, 3);
 }
 
 void print_reservation(const json::value& story) {
@@ -157,6 +158,10 @@ void print_reservation(const json::value& story) {
             {"id", "state", "channel", "customer", "expires_at", "revision", "place"});
   print_table(without_unused_columns(rows, 5), 5);
   print_terms(hold.as_object());
+  for (const json::value& each : story.at("at_risk").as_array()) {
+    fmt::print("It is at risk: {} is {} short of {}.\n", field_text(each, "warehouse"),
+               field_text(each, "shortfall"), field_text(each, "sku"));
+  }
 
   rows = {{"SKU", "WAREHOUSE", "QUANTITY", "HELD", "SHIPPED", "RETURNED", "PREORDERED", "EXPECTED"}};
   for (const json::value& line : hold.at("lines").as_array()) {

@@ -122,14 +122,62 @@ json::array first_waiters(patient_client& node, const json::value& stock, const 
   return waiters;
 }
 
+units total_of(const json::value& hold, const char* figure) {
+  units sum = 0;
+  for (const json::value& line : hold.at("lines").as_array()) sum += line.at(figure).as_int64();
+  return sum;
+}
+
+/// What an event did to the goods and the money, where its cause alone does not say. Null otherwise.
+json::value summary_of(const json::value& event, const json::value& before) {
+  const std::string_view why = event.at("cause").as_string();
+  if (why == "refund_due") return "paid too late: refund the customer";
+  if (before.is_null()) return {};
+  const json::value& after = event.at("data");
+  const auto gain = [&](const char* figure) { return total_of(after, figure) - total_of(before, figure); };
+  const units held = total_of(after, "held");
+  const std::string rest = held > 0 ? fmt::format(", {} still held", held) : "";
+  const char* ended = before.at("state") == "paid" ? "refunded" : "cancelled";
+  std::string text;
+  if (why == "ship" || why == "counted_ship") text = fmt::format("{} shipped{}", gain("shipped"), rest);
+  if (why == "cancel" && gain("held") < 0) text = fmt::format("{} {}{}", -gain("held"), ended, rest);
+  if (why == "write_off") text = fmt::format("{} {} and written off{}", -gain("held"), ended, rest);
+  if (why == "return") text = fmt::format("{} returned and restocked", gain("returned"));
+  if (why == "scrap") text = fmt::format("{} returned, not restocked", gain("returned"));
+  return text.empty() ? json::value{} : json::value(text);
+}
+
+json::array shortfalls_naming(patient_client& node, const json::value& hold) {
+  std::set<std::string> skus;
+  for (const json::value& line : hold.at("lines").as_array()) {
+    if (line.at("held") != 0) skus.emplace(line.at("sku").as_string());
+  }
+  json::array found;
+  for (const std::string& sku : skus) {
+    const auto reply = node.insist("GET", "/v1/stock/shortfalls?sku=" + percent_encoded(sku));
+    // A node of an earlier release does not have the parameter.
+    if (reply.status != 200) break;
+    for (const json::value& each : reply.body.at("items").as_array()) {
+      if (std::ranges::count(each.at("reservations").as_array(), hold.at("id")) == 0) continue;
+      found.push_back(json::object{
+          {"sku", sku}, {"warehouse", each.at("warehouse")}, {"shortfall", each.at("shortfall")}});
+    }
+  }
+  return found;
+}
+
 json::array events_of(patient_client& node, const std::string& id, const explain_options& options) {
   json::array events;
   const std::string target = fmt::format("/v1/reservations/{}/events?limit=", id);
   // A node of an earlier release does not have the route.
   if (node.insist("GET", target + "1").status == 404) return events;
+  json::value before;
   read_pages(node, target + std::to_string(page_size_max), "after", [&](json::object& page) {
-    for (json::value& each : page.at("items").as_array())
+    for (json::value& each : page.at("items").as_array()) {
+      each.as_object().emplace("summary", summary_of(each, before));
+      before = each.at("data");
       if (!is_before(each.at("time"), options.since)) events.push_back(std::move(each));
+    }
     return true;
   });
   return events;
@@ -171,9 +219,11 @@ json::object story_of_reservation(const explain_options& options) {
                }
                return true;
              });
+  json::array at_risk = shortfalls_naming(node, hold);
   return {{"reservation", std::move(hold)},
           {"movements", std::move(movements)},
-          {"events", events_of(node, id, options)}};
+          {"events", events_of(node, id, options)},
+          {"at_risk", std::move(at_risk)}};
 }
 
 }  // namespace holdfast::cli

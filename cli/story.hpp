@@ -12,7 +12,8 @@ namespace holdfast::cli {
 /// the SKU's `balance` after it. Of a kit, only `{kit}`.
 [[nodiscard]] boost::json::object story_of_sku(const explain_options& options);
 
-/// `{reservation, movements, events}`. Each movement has what the reservation `held` of that SKU after it.
+/// `{reservation, movements, events, at_risk}`. Each movement has what the reservation `held` of that SKU
+/// after it, and each event a `summary`. `at_risk` has the shortfalls that name the reservation.
 [[nodiscard]] boost::json::object story_of_reservation(const explain_options& options);
 
 }  // namespace holdfast::cli

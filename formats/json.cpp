@@ -149,17 +149,30 @@ struct json_form {
   static json::object of(const availability_list& list) { return {{"items", of(list.items)}}; }
 
   static json::object of(const expected_delivery& each) {
-    return {{"warehouse", of(each.warehouse)},
-            {"delivery", of(each.expected.name)},
-            {"quantity", each.expected.quantity},
-            {"expected_at", of(each.expected.expected_at)}};
+    json::object fields{{"warehouse", of(each.warehouse)},
+                        {"delivery", of(each.expected.name)},
+                        {"quantity", each.expected.quantity},
+                        {"expected_at", of(each.expected.expected_at)}};
+    if (each.sku) fields.emplace("sku", of(each.sku));
+    return fields;
   }
 
-  static json::object of(const delivery_list& list) { return {{"items", of(list.items)}}; }
+  static json::object of(const delivery_list& list) {
+    return list.is_of_all_skus ? page_of(list) : json::object{{"items", of(list.items)}};
+  }
+
+  static json::object of(const past_call& call) {
+    return {{"position", call.change.mark.entry},
+            {"event", of(call.change)},
+            {"safety_before", of(call.safety_before)}};
+  }
 
   static json::object of(const stock_history& history) {
     json::object fields = page_of(history.movements);
     fields.emplace("stock", of(history.stock));
+    if (!history.policies) return fields;
+    fields.emplace("calls", of(history.calls));
+    fields.emplace("policies", of(history.policies));
     return fields;
   }
 
@@ -250,7 +263,8 @@ struct json_form {
     return {{"finished_at", of(pass.finished_at)},
             {"checked", pass.checked},
             {"differences", of(pass.differences)},
-            {"repaired", pass.repaired()}};
+            {"repaired", pass.repaired()},
+            {"stored", pass.is_stored}};
   }
 
   static json::object of(const member_status& status) {
@@ -260,7 +274,15 @@ struct json_form {
             {"buckets", status.buckets}};
   }
 
-  static json::object of(const node_status& status) { return {{"nodes", of(status.nodes)}}; }
+  static json::object of(const stopped_node& each) { return {{"name", of(each.name)}, {"at", of(each.at)}}; }
+
+  static json::object of(const node_status& status) {
+    return {{"nodes", of(status.nodes)},
+            {"stopped", of(status.stopped)},
+            {"ready", status.ready},
+            {"now", of(status.now)}};
+  }
+
   static json::object of(const receipt& result) { return of(result.hold); }
   static json::object of(const metrics_text& metrics) { return {{"text", of(metrics.text)}}; }
 
@@ -278,9 +300,22 @@ struct json_form {
 
   static json::object of(const subscriber_list& list) { return {{"items", of(list.items)}}; }
 
+  static json::object of(const buyer_outcomes& counted) {
+    json::array channels;
+    channels.reserve(counted.channels.size());
+    for (const auto& [channel, quantity] : counted.channels)
+      channels.push_back(json::object{{"channel", channel.text().empty() ? json::value() : of(channel)},
+                                      {"units", quantity}});
+    return {{"carts", counted.carts},     {"orders", counted.orders},   {"waitlisted", counted.waitlisted},
+            {"refused", counted.refused}, {"limited", counted.limited}, {"channels", std::move(channels)}};
+  }
+
   static json::object of(const node_activity& each) {
-    return {
-        {"name", of(each.name)}, {"buckets", each.buckets}, {"sold", each.sold}, {"refused", each.refused}};
+    return {{"name", of(each.name)},
+            {"buckets", each.buckets},
+            {"sold", each.sold},
+            {"refused", each.refused},
+            {"outcomes", of(each.outcomes)}};
   }
 
   static json::object of(const sku_activity& activity) {

@@ -194,6 +194,8 @@ struct ask_activity {
   node_number router{};
   std::uint64_t serial = 0;
   sku_name sku;
+  /// All that are counted together, in order.
+  std::vector<sku_name> skus;
 };
 
 struct activity_told {
@@ -252,8 +254,8 @@ struct continuation {
 };
 
 using router_actor =
-    node_handle::extend_with<receiver_of<answer_batch, relayed, reads_answered, activity_told, peer_lost,
-                                         cluster_seen, drain, continuation>>;
+    node_handle::extend_with<receiver_of<answer_batch, relayed, reads_answered, ask_activity, activity_told,
+                                         peer_lost, cluster_seen, drain, continuation>>;
 using coordinator_actor =
     receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list, partitions_claimed, verdicts,
                 report_sweep, call_up, recall_grants, ask_activity, keys_indexed, plan_changed, peer_lost,

@@ -14,7 +14,7 @@ add_library(holdfast_storage STATIC
   sql/indexed_journal.cpp sql/journal.cpp sql/physical_moves.cpp sql/queue_tables.cpp
   sql/reconciliation_tables.cpp sql/released_details.cpp sql/schema.cpp sql/schema_1.cpp sql/schema_2.cpp
   sql/searches.cpp sql/shortfalls.cpp sql/sql_ledger.cpp sql/sql_lookup.cpp sql/sql_reader.cpp sql/sql_roster.cpp
-  sql/sql_upkeep.cpp sql/stock_reader.cpp sql/stock_tables.cpp sql/subscriber_table.cpp
+  sql/sql_upkeep.cpp sql/stock_calls_reader.cpp sql/stock_reader.cpp sql/stock_tables.cpp sql/subscriber_table.cpp
   sqlite/database.cpp sqlite/ledger_file.cpp sqlite/log_copier.cpp)
 target_include_directories(holdfast_storage SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(holdfast_storage

@@ -15,6 +15,12 @@ struct changed_names {
   availability_cursor next;
 };
 
+/// In order. Every SKU up to `next` that has some concern is among them, and so are some that have not.
+struct suspect_skus {
+  std::vector<sku_name> names;
+  std::optional<sku_name> next;
+};
+
 /// The ledger at one moment, for one query.
 class ledger_snapshot {
 public:
@@ -23,6 +29,7 @@ public:
   [[nodiscard]] virtual stock_reading stock(std::span<const sku_name> skus) = 0;
   [[nodiscard]] virtual std::vector<sku_name> skus_after(const sku_name& after, std::size_t limit) = 0;
   [[nodiscard]] virtual std::vector<sku_name> kits_after(const sku_name& after, std::size_t limit) = 0;
+  [[nodiscard]] virtual suspect_skus suspects(stock_concern concern, const sku_name& after) = 0;
   /// Apart from `kit_count`.
   [[nodiscard]] virtual const definition_books& books() = 0;
 
@@ -32,6 +39,9 @@ public:
   // Those that take a bookmark may throw `lost_bookmark`.
   [[nodiscard]] virtual movement_page movements(const list_movements& query) = 0;
   [[nodiscard]] virtual movement_page history(const read_history& query) = 0;
+  /// The stock calls that belong with a page of `history`, which this may cut short.
+  [[nodiscard]] virtual std::vector<past_call> calls_beside(movement_page& page,
+                                                            const read_history& query) = 0;
   [[nodiscard]] virtual reservation_page reservations(const list_reservations& query) = 0;
   [[nodiscard]] virtual reservation_page holders(const list_holders& query) = 0;
   /// Never gives an event that is not known to be confirmed.

@@ -28,6 +28,12 @@ struct member {
   bool has_served = false;
 };
 
+/// A node that has left of its own accord, and has not come back.
+struct departure {
+  std::string name;
+  instant at;
+};
+
 using partition_owners = std::array<node_number, partition_count>;
 
 /// The node that owns it is the ledger's writer. A plan moves it only from a node that stops working.
@@ -41,6 +47,7 @@ struct cluster_view {
   /// Rises whenever `owners` changes.
   std::int64_t plan = 0;
   partition_owners owners{};
+  std::vector<departure> departures;
 
   [[nodiscard]] bool is_alive(const member& each, millis lease) const { return now - each.beat_at < lease; }
   [[nodiscard]] std::int64_t partitions_of(node_number node) const;

@@ -67,9 +67,9 @@ coordinator::behavior_type coordinator::make_behavior() {
       },
       [this](bucket_list& list) { grants_.on_bucket_list(std::move(list)); },
       [this](const ask_activity& question) {
-        peers().send(
-            router_on(question.router),
-            activity_told{question.serial, {{peers().here(), watched_.look_at(question.sku, steady_now())}}});
+        peers().send(router_on(question.router),
+                     activity_told{question.serial,
+                                   {{peers().here(), watched_.look_at(question.skus, steady_now())}}});
       },
   };
 }
@@ -90,6 +90,7 @@ void coordinator::on_commands(const return_address& from, std::vector<tagged_com
     if (on_drained_) {
       outbox_.add(asking, problem{problem_code::busy, "the node that owns this id is stopping"});
     } else if (!scheduler_.has_room_for(item.request, options().limits.queue)) {
+      watched_.note_limited(item.request);
       outbox_.add(asking, queue_is_full());
     } else {
       const steady_time give_up_at = now + options().limits.patience(item.wishes.is_patient);
@@ -195,6 +196,8 @@ void coordinator::look_up() {
 
 void coordinator::decide_on(job& current, instant now) {
   current.decided_at = now;
+  if (const auto* hold = std::get_if<reservation>(&current.work.subject))
+    current.was_ordered = has_been_ordered(*hold);
   current.work.is_brief = current.wishes.is_brief;
   current.work.by = current.wishes.by;
   kit_beliefs kits{kits_.known()};

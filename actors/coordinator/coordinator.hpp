@@ -11,9 +11,9 @@
 #include "holdfast/actors/coordinator/job_scheduler.hpp"
 #include "holdfast/actors/coordinator/kit_cache.hpp"
 #include "holdfast/actors/coordinator/record_finder.hpp"
-#include "holdfast/actors/coordinator/watched_skus.hpp"
 #include "holdfast/actors/coordinator/writer_link.hpp"
 #include "holdfast/actors/node_actor.hpp"
+#include "holdfast/actors/watched_skus.hpp"
 #include "holdfast/domain/reservations/lifecycle.hpp"
 
 namespace holdfast {

@@ -62,6 +62,8 @@ struct job {
   bool is_answered = false;
   bool is_overtaken = false;
   bool is_started_in_bulk = false;
+  /// Whether its record was an order already, when it was last decided.
+  bool was_ordered = false;
 
   take_progress taking;
   caller from;

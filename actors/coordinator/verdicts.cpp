@@ -125,6 +125,7 @@ void coordinator::on_posted(job& posted, moment now) {
 
   const bool created = take != nullptr && is_first_cause(take->why) && !is_waiting;
   if (work.outcome == verdict::changed) {
+    if (!watched_.is_idle()) watched_.note_change(*hold, posted.stored_before == 0, posted.was_ordered);
     expiries_.note_change(posted.key);
     if (const auto due = hold->deadline()) expiries_.note(*due);
     if (!created) {
@@ -179,7 +180,7 @@ void coordinator::reply_to(job& asking, answer&& reply) {
     if (const auto due = read != nullptr ? read->hold.deadline() : std::nullopt) expiries_.note(*due);
     expiries_.on_expiry_done(read != nullptr, time_of_day());
   }
-  watched_.note(asking.request, reply);
+  if (!watched_.is_idle()) watched_.note_answer(asking.request, reply);
   outbox_.add(std::exchange(asking.from, {}), std::move(reply));
 }
 

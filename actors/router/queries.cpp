@@ -17,10 +17,25 @@ namespace {
 /// Other queries wait behind a search, so one page of it examines only so many SKUs.
 constexpr std::size_t searched_skus_max = 131'072;
 constexpr std::size_t skus_per_search_read = 4'096;
+constexpr std::size_t suspects_per_read = 128;
 
 bool is_same_letter(char left, char right) {
   const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
   return lower(left) == lower(right);
+}
+
+bool is_found_by(const std::optional<sku_name>& search, const sku_name& sku) {
+  return !search || boost::contains(sku.text(), search->text(), is_same_letter);
+}
+
+bool has_concern(const sku_stock& stock, std::span<const warehouse_name> warehouses, stock_concern concern) {
+  bool is_found = false;
+  for_each_stock(stock, warehouses, [&](const warehouse_stock& local) {
+    is_found = is_found || (concern == stock_concern::low         ? local.sells() && local.is_low()
+                            : concern == stock_concern::shortfall ? local.shortfall() > 0
+                                                                  : !local.deliveries.empty());
+  });
+  return is_found;
 }
 
 template <class Definition>
@@ -53,6 +68,14 @@ struct enquiry {
   answer operator()(const list_stock& query) const {
     const sku_name after = query.after.value_or("");
     stock_page page;
+    if (query.only) {
+      page.next = for_each_suspect(*query.only, after, query.search, [&](const sku_stock& stock) {
+        if (has_concern(stock, query.warehouses, *query.only))
+          page.items.push_back(view.report(stock, query.warehouses, query.channel));
+        return page.items.size() < query.limit;
+      });
+      return page;
+    }
     std::vector<sku_name> skus =
         query.search         ? search(query, page)
         : query.skus.empty() ? reader.skus_after(after, query.limit + 1)
@@ -77,7 +100,11 @@ struct enquiry {
 
   answer operator()(const read_history& query) const {
     return with_sku(query.sku, [&](const sku_stock& stock) {
-      return stock_history{view.report(stock, {}, {}), reader.history(query)};
+      stock_history history{view.report(stock, {}, {}), reader.history(query)};
+      if (!query.with_calls) return history;
+      history.calls = reader.calls_beside(history.movements, query);
+      history.policies = view.policies(stock, reader.books().sales);
+      return history;
     });
   }
 
@@ -108,7 +135,21 @@ struct enquiry {
     return results;
   }
 
-  answer operator()(const list_deliveries& query) const { return with_sku(query.sku, deliveries_of); }
+  answer operator()(const list_deliveries& query) const {
+    if (query.sku) return with_sku(*query.sku, deliveries_of);
+    delivery_list page{.is_of_all_skus = true};
+    page.next =
+        for_each_suspect(stock_concern::incoming, query.after.value_or(""), {}, [&](const sku_stock& stock) {
+          delivery_list own = deliveries_of(stock);
+          for (expected_delivery& each : own.items) {
+            each.sku = stock.sku;
+            if (!query.only_overdue || each.expected.expected_at.value_or(instant::max()) < view.now)
+              page.items.push_back(std::move(each));
+          }
+          return page.items.size() < query.limit;
+        });
+    return page;
+  }
 
   answer operator()(const list_reservation_events& query) const {
     reservation_events page = reader.events_of(query);
@@ -172,14 +213,31 @@ private:
     sku_name reached = query.after.value_or("");
     for (std::size_t searched = 0; searched < searched_skus_max; searched += skus_per_search_read) {
       const std::vector<sku_name> skus = reader.skus_after(reached, skus_per_search_read);
-      std::ranges::copy_if(skus, std::back_inserter(found), [&](const sku_name& sku) {
-        return boost::contains(sku.text(), query.search->text(), is_same_letter);
-      });
+      std::ranges::copy_if(skus, std::back_inserter(found),
+                           [&](const sku_name& sku) { return is_found_by(query.search, sku); });
       if (found.size() > query.limit || skus.size() < skus_per_search_read) return found;
       reached = skus.back();
     }
     page.next = reached;
     return found;
+  }
+
+  /// Visits the SKUs that may have the concern, while `visit` returns true. Returns where to go on, if
+  /// anywhere.
+  template <class Visit>
+  [[nodiscard]] std::optional<sku_name> for_each_suspect(stock_concern concern, const sku_name& after,
+                                                         const std::optional<sku_name>& text,
+                                                         Visit visit) const {
+    suspect_skus suspects = reader.suspects(concern, after);
+    std::erase_if(suspects.names, [&](const sku_name& sku) { return !is_found_by(text, sku); });
+    for (std::span<const sku_name> rest{suspects.names}; !rest.empty();) {
+      const std::span<const sku_name> some = rest.first(std::min(rest.size(), suspects_per_read));
+      rest = rest.subspan(some.size());
+      for (const sku_stock& stock : reader.stock(some).found) {
+        if (!visit(stock) && stock.sku != suspects.names.back()) return stock.sku;
+      }
+    }
+    return suspects.next;
   }
 
   /// With `keeps_unknown`, a name that is neither stocked nor a kit reads 0.

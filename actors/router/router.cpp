@@ -23,6 +23,11 @@ router::behavior_type router::make_behavior() {
         run_queries();
         send_answers();
       },
+      [this](const ask_activity& question) {
+        peers().send(router_on(question.router),
+                     activity_told{question.serial,
+                                   {{peers().here(), watched_.look_at(question.skus, steady_now())}}});
+      },
       [this](const activity_told& reply) {
         surveys_.on_told(reply);
         send_answers();
@@ -77,8 +82,10 @@ void router::on_submission(submission& work) {
   const bool is_coordinator_full = figures().queued >= options().limits.queue;
   for (tagged_command& item : work.items) {
     if (is_coordinator_full && is_new_demand(item.request)) {
+      watched_.note_limited(item.request);
       outbox_.add({{work.reply_to}, item.tag}, queue_is_full());
     } else if (std::optional<problem> refused = admit(item.request, item.wishes.by.get(), now)) {
+      if (refused->code == problem_code::rate_limited) watched_.note_limited(item.request);
       outbox_.add({{work.reply_to}, item.tag}, std::move(*refused));
     } else if (const std::optional<digest> key = key_digest_of(item.request)) {
       if (const node_number owner = peers().owner_of(partition_of(*key)); owner != peers().here()) {

@@ -8,6 +8,7 @@
 #include "holdfast/actors/router/long_polls.hpp"
 #include "holdfast/actors/router/surveys.hpp"
 #include "holdfast/actors/router/writer_reads.hpp"
+#include "holdfast/actors/watched_skus.hpp"
 
 namespace holdfast {
 
@@ -48,6 +49,7 @@ private:
   // status.cpp: what the node says of itself.
   [[nodiscard]] node_status status() const;
   [[nodiscard]] metrics_text metrics() const;
+  void prefer_unstored_pass(answer& last) const;
 
   admission rates_;
   outbox outbox_{peers()};
@@ -69,6 +71,8 @@ private:
   bool is_watching_journal_ = false;
   bool is_reading_head_ = false;
   surveys surveys_{peers(), outbox_};
+  /// Only for the buyers that never reach a coordinator.
+  watched_skus watched_;
 
   bool is_draining_ = false;
   /// Set once the coordinator has drained.

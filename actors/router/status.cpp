@@ -10,13 +10,23 @@ node_status router::status() const {
   node_status now{
       .name = shared_context()->self.name,
       .ready = figures().is_coordinator_ready && figures().is_beating && reaches_all && !is_draining_,
-      .buckets = figures().buckets};
+      .buckets = figures().buckets,
+      .now = time_of_day()};
   for (const member& each : cluster_.members) {
     const bool is_alive = cluster_.is_alive(each, options().peers.lease());
     const std::int64_t buckets = each.number == peers().here() ? now.buckets : each.buckets;
     now.nodes.push_back({each.name, is_alive, cluster_.partitions_of(each.number), is_alive ? buckets : 0});
   }
+  now.stopped.reserve(cluster_.departures.size());
+  for (const departure& each : cluster_.departures) now.stopped.push_back({each.name, each.at});
   return now;
+}
+
+/// `last` is what the ledger had to say of the last pass.
+void router::prefer_unstored_pass(answer& last) const {
+  const std::optional<reconciliation> unstored = figures().unstored_pass.read();
+  const auto* stored = std::get_if<reconciliation>(&last);
+  if (unstored && (stored == nullptr || stored->finished_at < unstored->finished_at)) last = *unstored;
 }
 
 metrics_text router::metrics() const {

@@ -2,15 +2,17 @@
 
 namespace holdfast {
 
-std::uint64_t surveys::start(const caller& from, const sku_name& sku, instant now,
+std::uint64_t surveys::start(const caller& from, const read_activity& query, instant now,
                              const cluster_view& cluster) {
-  const ask_activity question{peers_.here(), ++last_serial_, sku};
+  const sku_name& sku = query.sku;
+  ask_activity question{peers_.here(), ++last_serial_, sku, query.others};
+  question.skus.insert(std::ranges::lower_bound(question.skus, sku), sku);
   survey& started = open_[question.serial] = {from, {sku, now}};
   for (const member& each : cluster.members) {
     if (cluster.partitions_of(each.number) == 0 || !peers_.send(coordinator_on(each.number), question))
       continue;
     started.nodes[each.number].name = each.name;
-    ++started.replies_awaited;
+    started.replies_awaited += peers_.send(router_on(each.number), question) ? 2 : 1;
   }
   if (peers_.send(peers_.manager_of(sku), question)) ++started.replies_awaited;
   return question.serial;
@@ -25,6 +27,7 @@ void surveys::on_told(const activity_told& reply) {
     known->second.buckets += figures.buckets;
     known->second.sold += figures.sold;
     known->second.refused += figures.refused;
+    known->second.outcomes += figures.outcomes;
   }
   if (--found->second.replies_awaited == 0) finish(reply.serial);
 }

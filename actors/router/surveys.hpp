@@ -14,7 +14,8 @@ public:
   [[nodiscard]] std::size_t size() const { return open_.size(); }
 
   /// Returns the serial with which to `finish` it, should a node not reply.
-  std::uint64_t start(const caller& from, const sku_name& sku, instant now, const cluster_view& cluster);
+  std::uint64_t start(const caller& from, const read_activity& query, instant now,
+                      const cluster_view& cluster);
   void on_told(const activity_told& reply);
 
   /// Answers with what has come so far.

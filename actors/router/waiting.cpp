@@ -20,7 +20,7 @@ void router::on_query(const caller& from, tagged_command& item) {
       std::cmp_greater_equal(waiting, options().limits.queue)) {
     outbox_.add(from, refusal(problem_code::busy, "{} queries are waiting already", waiting));
   } else if (const auto* watch = std::get_if<read_activity>(&item.request)) {
-    after(survey_wait, [this, serial = surveys_.start(from, watch->sku, time_of_day(), cluster_)] {
+    after(survey_wait, [this, serial = surveys_.start(from, *watch, time_of_day(), cluster_)] {
       surveys_.finish(serial);
       send_answers();
     });
@@ -70,6 +70,7 @@ void router::run_queries() {
 
 void router::on_queries_answered(std::vector<waiting_query>& slice, std::vector<answer>& answers) {
   for (std::size_t at = 0; at < answers.size(); ++at) {
+    if (std::holds_alternative<read_reconciliation>(slice[at].request)) prefer_unstored_pass(answers[at]);
     scope_to_channel(answers[at], slice[at].wishes.by.get());
     if (is_draining_ || !polls_.park(slice[at], answers[at], steady_now()))
       outbox_.add(slice[at].from, std::move(answers[at]));

@@ -50,8 +50,8 @@ std::optional<answer> memory_reads::answer_one(const tagged_command& query) {
     });
   }
   if (const auto* read = std::get_if<read_availability>(&query.request)) return list(*read);
-  if (const auto* read = std::get_if<list_deliveries>(&query.request))
-    return with_sku(read->sku, 0, deliveries_of);
+  if (const auto* read = std::get_if<list_deliveries>(&query.request); read != nullptr && read->sku)
+    return with_sku(*read->sku, 0, deliveries_of);
   if (const auto* read = std::get_if<read_policies>(&query.request)) {
     return with_sku(read->sku, 0,
                     [&](const sku_stock& stock) { return view_.policies(stock, books_.sales); });

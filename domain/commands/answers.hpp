@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -72,17 +73,32 @@ struct definition_page {
 struct expected_delivery {
   warehouse_name warehouse;
   delivery expected;
+  /// Only in a list of all SKUs.
+  std::optional<sku_name> sku;
 };
 
-/// By date, undated last.
+/// By SKU, and then by date, undated last.
 struct delivery_list {
   std::vector<expected_delivery> items;
+  /// Only such a list comes in pages.
+  bool is_of_all_skus = false;
+  std::optional<sku_name> next;
+};
+
+/// A stock call in a SKU's history.
+struct past_call {
+  event change;
+  /// The setting that a policy's `safety` replaced, unless that lies too far back to be found.
+  std::optional<units> safety_before;
 };
 
 /// A SKU's figures, and as of the same moment its movements, newest first.
 struct stock_history {
   stock_report stock;
   movement_page movements;
+  /// These two only on request. The calls are those in the same stretch of the journal, newest first.
+  std::vector<past_call> calls;
+  std::optional<sku_stock> policies;
 };
 
 struct shortfall_report {
@@ -115,6 +131,12 @@ struct member_status {
   std::int64_t buckets = 0;
 };
 
+/// A node that was told to stop, and has not come back.
+struct stopped_node {
+  std::string name;
+  instant at;
+};
+
 struct node_status {
   std::string name;
   /// Whether the node can sell.
@@ -122,6 +144,9 @@ struct node_status {
   std::int64_t buckets = 0;
   /// The whole cluster, this node included.
   std::vector<member_status> nodes;
+  /// By the ledger's clock.
+  instant now;
+  std::vector<stopped_node> stopped;
 };
 
 /// A webhook, or the part of Redis that follows the journal.
@@ -140,12 +165,35 @@ struct subscriber_list {
   std::vector<subscriber_status> items;
 };
 
+/// What became of buyers. One whose cart is checked out counts as a cart, and then as an order.
+struct buyer_outcomes {
+  std::int64_t carts = 0;
+  std::int64_t orders = 0;
+  std::int64_t waitlisted = 0;
+  std::int64_t refused = 0;
+  /// Turned away by a rate limit or a full queue. They are not among the refused.
+  std::int64_t limited = 0;
+  /// The units of the orders. Those on no channel are under the empty name.
+  std::map<channel_name, units> channels;
+
+  buyer_outcomes& operator+=(const buyer_outcomes& other) {
+    carts += other.carts;
+    orders += other.orders;
+    waitlisted += other.waitlisted;
+    refused += other.refused;
+    limited += other.limited;
+    for (const auto& [channel, quantity] : other.channels) channels[channel] += quantity;
+    return *this;
+  }
+};
+
 /// `sold` and `refused` count a node's answers to new reservations, since somebody began to watch the SKU.
 struct node_activity {
   std::string name;
   std::int64_t buckets = 0;
   std::int64_t sold = 0;
   std::int64_t refused = 0;
+  buyer_outcomes outcomes;
 };
 
 struct sku_activity {

@@ -36,10 +36,12 @@ struct list_reservations {
   /// Only those with a line there.
   std::optional<warehouse_name> warehouse;
   std::optional<channel_name> channel;
+  /// `after` then leads to older ones.
+  bool is_newest_first = false;
 
   static constexpr command_description description{
-      "GET /v1/reservations?sku&customer&state&warehouse&channel&after&limit", access_right::read,
-      channel_scope::filtered, call_kind::read};
+      "GET /v1/reservations?sku&customer&state&warehouse&channel&newest_first&after&limit",
+      access_right::read, channel_scope::filtered, call_kind::read};
   using answer_type = reservation_page;
   [[nodiscard]] static no_key key() { return {}; }
 

@@ -43,6 +43,8 @@ struct reconciliation {
   /// How many SKUs and stock levels were compared.
   std::int64_t checked = 0;
   std::vector<difference> differences;
+  /// False if the ledger would not take it, so that only the node that made it knows it.
+  bool is_stored = true;
 
   [[nodiscard]] std::int64_t repaired() const;
 };

@@ -48,6 +48,15 @@ struct read_stock {
   }
 };
 
+/// What may be the matter with one of a SKU's stocks.
+enum class stock_concern : std::uint8_t {
+  /// It is in a warehouse that sells, and at or below its `low_at`.
+  low,
+  shortfall,
+  /// It expects a delivery.
+  incoming,
+};
+
 /// In SKU order.
 struct list_stock {
   /// With none, every SKU.
@@ -59,10 +68,12 @@ struct list_stock {
   /// Only SKUs that contain this, in any ASCII case. A page may then be short, and still have a `next`.
   std::optional<sku_name> search;
   std::vector<warehouse_name> warehouses;
+  /// Only SKUs with such a stock. This too may leave a page short.
+  std::optional<stock_concern> only;
 
-  static constexpr command_description description{"GET /v1/stock?sku&search&warehouse&channel&after&limit",
-                                                   access_right::read, channel_scope::unrestricted,
-                                                   call_kind::read};
+  static constexpr command_description description{
+      "GET /v1/stock?sku&search&only&warehouse&channel&after&limit", access_right::read,
+      channel_scope::unrestricted, call_kind::read};
   using answer_type = stock_page;
   [[nodiscard]] static no_key key() { return {}; }
 
@@ -74,6 +85,7 @@ struct list_stock {
     check.name("after", after);
     check.name("search", search);
     check.that(!search || skus.empty(), "give either sku or search");
+    check.that(!only || skus.empty(), "give either sku or only");
     check.page_size(limit);
     std::ranges::sort(skus);
     skus.erase(std::unique(skus.begin(), skus.end()), skus.end());
@@ -84,9 +96,12 @@ struct read_history {
   sku_name sku;
   bookmark before;
   std::size_t limit = page_size_default;
+  /// Adds the stock calls, of which some move nothing, and the policies.
+  bool with_calls = false;
 
-  static constexpr command_description description{
-      "GET /v1/stock/history?sku&before&limit", access_right::read, channel_scope::refused, call_kind::read};
+  static constexpr command_description description{"GET /v1/stock/history?sku&before&limit&calls",
+                                                   access_right::read, channel_scope::refused,
+                                                   call_kind::read};
   using answer_type = stock_history;
   [[nodiscard]] static no_key key() { return {}; }
 
@@ -101,14 +116,17 @@ struct read_history {
 struct list_shortfalls {
   std::optional<sku_name> after;
   std::size_t limit = page_size_default;
+  std::optional<sku_name> sku;
 
-  static constexpr command_description description{"GET /v1/stock/shortfalls?after&limit", access_right::read,
-                                                   channel_scope::refused, call_kind::read};
+  static constexpr command_description description{"GET /v1/stock/shortfalls?sku&after&limit",
+                                                   access_right::read, channel_scope::refused,
+                                                   call_kind::read};
   using answer_type = shortfall_page;
   [[nodiscard]] static no_key key() { return {}; }
 
   void validate(validator& check) {
     check.name("after", after);
+    check.name("sku", sku);
     check.page_size(limit);
   }
 };
@@ -124,23 +142,42 @@ struct read_policies {
 };
 
 struct list_deliveries {
-  sku_name sku;
+  /// Without one, those of all SKUs, in pages. The other fields are for those.
+  std::optional<sku_name> sku;
+  std::optional<sku_name> after;
+  /// A page ends with the SKU that reaches it.
+  std::size_t limit = page_size_default;
+  bool only_overdue = false;
 
-  static constexpr command_description description{"GET /v1/stock/deliveries?sku", access_right::read,
-                                                   channel_scope::unrestricted, call_kind::read};
+  static constexpr command_description description{"GET /v1/stock/deliveries?sku&overdue&after&limit",
+                                                   access_right::read, channel_scope::unrestricted,
+                                                   call_kind::read};
   using answer_type = delivery_list;
   [[nodiscard]] static no_key key() { return {}; }
-  void validate(validator& check) const { check.name("sku", sku); }
+
+  void validate(validator& check) {
+    check.name("sku", sku);
+    check.name("after", after);
+    check.page_size(limit);
+    check.that(!sku || (!after && !only_overdue), "overdue and after are for the deliveries of all SKUs");
+  }
 };
 
 struct read_activity {
   sku_name sku;
+  /// Counted together with it, as for a sale. The buckets are still those of `sku`.
+  std::vector<sku_name> others;
 
   static constexpr command_description description{"GET /v1/stock/activity?sku", access_right::read,
                                                    channel_scope::unrestricted, call_kind::read};
   using answer_type = sku_activity;
   [[nodiscard]] static no_key key() { return {}; }
-  void validate(validator& check) const { check.name("sku", sku); }
+
+  void validate(validator& check) {
+    check.name("sku", sku);
+    check.name_set("sku", others, page_size_max - 1);
+    std::erase(others, sku);
+  }
 };
 
 }  // namespace holdfast

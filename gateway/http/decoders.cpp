@@ -112,9 +112,14 @@ command decode<read_reservation>(const route_input& input) {
 template <>
 command decode<list_reservations>(const route_input& input) {
   const target& url = input.url;
-  list_reservations query{
-      url.one("sku"),       url.one("customer"), {}, bookmark_of(url, "after"), limit_of(url),
-      url.one("warehouse"), url.one("channel")};
+  list_reservations query{url.one("sku"),
+                          url.one("customer"),
+                          {},
+                          bookmark_of(url, "after"),
+                          limit_of(url),
+                          url.one("warehouse"),
+                          url.one("channel"),
+                          flag_of(url, "newest_first")};
   for (const std::string& text : url.all("state")) {
     const std::optional<hold_state> state = parse_state(text);
     if (!state) {
@@ -159,7 +164,8 @@ command decode<set_delivery>(const route_input& input) {
 
 template <>
 command decode<list_deliveries>(const route_input& input) {
-  return list_deliveries{required_sku(input.url)};
+  return list_deliveries{input.url.one("sku"), input.url.one("after"), limit_of(input.url),
+                         flag_of(input.url, "overdue")};
 }
 
 template <>
@@ -221,11 +227,12 @@ command decode<list_stock>(const route_input& input) {
   const target& url = input.url;
   std::vector<sku_name> skus = names_of<sku_name>(url, "sku");
   std::vector<warehouse_name> warehouses = names_of<warehouse_name>(url, "warehouse");
-  if (skus.size() == 1 && !url.one("search"))
+  const std::optional<stock_concern> only = concern_of(url);
+  if (skus.size() == 1 && !url.one("search") && !only)
     return read_stock{std::move(skus.front()), {}, url.one("channel"), std::move(warehouses)};
   return list_stock{
-      std::move(skus),      {}, url.one("channel"), url.one("after"), limit_of(url), url.one("search"),
-      std::move(warehouses)};
+      std::move(skus),       {},  url.one("channel"), url.one("after"), limit_of(url), url.one("search"),
+      std::move(warehouses), only};
 }
 
 template <>
@@ -248,12 +255,13 @@ command decode<list_availability_changes>(const route_input& input) {
 
 template <>
 command decode<read_history>(const route_input& input) {
-  return read_history{required_sku(input.url), bookmark_of(input.url, "before"), limit_of(input.url)};
+  return read_history{required_sku(input.url), bookmark_of(input.url, "before"), limit_of(input.url),
+                      flag_of(input.url, "calls")};
 }
 
 template <>
 command decode<list_shortfalls>(const route_input& input) {
-  return list_shortfalls{input.url.one("after"), limit_of(input.url)};
+  return list_shortfalls{input.url.one("after"), limit_of(input.url), input.url.one("sku")};
 }
 
 template <>
@@ -263,7 +271,9 @@ command decode<read_policies>(const route_input& input) {
 
 template <>
 command decode<read_activity>(const route_input& input) {
-  return read_activity{required_sku(input.url)};
+  const std::vector<sku_name> skus = names_of<sku_name>(input.url, "sku");
+  if (skus.empty()) return read_activity{required_sku(input.url)};
+  return read_activity{skus.front(), {skus.begin() + 1, skus.end()}};
 }
 
 // Definitions.

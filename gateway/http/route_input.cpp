@@ -79,6 +79,13 @@ bool flag_of(const target& url, std::string_view parameter) {
   return text == "true";
 }
 
+std::optional<stock_concern> concern_of(const target& url) {
+  const std::optional<std::string> text = url.one("only");
+  if (!text) return std::nullopt;
+  if (*text != "low" && *text != "short") reject("only must be low or short, not {}", excerpt(*text));
+  return *text == "low" ? stock_concern::low : stock_concern::shortfall;
+}
+
 warehouse_name warehouse_of(const json_fields& body) {
   return body.text("warehouse").value_or(std::string{default_warehouse});
 }

@@ -67,6 +67,7 @@ void require_no_fields(const route_input& input);
 [[nodiscard]] std::size_t limit_of(const target& url);
 [[nodiscard]] millis wait_of(const target& url);
 [[nodiscard]] bool flag_of(const target& url, std::string_view parameter);
+[[nodiscard]] std::optional<stock_concern> concern_of(const target& url);
 
 /// A page's `next`, or a bare position.
 [[nodiscard]] bookmark bookmark_of(const target& url, std::string_view parameter);

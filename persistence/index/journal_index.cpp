@@ -7,7 +7,7 @@
 namespace holdfast::index {
 namespace {
 
-constexpr int format_version = 2;
+constexpr int format_version = 3;
 
 constexpr const char* schema = R"sql(
 CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, level INTEGER, size INTEGER, filter BLOB);

@@ -18,6 +18,8 @@ void tail::add(const journal_page& page) {
                 ? digest_of(std::get<definition_change>(page.record_at(entry)).key())
                 : digest_of(entry.sku, entry.change),
             entry.at);
+      if (entry.quantity == 0 && !is_about_definition(entry.why))
+        point(digest_of_unmoved(digest_of(sku_name{entry.sku})), entry.at);
     }
     if (entry.quantity != 0) skus_of_page_.insert(digest_of(sku_name{entry.sku}));
   }

@@ -29,6 +29,11 @@ namespace holdfast::index {
   return key ^ 0x5555'5555'5555'5555;
 }
 
+/// Leads from a SKU to its stock calls that moved nothing.
+[[nodiscard]] constexpr digest digest_of_unmoved(digest sku) {
+  return sku ^ 0x3333'3333'3333'3333;
+}
+
 /// The index of the journal's newest entries, in memory until there are enough for a run.
 class tail {
 public:

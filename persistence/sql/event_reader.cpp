@@ -24,6 +24,8 @@ bool is_event(const journal_entry& entry) {
   return !entry.record.empty() && entry.why != cause::partly_arrive;
 }
 
+}  // namespace
+
 event event_at(const journal_page& page, const journal_entry& entry) {
   event change{.mark = {entry.at, entry.seal()}, .at = entry.time, .why = entry.why};
   if (!entry.key.empty()) change.key = entry.key;
@@ -37,8 +39,6 @@ event event_at(const journal_page& page, const journal_entry& entry) {
   }
   return change;
 }
-
-}  // namespace
 
 event_page read_events(journal& source, position after, std::size_t limit) {
   event_page events;

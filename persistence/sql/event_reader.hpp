@@ -6,6 +6,9 @@
 
 namespace holdfast::sql {
 
+/// The entry must have a record.
+[[nodiscard]] event event_at(const journal_page& page, const journal_entry& entry);
+
 /// Up to `limit` events after an entry of the journal, or fewer if they are large.
 [[nodiscard]] event_page read_events(journal& source, position after, std::size_t limit);
 

@@ -41,6 +41,12 @@ CREATE TABLE owners (
   owner     INTEGER NOT NULL
 );
 
+-- The nodes that were told to stop, and have not come back.
+CREATE TABLE departures (
+  name TEXT    PRIMARY KEY,
+  at   INTEGER NOT NULL
+) WITHOUT ROWID;
+
 -- One row, which every commit and every claim of a writer updates.
 CREATE TABLE fence (
   term          INTEGER NOT NULL,

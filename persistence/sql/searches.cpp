@@ -14,13 +14,23 @@ constexpr position entries_per_page_max = 65'536;
 constexpr std::int64_t page_weight_max = 16'384;
 // In pages of the journal.
 constexpr std::int64_t holder_budget = 1'024;
+constexpr std::int64_t newest_budget = 256;
 
 /// Entries that may be where a reservation of the search begins.
 struct candidates {
   std::vector<position> entries;
   std::vector<record_key> ids;
   std::optional<bookmark> next;
+
+  void add(const journal_entry& entry) {
+    entries.push_back(entry.at);
+    ids.emplace_back(reservation_id{entry.reservation});
+  }
 };
+
+bool begins_reservation(const journal_entry& entry) {
+  return !entry.record.empty() && !entry.reservation.empty() && is_first_cause(entry.why);
+}
 
 /// A waiter has no movements, by which its SKU would lead to it.
 bool may_find_waiters(const list_reservations& query) {
@@ -33,8 +43,7 @@ candidates find_candidates(const indexed_journal& history, const list_reservatio
     const std::vector<position> entries =
         history.positions(digest_of(*query.customer), query.after.entry, candidates_per_page_max);
     history.source().for_pages_at(entries, [&](const journal_page& page, position entry) {
-      found.entries.push_back(entry);
-      found.ids.emplace_back(reservation_id{page.at(entry).reservation});
+      found.add(page.at(entry));
       return true;
     });
   } else if (query.sku && !may_find_waiters(query)) {
@@ -48,12 +57,8 @@ candidates find_candidates(const indexed_journal& history, const list_reservatio
   } else {
     history.source().for_each_page(query.after.entry, [&](const journal_page& page) {
       for (const journal_entry& entry : page.entries()) {
-        if (entry.at <= query.after.entry || entry.record.empty() || entry.reservation.empty() ||
-            !is_first_cause(entry.why)) {
-          continue;
-        }
-        found.entries.push_back(entry.at);
-        found.ids.emplace_back(reservation_id{entry.reservation});
+        if (entry.at <= query.after.entry || !begins_reservation(entry)) continue;
+        found.add(entry);
         if (found.entries.size() == candidates_per_page_max) return false;
       }
       if (page.last() - query.after.entry >= entries_per_page_max && page.last() < history.source().end())
@@ -62,6 +67,43 @@ candidates find_candidates(const indexed_journal& history, const list_reservatio
     });
   }
   if (found.entries.size() == candidates_per_page_max) found.next = bookmark{found.entries.back()};
+  return found;
+}
+
+candidates find_newest_candidates(const indexed_journal& history, const list_reservations& query) {
+  journal& source = history.source();
+  const position end = query.after.entry > 0 ? query.after.entry : source.end() + 1;
+  // A page of the newest is asked for again and again, so it does not gather far more than it needs.
+  const bool is_selective = !query.states.empty() || query.warehouse || query.channel;
+  const std::size_t most = is_selective ? candidates_per_page_max : 4 * query.limit;
+  std::int64_t budget = newest_budget;
+  candidates found;
+  if (query.customer) {
+    std::vector<position> entries = history.positions(digest_of(*query.customer));
+    entries.erase(std::ranges::lower_bound(entries, end), entries.end());
+    std::ranges::reverse(entries);
+    source.for_pages_at(entries, [&](const journal_page& page, position entry) {
+      found.add(page.at(entry));
+      return found.entries.size() < most;
+    });
+  } else if (query.sku && !may_find_waiters(query)) {
+    found.next = history.walk_back(*query.sku, end, budget,
+                                   [&](const journal_page& /*page*/, const journal_entry& row) {
+                                     if (!row.reservation.empty() && row.source == account::free)
+                                       found.add(row);
+                                     return found.entries.size() < most;
+                                   });
+  } else {
+    position unread = end - 1;
+    for (; unread > 0 && budget > 0 && found.entries.size() < most; --budget) {
+      const page_ptr page = source.page_at(unread);
+      for (; unread >= page->first() && found.entries.size() < most; --unread) {
+        if (begins_reservation(page->at(unread))) found.add(page->at(unread));
+      }
+    }
+    if (unread > 0) found.next = bookmark{unread + 1};
+  }
+  if (found.entries.size() == most) found.next = bookmark{found.entries.back()};
   return found;
 }
 
@@ -89,7 +131,8 @@ bool is_match(const indexed_journal& history, const list_reservations& query, co
 }  // namespace
 
 reservation_page search_reservations(const indexed_journal& history, const list_reservations& query) {
-  const candidates all = find_candidates(history, query);
+  const candidates all =
+      query.is_newest_first ? find_newest_candidates(history, query) : find_candidates(history, query);
   reservation_page page{.next = all.next};
   std::vector<stored_record> records;
   std::int64_t weight = 0;

@@ -111,6 +111,12 @@ void find_at_risk(const indexed_journal& history, stock_reader& stocks, const sk
 shortfall_page find_shortfalls(const indexed_journal& history, stock_reader& stocks,
                                const list_shortfalls& query) {
   shortfall_page page;
+  if (query.sku) {
+    std::int64_t budget = shortfall_budget;
+    for (const sku_stock& stock : stocks.read(history.source(), {&*query.sku, 1}).found)
+      find_at_risk(history, stocks, stock, budget, page.items);
+    return page;
+  }
   std::int64_t spent = 0;
   for (sku_name after = query.after.value_or("");;) {
     const std::vector<sku_name> skus = stocks.short_skus_after(history.source(), after, query.limit + 1);

@@ -6,6 +6,7 @@
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
 #include "holdfast/persistence/sql/searches.hpp"
 #include "holdfast/persistence/sql/shortfalls.hpp"
+#include "holdfast/persistence/sql/stock_calls_reader.hpp"
 #include "holdfast/persistence/sql/subscriber_table.hpp"
 
 namespace holdfast::sql {
@@ -34,6 +35,10 @@ public:
     return stocks_.skus_after(source_, after, limit);
   }
 
+  suspect_skus suspects(stock_concern concern, const sku_name& after) override {
+    return stocks_.suspects(source_, concern, after);
+  }
+
   std::vector<units> moves_since(std::span<const count_stock> counts) override {
     return read_moves_since(indexed(), counts);
   }
@@ -44,6 +49,12 @@ public:
 
   movement_page history(const read_history& query) override {
     return from_bookmark(query.before, [&] { return indexed().newest_movements(query); });
+  }
+
+  std::vector<past_call> calls_beside(movement_page& page, const read_history& query) override {
+    std::vector<past_call> calls = read_calls_beside(page, indexed(), query);
+    if (page.next) page.next->seal = source_.seal_at(page.next->entry);
+    return calls;
   }
 
   reservation_page reservations(const list_reservations& query) override {

@@ -7,7 +7,7 @@
 namespace holdfast::sql {
 namespace {
 
-/// How long a dead node is still listed.
+/// How long a dead or stopped node is still listed.
 constexpr std::chrono::hours remembered_for{1};
 
 std::string to_text(const std::vector<node_number>& nodes) {
@@ -39,6 +39,13 @@ cluster_view read_cluster(connection& db, instant now) {
   for (cursor rows = db.query("SELECT partition, owner FROM owners"); rows.next();) {
     rows.read(view.owners.at(rows.read<std::size_t>()));
   }
+  for (cursor rows = db.query("SELECT name, at FROM departures WHERE at > ? AND name NOT IN (SELECT name "
+                              "FROM members) ORDER BY name",
+                              now - millis{remembered_for});
+       rows.next();) {
+    departure& each = view.departures.emplace_back();
+    rows.read(each.name, each.at);
+  }
   return view;
 }
 
@@ -54,6 +61,8 @@ node_number sql_roster::join(const std::string& name, const std::string& address
           db_.value<std::int64_t>("SELECT max(node) FROM members"));
   db_.run("DELETE FROM members WHERE ?1 = 1 OR name = ?2 OR (address = ?3 AND ?3 <> '') OR beat_at <= ?4",
           is_alone, name, address, clock_.now() - millis{remembered_for});
+  db_.run("DELETE FROM departures WHERE ?1 = 1 OR name = ?2 OR at <= ?3", is_alone, name,
+          clock_.now() - millis{remembered_for});
   const auto number = static_cast<node_number>(next_number(db_, "last_node"));
   writing.commit();
   return number;
@@ -79,6 +88,9 @@ cluster_view sql_roster::beat(const member& self) {
 
 void sql_roster::leave(node_number self) {
   transaction writing{db_, transaction::kind::write};
+  if (const auto name = db_.value<std::string>("SELECT name FROM members WHERE node = ?", self))
+    db_.run("INSERT INTO departures VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET at = ?2", *name,
+            clock_.now());
   db_.run("DELETE FROM members WHERE node = ?", self);
   plan_again();
   writing.commit();

@@ -10,6 +10,9 @@
 namespace holdfast::sql {
 namespace {
 
+constexpr std::size_t suspects_max = 4'096;
+constexpr std::size_t scanned_skus_max = 65'536;
+
 /// The first `limit` names after `after` that are in `stored`, which is sorted, or in `recent`.
 std::vector<sku_name> merge_names(cursor stored, const std::set<sku_name>& recent, const sku_name& after,
                                   std::size_t limit) {
@@ -126,6 +129,34 @@ std::vector<sku_name> stock_reader::short_skus_after(journal& source, const sku_
       source.db().query("SELECT DISTINCT sku FROM shortfalls WHERE sku > ? ORDER BY sku LIMIT ?", after,
                         limit),
       tail.short_skus, after, limit);
+}
+
+suspect_skus stock_reader::suspects(journal& source, stock_concern concern, const sku_name& after) {
+  suspect_skus found;
+  if (concern == stock_concern::shortfall) {
+    found.names = short_skus_after(source, after, suspects_max);
+  } else {
+    connection& db = source.db();
+    found.next = db.value<sku_name>("SELECT sku FROM skus WHERE sku > ? ORDER BY sku LIMIT 1 OFFSET ?", after,
+                                    scanned_skus_max);
+    const sku_name last =
+        found.next ? *found.next : db.value<sku_name>("SELECT max(sku) FROM skus").value_or("");
+    std::set<sku_name> changed;
+    for (const auto& [sku, change] : follow(source).skus) {
+      if (sku <= after || (found.next && sku > last) ||
+          (changed.size() == suspects_max && sku > *changed.rbegin()))
+        continue;
+      changed.insert(sku);
+      if (changed.size() > suspects_max) changed.erase(std::prev(changed.end()));
+    }
+    const std::string statement = fmt::format(
+        "SELECT DISTINCT sku FROM stocks WHERE sku > ? AND sku <= ? AND {} ORDER BY sku LIMIT ?",
+        concern == stock_concern::low ? "on_hand - cart - ordered - paid + queued - safety_setting <= low_at"
+                                      : "deliveries IS NOT NULL");
+    found.names = merge_names(db.query(statement, after, last, suspects_max), changed, after, suspects_max);
+  }
+  if (found.names.size() == suspects_max) found.next = found.names.back();
+  return found;
 }
 
 }  // namespace holdfast::sql

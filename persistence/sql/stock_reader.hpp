@@ -5,6 +5,7 @@
 
 #include "holdfast/persistence/journal/journal_fold.hpp"
 #include "holdfast/persistence/ledger_lookup.hpp"
+#include "holdfast/persistence/ledger_reader.hpp"
 #include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
@@ -32,6 +33,9 @@ public:
   /// The SKUs that have a shortfall, and some that have just ceased to.
   [[nodiscard]] std::vector<sku_name> short_skus_after(journal& source, const sku_name& after,
                                                        std::size_t limit);
+
+  /// No index lists these, since every checkpoint would pay for it, so this looks through a stretch of SKUs.
+  [[nodiscard]] suspect_skus suspects(journal& source, stock_concern concern, const sku_name& after);
 
 private:
   const journal_fold& follow(journal& source);

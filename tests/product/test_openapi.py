@@ -266,6 +266,11 @@ class OpenApiTest(unittest.TestCase):
         self.assertTrue(
             api.call("readStock", search="mu", warehouse=["main", "east"], channel="web")["items"])
         self.assertTrue(api.call("listReservations", warehouse="east", channel="web")["items"])
+        self.assertTrue(api.call("listReservations", newest_first=True)["items"])
+        self.assertTrue(api.call("readHistory", sku="MUG", calls=True)["calls"])
+        self.assertTrue(api.call("listDeliveries", overdue=False, after="A", limit=1)["items"])
+        api.call("readStock", only="low")
+        api.call("listShortfalls", sku="LAMP")
         for name in ("readPolicies", "readActivity", "listDeliveries"):
             api.call(name, sku="MUG")
         for name in ("reconcile", "readReconciliation", "readCluster", "readKey", "checkHealth",

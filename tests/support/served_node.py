@@ -12,7 +12,7 @@ import time
 import uuid
 from pathlib import Path
 
-PATIENCE_S = 60
+PATIENCE_S = 12
 POLL_S = 0.02
 PIPELINE_DEPTH = 500
 PORTS = re.compile(r"HTTP on 127\.0\.0\.1:(\d+), Redis protocol on 127\.0\.0\.1:(\d+)")

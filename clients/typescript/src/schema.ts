@@ -324,7 +324,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a SKU's deliveries */
+        /** List one SKU's deliveries, or a page of every SKU's */
         get: operations["listDeliveries"];
         put?: never;
         /**
@@ -1348,9 +1348,13 @@ export interface components {
             delivery: components["schemas"]["Name"];
             quantity: components["schemas"]["Units"];
             expected_at: components["schemas"]["TimeOrNull"];
+            /** @description Only in a page of every SKU's */
+            sku?: components["schemas"]["Name"];
         };
         DeliveryList: {
             items: components["schemas"]["Delivery"][];
+            /** @description Only in a page of every SKU's */
+            next?: components["schemas"]["Next"];
         };
         /**
          * @example {
@@ -1607,11 +1611,51 @@ export interface components {
         };
         History: components["schemas"]["MovementPage"] & {
             stock: components["schemas"]["Stock"];
+            policies?: components["schemas"]["Policies"];
+            /** @description The stock calls in the same stretch as `items`, newest first, also those that moved nothing */
+            calls?: components["schemas"]["PastCall"][];
+        };
+        PastCall: {
+            /**
+             * Format: int64
+             * @description That of its first movement, if it has any
+             */
+            position: number;
+            event: components["schemas"]["Event"];
+            /**
+             * Format: int64
+             * @description The setting that a policy's `safety` replaced, unless that lies too far back
+             */
+            safety_before: number | null;
+        };
+        Outcomes: {
+            /** Format: int64 */
+            carts: number;
+            /**
+             * Format: int64
+             * @description New ones, and carts and waiters that became one
+             */
+            orders: number;
+            /** Format: int64 */
+            waitlisted: number;
+            /** Format: int64 */
+            refused: number;
+            /**
+             * Format: int64
+             * @description Turned away by a rate limit or a full queue, and not among `refused`
+             */
+            limited: number;
+            /** @description The units of the orders */
+            channels: {
+                channel: components["schemas"]["NameOrNull"];
+                units: components["schemas"]["Units"];
+            }[];
         };
         Activity: {
             sku: components["schemas"]["Name"];
             at: components["schemas"]["Time"];
             nodes: {
+                outcomes: components["schemas"]["Outcomes"];
                 name: string;
                 buckets: number;
                 /** Format: int64 */
@@ -1897,10 +1941,13 @@ export interface components {
          *       "finished_at": "2026-06-18T00:01:00.000Z",
          *       "checked": 12,
          *       "differences": [],
-         *       "repaired": 0
+         *       "repaired": 0,
+         *       "stored": true
          *     }
          */
         Reconciliation: {
+            /** @description False if the ledger would not take it, so that only this node knows it */
+            stored: boolean;
             finished_at: components["schemas"]["Time"];
             /** Format: int64 */
             checked: number;
@@ -1909,6 +1956,15 @@ export interface components {
             repaired: number;
         };
         Cluster: {
+            /** @description By the ledger's clock */
+            now: components["schemas"]["Time"];
+            /** @description Whether this node can sell */
+            ready: boolean;
+            /** @description The nodes that were told to stop in the last hour, and have not come back */
+            stopped: {
+                name: string;
+                at: components["schemas"]["Time"];
+            }[];
             nodes: {
                 name: string;
                 alive: boolean;
@@ -2177,6 +2233,8 @@ export type ShortfallPage = components['schemas']['ShortfallPage'];
 export type Movement = components['schemas']['Movement'];
 export type MovementPage = components['schemas']['MovementPage'];
 export type History = components['schemas']['History'];
+export type PastCall = components['schemas']['PastCall'];
+export type Outcomes = components['schemas']['Outcomes'];
 export type Activity = components['schemas']['Activity'];
 export type Availability = components['schemas']['Availability'];
 export type AvailabilityList = components['schemas']['AvailabilityList'];
@@ -2257,6 +2315,8 @@ export interface operations {
                 /** @description Keeps those with a line there */
                 warehouse?: components["schemas"]["Name"];
                 channel?: components["schemas"]["Name"];
+                /** @description `after` then leads to older ones */
+                newest_first?: boolean;
                 /** @description The last page's `next` */
                 after?: components["parameters"]["After"];
                 /** @description 100 by default. More than 1,000 is cut to that. */
@@ -2593,6 +2653,8 @@ export interface operations {
                 sku?: components["schemas"]["Name"][];
                 /** @description Keeps the SKUs that contain this, in any ASCII case. Not with `sku`. */
                 search?: components["schemas"]["Name"];
+                /** @description Keeps the SKUs with a stock that is at or below its `low_at`, or has a shortfall. Not with `sku`. */
+                only?: "low" | "short";
                 /** @description Counts only these */
                 warehouse?: components["parameters"]["Warehouses"];
                 /** @description Whose `sellable` to give */
@@ -2719,8 +2781,14 @@ export interface operations {
     };
     listDeliveries: {
         parameters: {
-            query: {
-                sku: components["parameters"]["Sku"];
+            query?: {
+                sku?: components["parameters"]["SkuFilter"];
+                /** @description Keeps those whose date has passed. Not with `sku`. */
+                overdue?: boolean;
+                /** @description The last page's `next` */
+                after?: components["parameters"]["After"];
+                /** @description 100 by default. More than 1,000 is cut to that. */
+                limit?: components["parameters"]["Limit"];
             };
             header?: never;
             path?: never;
@@ -2728,7 +2796,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description By date, undated last */
+            /** @description By SKU, and then by date, undated last */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -2836,6 +2904,7 @@ export interface operations {
     listShortfalls: {
         parameters: {
             query?: {
+                sku?: components["parameters"]["SkuFilter"];
                 /** @description The last page's `next` */
                 after?: components["parameters"]["After"];
                 /** @description 100 by default. More than 1,000 is cut to that. */
@@ -2867,6 +2936,8 @@ export interface operations {
                 before?: components["parameters"]["Before"];
                 /** @description 100 by default. More than 1,000 is cut to that. */
                 limit?: components["parameters"]["Limit"];
+                /** @description Adds `calls` and `policies` */
+                calls?: boolean;
             };
             header?: never;
             path?: never;
@@ -2911,7 +2982,8 @@ export interface operations {
     readActivity: {
         parameters: {
             query: {
-                sku: components["parameters"]["Sku"];
+                /** @description Several are counted together, and a request for more than one of them counts once */
+                sku: components["schemas"]["Name"] | components["schemas"]["Name"][];
             };
             header?: never;
             path?: never;

@@ -140,7 +140,7 @@ bool shows(const viewpoint& from, const read_policies& query, const sku_stock& s
 
 bool shows(const viewpoint& from, const list_deliveries& query, const delivery_list& list) {
   std::vector<expected_delivery> known;
-  for (const auto& [warehouse, local] : from.shop().products.at(query.sku).shelves) {
+  for (const auto& [warehouse, local] : from.shop().products.at(query.sku.value()).shelves) {
     for (const auto& [name, each] : local.deliveries) known.push_back({warehouse, each});
   }
   const auto is_same = [](const expected_delivery& one, const expected_delivery& other) {

@@ -66,7 +66,7 @@ struct dispatch {
     return is_out_of_scope(at, *hold) ? refused_as(problem_code::forbidden) : no_change();
   }
 
-  ruling operator()(const list_deliveries& query) const { return of_known(query.sku); }
+  ruling operator()(const list_deliveries& query) const { return of_known(query.sku.value()); }
   ruling operator()(const read_policies& query) const { return of_known(query.sku); }
   ruling operator()(const read_history& query) const { return across_channels(of_known(query.sku)); }
   ruling operator()(const list_movements& /*query*/) const { return across_channels(no_change()); }
