@@ -11,7 +11,7 @@ build_packages=(
 )
 test_packages=(
   catch2 librapidcheck-dev openssl postgresql
-  chromium chromium-driver curl python3 jq python3-jsonschema python3-redis python3-selenium python3-yaml
+  chromium chromium-driver firefox-esr curl python3 jq python3-jsonschema python3-redis python3-selenium python3-yaml
   nodejs npm php-cli php-redis python3-xlsxwriter redis-server redis-tools
   python3-dateutil python3-etcd python3-psutil python3-psycopg2 python3-urllib3
 )

@@ -1,102 +1,20 @@
-// A SKU's live chart of sales and refusals, and its buckets by node.
+// What becomes of the buyers of some SKUs, as it happens.
 
 import { get } from './api.js';
 import { element, patch } from './dom.js';
 import { formatUnits, sortedByName } from './format.js';
 import { poll } from './polling.js';
+import { formatRate, rateChart, SERIES, WINDOW_S } from './rate-chart.js';
 import { swatch } from './stock-bar.js';
-import { card, facts, figure, muted, name, placeholder, problemState, table } from './widgets.js';
+import { Tally } from './tally.js';
+import {
+  card, emptyState, facts, figure, muted, name, note, placeholder, problemState, table,
+} from './widgets.js';
 
-const WINDOW_S = 120;
 /** A longer time between two readings is drawn as a gap: an average would hide what happened in it. */
 const GAP_S = 10;
-const SERIES = /** @type {const} */ (['sold', 'refused']);
 
-/** @typedef {{at: number, sold: number | null, refused: number | null}} Rates In seconds, and per second. */
-
-/**
- * What was sold and refused between two readings.
- * @param {Activity} before
- * @param {Activity} after
- */
-export function countBetween(before, after) {
-  const counts = { sold: 0, refused: 0 };
-  for (const node of after.nodes) {
-    // A newcomer may have been counting for another reader, so its first reading is only a baseline.
-    const earlier = before.nodes.find((each) => each.name === node.name);
-    if (!earlier) continue;
-    const hasRestarted = SERIES.some((series) => node[series] < earlier[series]);
-    for (const series of SERIES) counts[series] += node[series] - (hasRestarted ? 0 : earlier[series]);
-  }
-  return counts;
-}
-
-/**
- * A function, so that the chart follows a change between light and dark.
- * @param {string} token
- */
-const colour = (token) => () => getComputedStyle(document.body).getPropertyValue(`--${token}`).trim();
-
-/** @param {number} seconds From now, so 0 or less. */
-const formatAge = (seconds) => (seconds > -0.5 ? 'now' : `${Math.round(-seconds)} s ago`);
-
-/** @param {number | null | undefined} rate */
-const formatRate = (rate) => (typeof rate === 'number' ? formatUnits(Math.round(rate)) : '–');
-
-/** @param {HTMLCanvasElement} canvas @param {AbortSignal} signal @returns {(points: Rates[]) => void} */
-function rateChart(canvas, signal) {
-  const datasets = SERIES.map((series) => ({
-    label: series,
-    data: /** @type {{x: number, y: number | null}[]} */ ([]),
-    borderColor: colour(series),
-    backgroundColor: () => `${colour(series)()}1f`,
-    borderDash: series === 'refused' ? [5, 3] : [],
-    fill: series === 'sold',
-  }));
-  const ticks = { color: colour('muted'), font: { family: getComputedStyle(document.body).fontFamily } };
-  const chart = new Chart(canvas, {
-    type: 'line',
-    data: { datasets },
-    options: {
-      animation: false,
-      locale: 'en',
-      maintainAspectRatio: false,
-      interaction: { mode: 'index', intersect: false },
-      elements: { point: { radius: 0 }, line: { borderWidth: 2, cubicInterpolationMode: 'monotone' } },
-      scales: {
-        x: {
-          type: 'linear', min: -WINDOW_S, max: 0, grid: { display: false, drawBorder: false },
-          ticks: { ...ticks, stepSize: 30, maxRotation: 0, autoSkipPadding: 16, callback: formatAge },
-        },
-        y: {
-          min: 0, suggestedMax: 4, grid: { color: colour('line'), drawBorder: false, drawTicks: false },
-          ticks: { ...ticks, precision: 0, maxTicksLimit: 6, padding: 8 },
-        },
-      },
-      plugins: {
-        legend: { display: false },
-        tooltip: {
-          displayColors: false,
-          callbacks: {
-            title: (/** @type {{parsed: {x: number}}[]} */ [item]) => formatAge(item.parsed.x),
-            label: (/** @type {{parsed: {y: number}, datasetIndex: number}} */ item) =>
-              `${formatRate(item.parsed.y)} ${SERIES[item.datasetIndex]} a second`,
-          },
-        },
-      },
-    },
-  });
-  signal.addEventListener('abort', () => chart.destroy());
-  return (points) => {
-    const now = points.at(-1)?.at ?? 0;
-    for (const dataset of datasets) {
-      dataset.data = points.map((point) => ({ x: point.at - now, y: point[dataset.label] }));
-    }
-    chart.update();
-  };
-}
-
-/** @param {Activity['nodes']} nodes */
+/** @param {NodeActivity[]} nodes */
 function bucketTable(nodes) {
   return table([
     { title: 'Node', cell: (node) => name(node.name) },
@@ -104,59 +22,87 @@ function bucketTable(nodes) {
   ], sortedByName(nodes), (node) => node.name, 'narrow');
 }
 
-/** @param {string} sku @param {AbortSignal} signal */
-export function activityCards(sku, signal) {
-  const [readout, buckets] = [placeholder(), placeholder()];
+/** @param {Map<string | null, number>} channels */
+function shareTable(channels) {
+  const total = [...channels.values()].reduce((sum, units) => sum + units, 0);
+  if (total === 0) return emptyState('No orders since this page was opened');
+  /** @param {number} units */
+  function share(units) {
+    const part = element('span', { class: 'orders' });
+    part.style.width = `${(100 * units) / total}%`;
+    return element('div', { class: 'bar' }, part);
+  }
+  return table([
+    { title: 'Channel', cell: ([channel]) => (channel === null ? muted('No channel') : name(channel)) },
+    { title: '', cell: ([, units]) => share(units), look: 'share' },
+    { title: 'Units', cell: ([, units]) => formatUnits(units), look: 'number' },
+    { title: 'Share', cell: ([, units]) => `${Math.round((100 * units) / total)}%`, look: 'number lead' },
+  ], [...channels].sort((left, right) => right[1] - left[1]), ([channel]) => channel ?? '', 'narrow');
+}
+
+/** @param {Tally['totals']} totals @param {import('./rate-chart.js').Rates | undefined} rates */
+function readings({ orders, carts, refused, limited, waitlisted }, rates) {
+  /**
+   * @param {typeof SERIES[number]} series @param {string} label @param {number} total @param {Content} [more]
+   * @returns {[Content, Content]}
+   */
+  const reading = (series, label, total, more = null) => [
+    [swatch(series), label],
+    [formatRate(rates?.[series]), muted(' /s'), note(`${formatUnits(total)} while watched`), more],
+  ];
+  return facts([
+    reading('orders', 'Orders', orders),
+    reading('carts', 'Carts', carts,
+      waitlisted > 0 && note(`${formatUnits(waitlisted)} others joined the wait-list`)),
+    reading('refused', 'Refused', refused + limited,
+      limited > 0 && note(`${formatUnits(limited)} for coming too fast`)),
+  ], 'large');
+}
+
+/** @param {string[]} skus @param {AbortSignal} signal */
+export function activityCards(skus, signal) {
+  const [readout, buckets, shares] = [placeholder(), placeholder(), placeholder()];
   const canvas = element('canvas', {
-    role: 'img', 'aria-label': 'Requests sold and refused each second, over the last two minutes',
+    role: 'img', 'aria-label': 'Orders, carts and refusals each second, over the last two minutes',
   });
+  const tally = new Tally();
   /** @type {ReturnType<typeof rateChart> | undefined} */
   let draw;
-  /** @type {Activity | null} */
-  let previous = null;
-  /** @type {Rates[]} */
+  /** @type {import('./rate-chart.js').Rates[]} */
   let points = [];
-  const totals = { sold: 0, refused: 0 };
 
-  /** @param {Activity} before @param {Activity} after */
-  function record(before, after) {
-    const counts = countBetween(before, after);
-    const seconds = (Date.parse(after.at) - Date.parse(before.at)) / 1000;
-    const isGap = seconds <= 0 || seconds > GAP_S;
-    /** @type {Rates} */
-    const point = { at: Date.parse(after.at) / 1000, sold: null, refused: null };
-    for (const series of SERIES) {
-      totals[series] += counts[series];
-      if (!isGap) point[series] = counts[series] / seconds;
+  /** @param {Activity} activity */
+  function record(activity) {
+    const gained = tally.add(activity.nodes);
+    gained.refused += gained.limited;
+    /** @type {import('./rate-chart.js').Rates} */
+    const point = { at: Date.parse(activity.at) / 1000, orders: null, carts: null, refused: null };
+    const seconds = point.at - (points.at(-1)?.at ?? 0);
+    for (const series of seconds > 0 && seconds <= GAP_S ? SERIES : []) {
+      point[series] = gained[series] / seconds;
     }
     points = [...points.filter(({ at }) => at < point.at && at >= point.at - WINDOW_S), point];
   }
 
-  /** @param {'sold' | 'refused'} series @param {string} label @returns {[Content, Content]} */
-  const reading = (series, label) => [
-    [swatch(series), label],
-    [formatRate(points.at(-1)?.[series]), muted(' /s'),
-      element('small', {}, `${formatUnits(totals[series])} while watched`)],
-  ];
-
   poll({
     signal,
     everyMs: 1000,
-    load: (round) => get('/v1/stock/activity', { sku }, round),
+    load: (round) => get('/v1/stock/activity', { sku: skus }, round),
     show: (/** @type {Activity} */ activity) => {
-      if (previous) record(previous, activity);
-      previous = activity;
-      patch(readout, facts([reading('sold', 'Sold'), reading('refused', 'Refused')], 'large'));
+      record(activity);
+      patch(readout, readings(tally.totals, points.at(-1)));
       patch(buckets, bucketTable(activity.nodes));
+      patch(shares, shareTable(tally.channels));
       draw = draw ?? rateChart(canvas, signal);
       draw(points);
     },
-    fail: (problem) => [readout, buckets].forEach((place) => patch(place, problemState(problem))),
+    fail: (problem) => [readout, buckets, shares].forEach((place) => patch(place, problemState(problem))),
   });
 
   const frame = element('div', { class: 'chart' }, element('div', {}, canvas));
   return {
-    chart: card('Sales and refusals', [readout, frame], muted('Requests a second')),
+    chart: card('Buyers', [readout, frame], muted('Requests a second')),
     buckets: card('Buckets by node', buckets),
+    shares: card('Channels', shares, muted('Ordered while watched')),
   };
 }

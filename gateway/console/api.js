@@ -2,14 +2,17 @@
 
 const ANSWER_WAIT_MS = 10000;
 const KEY_ITEM = 'holdfast.key';
+/** A search that finds little would otherwise read the whole history at each refresh. */
+const REQUESTS_PER_PAGE_MAX = 32;
 
 /** A refusal. Its status is 0 if no answer came. */
 export class Problem extends Error {
-  /** @param {number} status @param {string} code @param {string} detail */
-  constructor(status, code, detail) {
+  /** @param {number} status @param {string} code @param {string} detail @param {Shortage[]} short */
+  constructor(status, code, detail, short = []) {
     super(detail);
     this.status = status;
     this.code = code;
+    this.short = short;
   }
 
   /** Whether the same request may succeed later. A write that fails so may have been applied. */
@@ -30,7 +33,7 @@ export function asProblem(error) {
 export const hasKey = () => sessionStorage.getItem(KEY_ITEM) !== null;
 export const forgetKey = () => sessionStorage.removeItem(KEY_ITEM);
 
-/** @param {string} text */
+/** @param {string} text It must have no control character, which no header can carry. */
 export function rememberKey(text) {
   // A header carries bytes, and the node hashes the key as UTF-8.
   sessionStorage.setItem(KEY_ITEM, String.fromCharCode(...new TextEncoder().encode(text)));
@@ -77,46 +80,54 @@ async function call(url, request, signal) {
   }
   if (status < 300) return answer;
   if (status === 401) dispatchEvent(new Event('unauthorized'));
-  throw new Problem(status, answer?.code ?? 'unknown', answer?.detail ?? `HTTP ${status}`);
+  throw new Problem(status, answer?.code ?? 'unknown', answer?.detail ?? `HTTP ${status}`, answer?.short);
 }
 
 /**
  * @param {string} path
- * @param {Record<string, string | number>} query Empty values are left out.
- * @param {AbortSignal} signal
+ * @param {Query} query Empty values are left out.
+ * @param {AbortSignal} [signal]
  */
-export function get(path, query, signal) {
-  const given = Object.entries(query).filter(([, value]) => value !== '');
-  const encoded = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  return call(given.length > 0 ? `${path}?${encoded}` : path, {}, signal);
+export function get(path, query = {}, signal = undefined) {
+  const given = Object.entries(query).flatMap(([name, values]) =>
+    [values].flat().filter((value) => value !== '').map((value) => [name, String(value)]));
+  return call(given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path, {}, signal);
 }
 
-/** @param {string} path @param {object} body */
-export function post(path, body) {
+/** @param {string} method @param {string} path @param {object} [body] */
+export function send(method, path, body) {
   const headers = { 'Content-Type': 'application/json' };
-  return call(path, { method: 'POST', headers, body: JSON.stringify(body) });
+  return call(path, body ? { method, headers, body: JSON.stringify(body) } : { method });
+}
+
+/**
+ * Such as `/v1/sales/launch`.
+ * @param {string} kind
+ * @param {string} name
+ */
+export function pathOf(kind, name) {
+  // A browser resolves these as steps in a path, however they are encoded.
+  if (name === '.' || name === '..') throw new Problem(400, 'unreachable_name', name);
+  return `/v1/${kind}/${encodeURIComponent(name)}`;
 }
 
 /**
  * Reads on until a page is full, since the node may answer short or empty ones before the end.
  * @param {string} path
- * @param {Record<string, string>} query
+ * @param {Query} query
  * @param {number} size
- * @param {AbortSignal} signal
- * @param {string} cursor The parameter that takes `next`.
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Page<any>>}
  */
-export async function getPage(path, query, size, signal, cursor = 'after') {
-  const items = [];
-  /** @type {string | null} */
-  let next = query[cursor] ?? '';
-  do {
-    /** @type {Page<any>} */
-    const part = await get(path, { ...query, [cursor]: next, limit: size - items.length }, signal);
-    items.push(...part.items);
-    next = part.next;
-  } while (next !== null && items.length < size);
-  return { items, next };
+export async function getPage(path, query, size, signal) {
+  /** @type {Page<any>} */
+  const page = await get(path, { ...query, limit: size }, signal);
+  for (let sent = 1; page.next !== null && page.items.length < size && sent < REQUESTS_PER_PAGE_MAX; sent++) {
+    const part = await get(path, { ...query, after: page.next, limit: size - page.items.length }, signal);
+    page.items.push(...part.items);
+    page.next = part.next;
+  }
+  return page;
 }
 
 /**

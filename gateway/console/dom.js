@@ -37,11 +37,11 @@ const identityOf = (node) => (node instanceof HTMLElement ? `${node.tagName} ${n
 
 /** @param {Node} shown @param {Node} wanted */
 function update(shown, wanted) {
-  if (shown.isEqualNode(wanted)) return;
   if (!(shown instanceof HTMLElement && wanted instanceof HTMLElement)) {
-    shown.nodeValue = wanted.nodeValue;
+    if (shown.nodeValue !== wanted.nodeValue) shown.nodeValue = wanted.nodeValue;
     return;
   }
+  shown.onclick = wanted.onclick;
   for (const name of shown.getAttributeNames()) {
     // Whether a <details> is open is the reader's choice.
     if (name !== 'open' && !wanted.hasAttribute(name)) shown.removeAttribute(name);
@@ -56,7 +56,7 @@ function update(shown, wanted) {
 
 /**
  * Makes `parent` show `content`, changing only what differs, so that focus and selection outlive a refresh.
- * Elements match by tag and `data-key`. Listeners are not copied, so `content` should have none.
+ * Elements match by tag and `data-key`. Of the listeners, only `onclick` is copied.
  * @param {Element} parent
  * @param {Content} content
  */

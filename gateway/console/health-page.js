@@ -1,43 +1,30 @@
 // Shortfalls, the last reconciliation, the nodes and the subscribers.
 
-import { asProblem, get, getPage, post } from './api.js';
-import { element, patch } from './dom.js';
-import { formatCode, formatDetail, formatDuration, formatUnits, sortedByName } from './format.js';
+import { asProblem, get, send } from './api.js';
+import { toast } from './dialog.js';
+import { element } from './dom.js';
+import { formatCode, formatDuration, formatUnits, sortedByName } from './format.js';
+import { liveList, liveView } from './live-views.js';
+import { readCluster } from './node-clock.js';
 import { Pager } from './pager.js';
-import { poll } from './polling.js';
+import { explain } from './refusals.js';
+import { may } from './roles.js';
 import { isLagging, lastReconciliation, refreshVitals, vitalsStrip } from './vitals.js';
 import {
-  badge, button, card, emptyState, facts, figure, name, nameOrDash, pageHeader, placeholder, problemState,
-  reservationLink, setEnabled, skuLink, table, time,
+  badge, button, card, emptyState, facts, figure, name, nameOrDash, note, orderLink, pageHeader, setEnabled,
+  skuLink, table, time,
 } from './widgets.js';
 
+const EVERY_MS = 3000;
 const ROWS_PER_PAGE = 10;
 const ORDERS_UNFOLDED = 10;
 const ORDERS_LISTED = 500;
-
-/**
- * @template Answer
- * @param {AbortSignal} signal
- * @param {(signal: AbortSignal) => Promise<Answer>} load
- * @param {(answer: Answer) => Content} render
- */
-function liveView(signal, load, render) {
-  const view = placeholder();
-  const refresh = poll({
-    signal,
-    everyMs: 3000,
-    load,
-    show: (answer) => patch(view, render(answer)),
-    fail: (problem) => patch(view, problemState(problem)),
-  });
-  return { view, refresh };
-}
 
 /** @param {Shortfall} item */
 function ordersAtRisk({ reservations, complete }) {
   /** @param {number} start @param {number} end */
   const links = (start, end) =>
-    element('div', { class: 'links' }, reservations.slice(start, end).map(reservationLink));
+    element('div', { class: 'links' }, reservations.slice(start, end).map(orderLink));
   const folded = reservations.length - ORDERS_UNFOLDED;
   const unlisted = reservations.length - ORDERS_LISTED;
   return [
@@ -45,28 +32,26 @@ function ordersAtRisk({ reservations, complete }) {
     folded > 0 && element('details', {},
       element('summary', {}, `${formatUnits(folded)} more`),
       links(ORDERS_UNFOLDED, ORDERS_LISTED),
-      unlisted > 0 && element('small', {}, `GET /v1/stock/shortfalls has ${formatUnits(unlisted)} more.`)),
-    !complete && element('small', {}, 'Others lie too far back in the history to be found.'),
+      unlisted > 0 && note(`GET /v1/stock/shortfalls has ${formatUnits(unlisted)} more.`)),
+    !complete && note('Others lie too far back in the history to be found.'),
   ];
 }
 
 /** @param {AbortSignal} signal */
 function shortfallsCard(signal) {
-  /** @type {Pager} */
-  const pager = new Pager(() => refresh());
-  const { view, refresh } = liveView(signal,
-    (round) => getPage('/v1/stock/shortfalls', { after: pager.cursor }, ROWS_PER_PAGE, round),
-    (/** @type {Page<Shortfall>} */ { items, next }) => {
-      pager.show(next);
-      if (items.length === 0) return emptyState(pager.cursor ? 'No more shortfalls' : 'No shortfalls');
-      return table([
-        { title: 'SKU', cell: (item) => skuLink(item.sku) },
-        { title: 'Warehouse', cell: (item) => name(item.warehouse) },
-        { title: 'Missing', cell: (item) => badge('bad', formatUnits(item.shortfall)), look: 'number' },
-        { title: 'Orders at risk', cell: ordersAtRisk, look: 'prose' },
-      ], items, (item) => JSON.stringify([item.sku, item.warehouse]));
-    });
-  return card('Shortfalls', [view, pager.element]);
+  const { content } = liveList({
+    signal,
+    path: '/v1/stock/shortfalls',
+    size: ROWS_PER_PAGE,
+    empty: () => emptyState('No shortfalls'),
+    render: (/** @type {Shortfall[]} */ items) => table([
+      { title: 'SKU', cell: (item) => skuLink(item.sku) },
+      { title: 'Warehouse', cell: (item) => name(item.warehouse) },
+      { title: 'Missing', cell: (item) => badge('bad', formatUnits(item.shortfall)), look: 'number' },
+      { title: 'Orders at risk', cell: ordersAtRisk, look: 'prose' },
+    ], items, (item) => JSON.stringify([item.sku, item.warehouse])),
+  });
+  return card('Shortfalls', content);
 }
 
 /** @param {Difference[]} differences */
@@ -76,7 +61,7 @@ function differenceTable(differences) {
     {
       title: 'Where',
       cell: ({ sku, warehouse, reservation }) => element('div', { class: 'links' },
-        sku && skuLink(sku), warehouse && name(warehouse), reservation && reservationLink(reservation)),
+        sku && skuLink(sku), warehouse && name(warehouse), reservation && orderLink(reservation)),
     },
     {
       title: 'Outcome',
@@ -88,9 +73,10 @@ function differenceTable(differences) {
 
 /** @param {Key} key @param {AbortSignal} signal */
 function reconciliationCard(key, signal) {
-  /** @type {Pager} */
-  const pager = new Pager(() => refresh());
-  const { view, refresh } = liveView(signal, lastReconciliation, (pass) => {
+  /** @type {Pager<number>} */
+  const pager = new Pager('differences', () => refresh());
+  /** @param {Reconciliation | null} pass @returns {Content} */
+  function render(pass) {
     if (!pass) return emptyState('No pass has finished yet');
     const differences = pager.slice(pass.differences, ROWS_PER_PAGE);
     return [
@@ -100,19 +86,20 @@ function reconciliationCard(key, signal) {
         ['Differences', figure(pass.differences.length)],
         ['Repaired', figure(pass.repaired)],
       ]),
+      !pass.stored && element('p', { class: 'remark' }, badge('warn', 'Not saved'),
+        ' The database would not take this pass, so only this node knows of it.'),
       differences.length > 0 && differenceTable(differences),
     ];
-  });
+  }
+  const { view, refresh } = liveView({ signal, everyMs: EVERY_MS, load: lastReconciliation, render });
 
   let isRunning = false;
-  const complaint = element('p', { class: 'complaint', role: 'alert' });
   const run = button('Run now', () => {
     if (isRunning) return;
     isRunning = true;
     setEnabled(run, false);
-    patch(complaint, null);
-    post('/v1/reconciliation', {})
-      .catch((error) => patch(complaint, formatDetail(asProblem(error).message)))
+    send('POST', '/v1/reconciliation', {})
+      .catch((error) => toast(`The check did not finish. ${explain(asProblem(error))}`))
       .finally(() => {
         isRunning = false;
         setEnabled(run, true);
@@ -120,23 +107,29 @@ function reconciliationCard(key, signal) {
         refreshVitals();
       });
   });
-  return card('Last reconciliation', [complaint, view, pager.element], key.role === 'admin' && run);
+  return card('Last reconciliation', [view, pager.element], may(key, 'administer') && run);
 }
 
-/** @param {{nodes: Member[]}} cluster */
-function nodeTable({ nodes }) {
+/** @param {Cluster} cluster */
+function nodeTable({ nodes, stopped, ready }) {
+  const alive = ready ? () => badge('good', 'Alive') : () => badge('plain', 'Alive when last heard');
+  const rows = [
+    ...nodes.map((node) => ({ ...node, state: node.alive ? alive() : badge('bad', 'Down') })),
+    ...stopped.map((node) =>
+      ({ ...node, partitions: 0, buckets: 0, state: [badge('warn', 'Stopped'), note(time(node.at))] })),
+  ];
   return table([
     { title: 'Node', cell: (node) => name(node.name) },
-    { title: 'State', cell: (node) => (node.alive ? badge('good', 'Alive') : badge('bad', 'Down')) },
+    { title: 'State', cell: (node) => node.state },
     { title: 'Partitions', cell: (node) => figure(node.partitions), look: 'number' },
     { title: 'Buckets', cell: (node) => figure(node.buckets), look: 'number' },
-  ], sortedByName(nodes), (node) => node.name);
+  ], sortedByName(rows), (node) => node.name);
 }
 
 /** @param {Subscriber} subscriber */
 function subscriberState(subscriber) {
   const { failure } = subscriber;
-  if (failure !== null) return [badge('bad', 'Failing'), element('small', {}, name(failure))];
+  if (failure !== null) return [badge('bad', 'Failing'), note(name(failure))];
   return isLagging(subscriber) ? badge('warn', 'Lagging') : badge('good', 'Keeping up');
 }
 
@@ -146,7 +139,7 @@ function subscriberTable({ items }) {
   return table([
     {
       title: 'Subscriber',
-      cell: (each) => [name(each.name), element('small', {}, formatCode(each.kind))],
+      cell: (each) => [name(each.name), note(formatCode(each.kind))],
       look: 'subject',
     },
     { title: 'State', cell: subscriberState },
@@ -158,13 +151,19 @@ function subscriberTable({ items }) {
 
 /** @param {Visit} visit */
 export function healthPage({ key, signal }) {
+  /**
+   * @template Answer
+   * @param {(signal: AbortSignal) => Promise<Answer>} load
+   * @param {(answer: Answer) => Content} render
+   */
+  const live = (load, render) => liveView({ signal, everyMs: EVERY_MS, load, render }).view;
   refreshVitals();
   return [
     pageHeader('Health'),
     vitalsStrip(signal),
     shortfallsCard(signal),
     reconciliationCard(key, signal),
-    card('Nodes', liveView(signal, (round) => get('/v1/cluster', {}, round), nodeTable).view),
-    card('Subscribers', liveView(signal, (round) => get('/v1/subscribers', {}, round), subscriberTable).view),
+    card('Nodes', live(readCluster, nodeTable)),
+    card('Subscribers', live((round) => get('/v1/subscribers', {}, round), subscriberTable)),
   ];
 }

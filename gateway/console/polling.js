@@ -2,34 +2,35 @@
 
 import { asProblem } from './api.js';
 import { fixture } from './dom.js';
-import { formatDetail, formatTime } from './format.js';
+import { formatTime } from './format.js';
+import { explain } from './refusals.js';
 
 /** A slow query rests this many times as long as it ran, so that watching never burdens a node. */
 const REST_FACTOR = 4;
-const REST_MS_MAX = 10000;
+const REST_INTERVALS_MAX = 10;
 
 /**
  * The polls that are failing, oldest failure first.
- * @type {Map<object, {detail: string, since: number}>}
+ * @type {Map<object, {cause: string, since: number}>}
  */
 const outages = new Map();
 
 function showOutage() {
   const [first] = outages.values();
   const banner = fixture('#outage');
-  const text = first
-    ? `${formatDetail(first.detail)} Nothing new since ${formatTime(first.since)}; trying again.`
-    : '';
+  const text = first ? `${first.cause} Nothing new since ${formatTime(first.since)}; trying again.` : '';
   if (banner.textContent !== text) banner.textContent = text;
   banner.hidden = !first;
 }
 
 /**
- * Loads and shows, again and again, until `signal` is aborted. It rests while the tab is hidden.
- * After a failure that may pass, what was shown stays. Any other goes to `fail`.
+ * Loads and shows, again and again, until `signal` is aborted. It rests while the tab is hidden, and starts
+ * afresh after a write. After a failure that may pass, what was shown stays, unless `stall` changes it.
+ * Any other goes to `fail`.
  * @template Answer
  * @param {{signal: AbortSignal, everyMs: number, load: (signal: AbortSignal) => Promise<Answer>,
- *   show: (answer: Answer) => void, fail: (problem: import('./api.js').Problem) => void}} view
+ *   show: (answer: Answer) => void, fail: (problem: Problem) => void,
+ *   stall?: (problem: Problem) => void}} view
  * @returns {() => void} Starts afresh at once, dropping any answer that is on its way.
  */
 export function poll(view) {
@@ -55,7 +56,8 @@ export function poll(view) {
     if (!('answer' in outcome) && outcome.isPassing) {
       // A lone `busy` is normal at the height of a sale, and would make the banner flicker.
       if (hasJustFailed || outcome.status === 0) {
-        outages.set(view, { detail: outcome.message, since: answeredAt });
+        outages.set(view, { cause: explain(outcome), since: answeredAt });
+        view.stall?.(outcome);
       }
       hasJustFailed = true;
       timer = setTimeout(refreshIfSeen, view.everyMs);
@@ -63,7 +65,8 @@ export function poll(view) {
       outages.delete(view);
       hasJustFailed = false;
       answeredAt = Date.now();
-      const restMs = Math.min(REST_FACTOR * (performance.now() - startedAt), REST_MS_MAX);
+      const tookMs = performance.now() - startedAt;
+      const restMs = Math.min(REST_FACTOR * tookMs, REST_INTERVALS_MAX * view.everyMs);
       const isHopeless = !('answer' in outcome) && outcome.status !== 404;
       if (!isHopeless) timer = setTimeout(refreshIfSeen, Math.max(view.everyMs, restMs));
       if ('answer' in outcome) view.show(outcome.answer);
@@ -77,6 +80,7 @@ export function poll(view) {
   }
 
   document.addEventListener('visibilitychange', refreshIfSeen, { signal: view.signal });
+  addEventListener('written', refresh, { signal: view.signal });
   view.signal.addEventListener('abort', () => {
     stop();
     outages.delete(view);

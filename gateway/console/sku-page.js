@@ -1,31 +1,34 @@
-// One SKU: its figures, its sales as they happen, where its units are, and its history.
+// One SKU: its figures, its buyers as they come, where its units are, and its history.
 
-import { get, getPage } from './api.js';
 import { activityCards } from './activity.js';
+import { loadSku } from './catalogue.js';
+import { deliveryTable } from './deliveries-page.js';
 import { element, patch } from './dom.js';
 import { formatUnits } from './format.js';
-import { movementTable } from './movements.js';
 import { Pager } from './pager.js';
+import { moveQuota, policiesWithQuotas, setLevels, setQuotas } from './policy-forms.js';
 import { poll } from './polling.js';
+import { may } from './roles.js';
+import { historyCard } from './sku-history.js';
 import { stockBar, stockColumns, stockFacts, stockLegend, stockWarning } from './stock-bar.js';
-import { countButton, moveQuotaButton, receiveButton } from './stock-forms.js';
+import { count, expectDelivery, receive, transfer } from './stock-forms.js';
 import {
-  badge, button, card, emptyState, figure, muted, name, pageHeader, placeholder, problemState, table, time,
+  addressOf, badge, button, card, controls, emptyState, figure, link, muted, name, note, pageHeader, panel,
+  placeholder, problemState, table, time,
 } from './widgets.js';
 
 const ROWS_PER_CARD = 10;
-const MOVEMENTS_PER_PAGE = 15;
 
 /** @typedef {{warehouse: string, channel: string | null, units: Units, terms?: Quota}} Pool */
 
 /**
  * Each quota, then each warehouse's shared units; nothing if there are no quotas.
  * @param {Stock} stock
- * @param {Policies} policies
+ * @param {Policy[]} policies
  * @returns {Pool[]}
  */
 function poolsOf(stock, policies) {
-  const terms = new Map(policies.warehouses.map((each) => [each.warehouse, each.quotas]));
+  const terms = new Map(policies.map((each) => [each.warehouse, each.quotas]));
   const quotas = stock.warehouses.flatMap(({ warehouse, quotas: unsold }) =>
     Object.entries(unsold).map(([channel, units]) =>
       ({ warehouse, channel, units, terms: terms.get(warehouse)?.[channel] })));
@@ -43,7 +46,7 @@ function channelCell({ channel, units, terms }) {
     !terms.borrow && 'Does not borrow. ',
     terms.until && ['Until ', time(terms.until), '.'],
   ];
-  return [name(channel), units === 0 && badge('warn', 'Used up'), element('small', {}, notes)];
+  return [name(channel), units === 0 && badge('warn', 'Used up'), note(notes)];
 }
 
 /** @param {Pool[]} pools */
@@ -56,96 +59,81 @@ function quotaTable(pools) {
   ], pools, (pool) => JSON.stringify([pool.warehouse, pool.channel]), 'narrow');
 }
 
-/** @param {Stock['warehouses']} warehouses */
-function warehouseTable(warehouses) {
+/** @param {Stock['warehouses']} warehouses @param {Policy[]} policies */
+function warehouseTable(warehouses, policies) {
   /** @param {Stock['warehouses'][number]} local */
-  const cell = (local) => [name(local.warehouse), stockWarning(local)];
+  function cell(local) {
+    const lowAt = policies.find((each) => each.warehouse === local.warehouse)?.low_at ?? null;
+    if (lowAt === null) return [name(local.warehouse), stockWarning(local)];
+    const warning = stockWarning(local) ?? (BigInt(local.available) <= BigInt(lowAt) && badge('warn', 'Low'));
+    return [name(local.warehouse), warning, note(`Low at ${formatUnits(lowAt)}`)];
+  }
   const columns = [{ title: 'Warehouse', cell, look: 'subject' }, ...stockColumns(warehouses)];
   return [stockLegend(warehouses), table(columns, warehouses, (local) => local.warehouse, 'stock')];
 }
 
-/** @param {string} sku @param {AbortSignal} signal */
-function historyCard(sku, signal) {
-  const list = placeholder();
-  let isPaused = false;
-  let mustShow = true;
-  const pager = new Pager(reload, 'Newer', 'Older');
-  const pause = button('Pause', () => {
-    isPaused = !isPaused;
-    pause.textContent = isPaused ? 'Resume' : 'Pause';
-  });
-  const refresh = poll({
-    signal,
-    everyMs: 2000,
-    load: (round) =>
-      getPage('/v1/stock/history', { sku, before: pager.cursor }, MOVEMENTS_PER_PAGE, round, 'before'),
-    show: ({ items, next }) => {
-      // In a sale every row is new at each refresh, and would take the keyboard's focus with it.
-      if (!mustShow && (isPaused || list.contains(document.activeElement))) return;
-      mustShow = false;
-      patch(list, movementTable(items, 'sku'));
-      pager.show(next);
-    },
-    fail: (problem) => patch(list, problemState(problem)),
-  });
-
-  function reload() {
-    mustShow = true;
-    refresh();
-  }
-  return { element: card('History', [list, pager.element], pause), reload };
-}
-
 /** @param {Visit} visit */
 export function skuPage({ query, key, signal }) {
-  const sku = query.get('sku') ?? '';
-  /** @type {Stock | null} */
-  let latest = null;
+  const title = query.get('sku') ?? '';
   const warning = element('span');
-  const [summary, warehouses, quotas] = [placeholder(), placeholder(), placeholder()];
-  const [warehousePager, quotaPager] = [new Pager(() => refresh()), new Pager(() => refresh())];
-  const activity = activityCards(sku, signal);
-  const movements = historyCard(sku, signal);
+  const [summary, warehouses, quotas, deliveries] = Array.from({ length: 4 }, placeholder);
+  const [stockTools, quotaTools, warehouseTools, deliveryTools] = Array.from({ length: 4 }, () => controls());
+  /** @type {Pager<number>[]} */
+  const [warehousePager, quotaPager, deliveryPager] =
+    ['warehouses', 'quotas', 'deliveries'].map((list) => new Pager(list, () => refresh()));
+  const activity = activityCards([title], signal);
 
-  function onWritten() {
-    refresh();
-    movements.reload();
-  }
-  const controls = element('div', { class: 'controls', hidden: true },
-    [receiveButton, countButton, moveQuotaButton].map((make) => make(key, () => latest, onWritten)));
   const details = element('div', { class: 'stack', hidden: true },
     element('div', { class: 'split' },
       activity.chart,
       element('div', { class: 'stack' },
-        card('Channel quotas', [quotas, quotaPager.element]), activity.buckets)),
-    card('Warehouses', [warehouses, warehousePager.element]),
-    movements.element);
+        card('Channel quotas', [quotas, quotaPager.element], quotaTools), activity.buckets)),
+    card('Warehouses', [warehouses, warehousePager.element], warehouseTools),
+    card('Deliveries', [deliveries, deliveryPager.element], deliveryTools),
+    historyCard(title, signal));
+
+  /** @param {Sku} sku */
+  function showTools(sku) {
+    /** @param {string} label @param {Parameters<typeof may>[1]} right @param {(sku: Sku) => void} open */
+    const tool = (label, right, open) => may(key, right) && button(label, () => open(sku));
+    patch(stockTools, [
+      link(addressOf('/orders', { sku: title }), 'Its orders'),
+      tool('Receive', 'keepStock', receive), tool('Count', 'keepStock', count),
+      tool('Transfer', 'keepStock', transfer),
+    ]);
+    patch(quotaTools, [
+      policiesWithQuotas(sku).length > 0 && tool('Move quota', 'administer', moveQuota),
+      tool('Set quotas', 'administer', setQuotas),
+    ]);
+    patch(warehouseTools, tool('Set levels', 'administer', setLevels));
+    patch(deliveryTools, tool('Expect delivery', 'keepStock', expectDelivery));
+  }
 
   const refresh = poll({
     signal,
     everyMs: 1000,
-    /** @returns {Promise<[Stock, Policies]>} */
-    load: (round) =>
-      Promise.all([get('/v1/stock', { sku }, round), get('/v1/stock/policies', { sku }, round)]),
-    show: ([stock, policies]) => {
-      latest = stock;
-      controls.hidden = details.hidden = false;
+    load: (round) => loadSku(title, round),
+    show: (sku) => {
+      const { stock, policies } = sku;
+      if (!stock) return;
+      stockTools.hidden = details.hidden = false;
+      showTools(sku);
       patch(warning, stockWarning(stock));
       patch(summary, [stockFacts(stock), stockBar(stock)]);
-      patch(warehouses, warehouseTable(warehousePager.slice(stock.warehouses, ROWS_PER_CARD)));
+      patch(warehouses, warehouseTable(warehousePager.slice(stock.warehouses, ROWS_PER_CARD), policies));
       patch(quotas, quotaTable(quotaPager.slice(poolsOf(stock, policies), ROWS_PER_CARD)));
+      const expected = deliveryPager.slice(sku.deliveries, ROWS_PER_CARD);
+      patch(deliveries, expected.length > 0
+        ? deliveryTable(expected, key)
+        : element('p', { class: 'remark' }, 'None is expected.'));
     },
     fail: (problem) => {
-      controls.hidden = details.hidden = true;
+      stockTools.hidden = details.hidden = true;
       patch(summary, problem.code === 'unknown_sku'
         ? emptyState('No such SKU', 'Names are compared exactly, capitals and spaces included.')
         : problemState(problem));
     },
   });
 
-  return [
-    pageHeader(name(sku), warning, controls),
-    element('section', { class: 'card summary', 'aria-label': 'Figures' }, summary),
-    details,
-  ];
+  return [pageHeader(name(title), warning, stockTools), panel('Figures', summary, 'summary'), details];
 }

@@ -68,7 +68,7 @@ const figureColumn = (part) => ({
   cell: (/** @type {Figures} */ figures) => figure(figures[part]),
 });
 
-/** @param {Figures[]} rows @returns {import('./widgets.js').Column<Figures>[]} */
+/** @param {Figures[]} rows @returns {Column<Figures>[]} */
 export const stockColumns = (rows) => [
   { title: 'Stock', cell: stockBar, look: 'bar-cell' },
   ...partsIn(rows).map((part) => ({ ...figureColumn(part), mark: () => swatch(part) })),

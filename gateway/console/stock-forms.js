@@ -1,142 +1,126 @@
-// The forms that change stock, each behind a button that only the right roles get.
+// The forms that bring goods in, count them and move them.
+//
+// Each says when it happened, by the node's clock. If it has to be sent again, the node can then allow for
+// whatever was shipped or counted in between.
 
 import { element, patch } from './dom.js';
+import {
+  field, mistake, nameFrom, nameInput, options, select, subject, timeIn, timeInput, unitsIn, unitsInput,
+} from './fields.js';
 import { formatCount, formatUnits } from './format.js';
-import { button, field, name, nameInput } from './widgets.js';
-import { askAndWrite, newWriteId } from './write-dialog.js';
-
-/** @typedef {import('./write-dialog.js').OnWritten} OnWritten */
-
-const DEFAULT_WAREHOUSE = 'main';
+import { nodeTime } from './node-clock.js';
+import { doubtsAboutSku, warehouseField } from './stock-fields.js';
+import { note, skuAddress } from './widgets.js';
+import { askAndWrite } from './write-form.js';
+import { newWriteId } from './writes.js';
 
 /**
- * Text, since a number field changes under a scroll wheel.
- * @param {0 | 1} least
+ * @param {string} route
+ * @param {Sku} sku
+ * @param {object} fields
+ * @returns {Pick<Write, 'method' | 'path' | 'body'>}
  */
-function unitsInput(least) {
-  return element('input', {
-    name: 'units', inputmode: 'numeric', autocomplete: 'off', required: true,
-    pattern: least === 0 ? '[0-9]{1,16}' : '[1-9][0-9]{0,12}',
-    title: `A whole number from ${least}, in digits`,
+export const stockCall = (route, sku, fields) =>
+  ({ method: 'POST', path: `/v1/stock/${route}`, body: { id: newWriteId(), sku: sku.name, ...fields } });
+
+/** @param {Sku} sku @param {Delivery} [expected] */
+export function receive(sku, expected) {
+  const units = unitsInput('units', expected?.quantity);
+  const place = warehouseField(sku, { value: expected?.warehouse });
+  const reason = element('input', { name: 'reason', autocomplete: 'off', maxlength: '256' });
+  const delivery = select('delivery', []);
+  const deliveryField = field('Delivery', delivery);
+  const expectedThere = () => sku.deliveries.filter((each) =>
+    [place.input.value, place.input.value.trim()].includes(each.warehouse));
+
+  function offerDeliveries() {
+    deliveryField.hidden = expectedThere().length === 0;
+    patch(delivery, options([['', 'None of those expected']]).concat(options(expectedThere().map((each) =>
+      [each.delivery, `${each.delivery} (${formatUnits(each.quantity)} to come)`]), expected?.delivery)));
+  }
+  place.input.addEventListener('input', offerDeliveries);
+  offerDeliveries();
+
+  const content = [
+    subject(sku.name), field('Units received', units), place.content, deliveryField,
+    field('Reason (optional)', reason),
+  ];
+  askAndWrite('Receive', content, () => {
+    const [delta, { warehouse, doubts }] = [unitsIn(units, 1), place.read()];
+    if (!delivery.value && !deliveryField.hidden) {
+      doubts.push('A delivery is expected here. Unless you name it, all of it still counts as coming.');
+    }
+    return {
+      ...stockCall('adjustments', sku, {
+        warehouse, delta, reason: reason.value.trim() || null, delivery: delivery.value || null,
+        at: nodeTime(),
+      }),
+      summary: `receive ${formatCount(delta, 'unit')} of ${sku.name} in ${warehouse}`,
+      doubts: [...doubtsAboutSku(sku), ...doubts],
+      refusals: { not_found: 'That delivery is no longer expected. Somebody may have received it already.' },
+      address: expected ? undefined : skuAddress(sku.name),
+    };
   });
 }
 
-/** @param {HTMLInputElement} input */
-const unitsIn = (input) => formatCount(Number(input.value), 'unit');
-
-/** @param {Stock} stock */
-const subject = (stock) => element('p', { class: 'quoted' }, name(stock.sku));
-
-/**
- * Offers the SKU's warehouses, and takes a new one too.
- * @param {Stock | null} stock
- */
-function warehouseField(stock) {
-  const known = stock?.warehouses ?? [];
-  const value = known.length > 1 ? '' : known[0]?.warehouse ?? DEFAULT_WAREHOUSE;
-  const input = nameInput({ name: 'warehouse', value, list: 'warehouses', required: true });
-  const hint = element('small');
-  function describe() {
-    const local = known.find((each) => each.warehouse === input.value);
-    if (local) patch(hint, `${formatUnits(local.on_hand)} on hand`);
-    else patch(hint, known.length > 0 && input.value && 'New for this SKU: it will be created');
-  }
-  input.addEventListener('input', describe);
-  describe();
-  const options = known.map((each) => element('option', { value: each.warehouse }));
-  const suggestions = element('datalist', { id: 'warehouses' }, options);
-  return { input, content: [field('Warehouse', input, hint), suggestions] };
+/** @param {Sku} sku */
+export function count(sku) {
+  const units = unitsInput('units');
+  const place = warehouseField(sku);
+  const hint = note('Include units that are held but have not shipped');
+  askAndWrite('Count', [subject(sku.name), field('Units on the shelf', units, hint), place.content], () => {
+    const [onHand, { warehouse, doubts }] = [unitsIn(units, 0), place.read()];
+    return {
+      ...stockCall('counts', sku, { warehouse, on_hand: onHand, as_of: nodeTime() }),
+      summary: `count ${formatCount(onHand, 'unit')} of ${sku.name} in ${warehouse}`,
+      doubts,
+    };
+  });
 }
 
-/** @param {Stock | null} stock Null asks for the SKU. @param {OnWritten} onWritten */
-function receive(stock, onWritten) {
-  const sku = nameInput({ name: 'sku', value: stock?.sku ?? '', required: true });
-  const units = unitsInput(1);
-  const warehouse = warehouseField(stock);
-  const reason = element('input', { name: 'reason', autocomplete: 'off' });
+/** @param {Sku} sku */
+export function transfer(sku) {
+  const from = select('from', (sku.stock?.warehouses ?? []).map(({ warehouse, shared, unsellable }) =>
+    [warehouse, `${warehouse} (${formatUnits(shared || unsellable)} free to move)`]));
+  const to = warehouseField(sku, { label: 'To', key: 'to', value: '' });
+  const units = unitsInput('units');
+  const hint = note('Held units, safety stock and quotas stay where they are');
+  const content = [subject(sku.name), field('From', from, hint), to.content, field('Units', units)];
+  askAndWrite('Transfer', content, () => {
+    const [{ warehouse, doubts }, quantity] = [to.read(), unitsIn(units, 1)];
+    if (warehouse === from.value) throw mistake('Choose two different warehouses.');
+    return {
+      ...stockCall('transfers', sku, { from: from.value, to: warehouse, quantity, at: nodeTime() }),
+      summary: `transfer ${formatCount(quantity, 'unit')} of ${sku.name} from ${from.value} to ${warehouse}`,
+      doubts,
+    };
+  });
+}
+
+/** @param {Sku} sku @param {Delivery} [expected] The one to change. */
+export function expectDelivery(sku, expected) {
+  const reference = nameInput({ name: 'delivery', required: true });
+  const place = warehouseField(sku, { value: expected?.warehouse });
+  const units = unitsInput('units', expected?.quantity);
+  const due = timeInput('due', expected?.expected_at ?? null);
   const content = [
-    stock ? subject(stock) : field('SKU', sku),
-    field('Units received', units), warehouse.content, field('Reason (optional)', reason),
+    expected
+      ? subject(`${expected.delivery}: ${sku.name} to ${expected.warehouse}`)
+      : [subject(sku.name), field('Reference', reference, note('Such as the purchase order')), place.content],
+    field('Units still to come', units, expected ? note('0 removes the delivery') : null),
+    field('Expected (optional)', due),
   ];
-  askAndWrite('Receive', content, () => ({
-    path: '/v1/stock/adjustments',
-    body: {
-      id: newWriteId(), sku: sku.value, warehouse: warehouse.input.value, delta: Number(units.value),
-      reason: reason.value || null,
-    },
-    summary: `receive ${unitsIn(units)} of ${sku.value} in ${warehouse.input.value}`,
-  }), onWritten);
-}
-
-/** @param {Stock} stock @param {OnWritten} onWritten */
-function count(stock, onWritten) {
-  const units = unitsInput(0);
-  const warehouse = warehouseField(stock);
-  const hint = element('small', {}, 'Include units that are held but have not shipped');
-  askAndWrite('Count', [subject(stock), field('Units on the shelf', units, hint), warehouse.content], () => ({
-    path: '/v1/stock/counts',
-    body: {
-      id: newWriteId(), sku: stock.sku, warehouse: warehouse.input.value, on_hand: Number(units.value),
-    },
-    summary: `count ${unitsIn(units)} of ${stock.sku} in ${warehouse.input.value}`,
-  }), onWritten);
-}
-
-/** @param {Stock} stock @param {OnWritten} onWritten */
-function moveQuota(stock, onWritten) {
-  const withQuotas = stock.warehouses.filter((local) => Object.keys(local.quotas).length > 0);
-  const choices = withQuotas.length > 0 ? withQuotas : stock.warehouses;
-  const warehouse = element('select', { name: 'warehouse' },
-    choices.map((local) => element('option', { value: local.warehouse }, local.warehouse)));
-  const [from, to] = [element('select', { name: 'from' }), element('select', { name: 'to' })];
-  const units = unitsInput(1);
-
-  function checkSides() {
-    const complaint = withQuotas.length > 0 ? 'Choose two different sides.' : 'This SKU has no quotas.';
-    to.setCustomValidity(from.value === to.value ? complaint : '');
-  }
-  function offerChannels() {
-    const { shared, quotas } = choices[warehouse.selectedIndex];
-    // No channel has an empty name, so that stands for the shared units.
-    /** @type {[string, Units][]} */
-    const pools = [['', shared], ...Object.entries(quotas)];
-    for (const side of [from, to]) {
-      side.replaceChildren(...pools.map(([channel, unsold]) =>
-        new Option(`${channel || 'Shared'} (${formatUnits(unsold)} unsold)`, channel)));
+  askAndWrite(expected ? 'Change delivery' : 'Expect delivery', content, () => {
+    const delivery = expected?.delivery ?? nameFrom(reference.value);
+    const [{ warehouse, doubts }, quantity] = [place.read(), unitsIn(units, expected ? 0 : 1)];
+    const isKnown = sku.deliveries.some((each) => each.delivery === delivery && each.warehouse === warehouse);
+    if (isKnown && !expected) {
+      doubts.push(`“${delivery}” is expected there already. This replaces it, and does not add to it.`);
     }
-    to.selectedIndex = Math.min(1, pools.length - 1);
-    checkSides();
-  }
-  warehouse.addEventListener('change', offerChannels);
-  for (const side of [from, to]) side.addEventListener('change', checkSides);
-  offerChannels();
-
-  const content = [
-    subject(stock), field('Warehouse', warehouse),
-    field('From', from), field('To', to), field('Units', units),
-  ];
-  askAndWrite('Move quota', content, () => ({
-    path: '/v1/stock/quota-moves',
-    body: {
-      id: newWriteId(), sku: stock.sku, warehouse: warehouse.value, from: from.value || null,
-      to: to.value || null, quantity: Number(units.value),
-    },
-    summary: `move ${unitsIn(units)} of ${stock.sku} ` +
-      `from ${from.value || 'shared'} to ${to.value || 'shared'}`,
-  }), onWritten);
+    return {
+      ...stockCall('deliveries', sku, { warehouse, delivery, quantity, expected_at: timeIn(due) }),
+      summary: `expect ${formatCount(quantity, 'unit')} of ${sku.name} in ${warehouse} with ${delivery}`,
+      doubts: [...doubtsAboutSku(sku), ...doubts],
+    };
+  }, 'Save');
 }
-
-/**
- * @param {string} label
- * @param {string[]} roles
- * @param {(stock: Stock | null, onWritten: OnWritten) => void} open
- * @returns {(key: Key, latest: () => Stock | null, onWritten: OnWritten) => Content}
- */
-const formButton = (label, roles, open) => (key, latest, onWritten) =>
-  roles.includes(key.role) && button(label, () => open(latest(), onWritten));
-
-export const receiveButton = formButton('Receive', ['warehouse', 'admin'], receive);
-export const countButton =
-  formButton('Count', ['warehouse', 'admin'], (stock, onWritten) => stock && count(stock, onWritten));
-export const moveQuotaButton =
-  formButton('Move quota', ['admin'], (stock, onWritten) => stock && moveQuota(stock, onWritten));

@@ -1,87 +1,85 @@
 // Every SKU, searched and paged by the node, so that the browser holds one page however many there are.
 
-import { getPage } from './api.js';
-import { element, patch } from './dom.js';
-import { Pager } from './pager.js';
-import { poll } from './polling.js';
+import { downloadButton } from './csv.js';
+import { nameInput, select } from './fields.js';
+import { liveList } from './live-views.js';
+import { renamePlace } from './place.js';
+import { may } from './roles.js';
 import { stockColumns, stockLegend, stockWarning } from './stock-bar.js';
-import { receiveButton } from './stock-forms.js';
+import { askForSku } from './stock-fields.js';
+import { receive } from './stock-forms.js';
+import { stockHeader } from './stock-tabs.js';
 import { vitalsStrip } from './vitals.js';
-import {
-  emptyState, name, nameInput, pageHeader, placeholder, problemState, skuAddress, skuLink, table,
-} from './widgets.js';
+import { addressOf, button, emptyState, name, panel, skuLink, table } from './widgets.js';
 
-const PAGE_SIZE = 25;
 const TYPING_PAUSE_MS = 150;
+const FIGURES = /** @type {const} */ ([
+  'on_hand', 'available', 'safety', 'cart', 'ordered', 'paid', 'shortfall', 'unsellable', 'incoming',
+  'backordered',
+]);
 
-/** @param {Stock[]} items */
-function stockTable(items) {
+/** @param {Stock[]} items @param {Column<Stock>[]} more */
+export function stockTable(items, ...more) {
   /** @param {Stock} stock */
   const cell = (stock) => [skuLink(stock.sku), stockWarning(stock)];
-  const columns = [{ title: 'SKU', cell, look: 'subject' }, ...stockColumns(items)];
+  const columns = [{ title: 'SKU', cell, look: 'subject' }, ...stockColumns(items), ...more];
   return [stockLegend(items), table(columns, items, (stock) => stock.sku, 'stock')];
 }
 
-/** @param {string} search @param {boolean} isFirstPage */
-function nothingFound(search, isFirstPage) {
-  if (!isFirstPage) return emptyState('No more SKUs');
-  if (search) return emptyState('No SKU matches', ['None contains “', name(search), '”.']);
+/** @param {{search: string, only: string}} filter */
+function nothingFound({ search, only }) {
+  if (search) {
+    return emptyState('No SKU matches', [`None${only && ` that is ${only}`} contains “`, name(search), '”.']);
+  }
+  if (only === 'low') return emptyState('Nothing is low', 'Set levels, on a SKU’s page, says when it is.');
+  if (only) return emptyState('Nothing is short', 'Every held unit is on a shelf or on its way.');
   return emptyState('No stock yet', 'Receive some, or load a sheet with holdfast import.');
 }
 
 /** @param {Visit} visit */
 export function stockPage({ query, key, signal }) {
-  let search = query.get('search') ?? '';
-  const input = nameInput({
-    type: 'search', value: search, placeholder: 'Search SKUs', 'aria-label': 'Search SKUs',
+  const search = nameInput({
+    type: 'search', value: query.get('search') ?? '', placeholder: 'Search SKUs', 'aria-label': 'Search SKUs',
     'aria-keyshortcuts': '/',
   });
-  const list = placeholder();
-  const pager = new Pager(() => {
-    if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
-    reload();
-  });
-  pager.moveTo(history.state?.trail ?? []);
+  const only =
+    select('only', [['', 'All stock'], ['low', 'Low'], ['short', 'Short']], query.get('only') ?? '');
+  only.setAttribute('aria-label', 'Show');
+  const readFilter = () => ({ search: search.value.trim(), only: only.value });
+  let filter = readFilter();
 
-  const refresh = poll({
-    signal,
-    everyMs: 2000,
-    load: (round) => getPage('/v1/stock', { search, after: pager.cursor }, PAGE_SIZE, round),
-    show: ({ items, next }) => {
-      patch(list, items.length > 0 ? stockTable(items) : nothingFound(search, !pager.cursor));
-      pager.show(next);
-    },
-    fail: (problem) => {
-      patch(list, problemState(problem));
-      pager.show(null);
-    },
-  });
+  const source = { signal, path: '/v1/stock', query: () => filter };
+  const list = liveList({ ...source, everyMs: 2000, render: stockTable, empty: () => nothingFound(filter) });
 
   let address = location.hash;
-  function reload() {
+  function applyFilter() {
     // A link was followed, and its page is about to be shown.
     if (location.hash !== address) return;
-    // So that Back from a SKU returns to this very page.
-    history.replaceState({ trail: pager.trail }, '', search ? `#/?${new URLSearchParams({ search })}` : '#/');
+    filter = readFilter();
+    renamePlace(addressOf('/', filter));
     address = location.hash;
-    refresh();
+    list.restart();
   }
 
   let typing = 0;
   signal.addEventListener('abort', () => clearTimeout(typing));
-  input.addEventListener('input', () => {
+  search.addEventListener('input', () => {
     clearTimeout(typing);
-    typing = setTimeout(() => {
-      search = input.value.trim();
-      pager.moveTo([]);
-      reload();
-    }, TYPING_PAUSE_MS);
+    typing = setTimeout(applyFilter, TYPING_PAUSE_MS);
   });
+  only.addEventListener('change', applyFilter);
 
-  const receive = receiveButton(key, () => null, (stock) => location.assign(skuAddress(stock.sku)));
+  const download = downloadButton({
+    ...source,
+    file: 'stock.csv',
+    headings: ['sku', 'warehouse', ...FIGURES],
+    rows: (/** @type {Stock} */ stock) => stock.warehouses.map((local) =>
+      [stock.sku, local.warehouse, ...FIGURES.map((figure) => BigInt(local[figure]))]),
+  });
   return [
-    pageHeader('Stock', element('div', { class: 'controls' }, input, receive)),
+    stockHeader('SKUs', search, only, download,
+      may(key, 'keepStock') && button('Receive', () => askForSku('Receive', receive))),
     vitalsStrip(signal),
-    element('section', { class: 'card', 'aria-label': 'SKUs' }, list, pager.element),
+    panel('SKUs', list.content),
   ];
 }

@@ -3,9 +3,19 @@
 /** A whole number. It is a string of digits where a `number` would round it. */
 type Units = number | string;
 
-interface Page<Item> {
+type Query = Record<string, string | number | string[]>;
+
+interface Page<Item, Cursor = string> {
   items: Item[];
-  next: string | null;
+  next: Cursor | null;
+}
+
+type Problem = import('./api.js').Problem;
+
+interface Shortage {
+  sku: string;
+  requested: Units;
+  sellable: Units;
 }
 
 interface Figures {
@@ -17,6 +27,7 @@ interface Figures {
   safety: Units;
   shortfall: Units;
   shared: Units;
+  sellable: Units;
   unsellable: Units;
   incoming: Units;
   backordered: Units;
@@ -37,13 +48,87 @@ interface Quota {
   until: string | null;
 }
 
-interface Policies {
-  warehouses: { warehouse: string; quotas: Record<string, Quota> }[];
+interface Policy {
+  warehouse: string;
+  safety: Units;
+  low_at: Units | null;
+  quotas: Record<string, Quota>;
+}
+
+interface Delivery {
+  sku: string;
+  warehouse: string;
+  delivery: string;
+  quantity: Units;
+  expected_at: string | null;
+}
+
+/** All that the forms need to know of a SKU. */
+interface Sku {
+  name: string;
+  /** Null if the SKU does not exist yet. */
+  stock: Stock | null;
+  policies: Policy[];
+  deliveries: Delivery[];
+}
+
+interface Warehouse {
+  name: string;
+  sells: boolean;
+  channels: string[] | null;
+  priority: number | null;
+}
+
+interface Kit {
+  name: string;
+  components: { sku: string; quantity: Units }[];
+}
+
+interface SaleWindow {
+  opens_at: string | null;
+  closes_at: string | null;
+}
+
+interface Sale extends SaleWindow {
+  name: string;
+  skus: string[];
+  channel: string | null;
+  per_customer: Units | null;
+  windows: SaleWindow[] | null;
+}
+
+type Outcome = 'orders' | 'carts' | 'waitlisted' | 'refused' | 'limited';
+
+interface NodeActivity {
+  name: string;
+  buckets: number;
+  outcomes: Record<Outcome, number> & { channels: { channel: string | null; units: Units }[] };
 }
 
 interface Activity {
   at: string;
-  nodes: { name: string; buckets: number; sold: number; refused: number }[];
+  nodes: NodeActivity[];
+}
+
+interface Change<Subject> {
+  id: string;
+  time: string;
+  cause: string;
+  keyname?: string;
+  data: Subject;
+}
+
+/** `data` is the call as it was made, so its fields depend on the cause. */
+interface PastCall {
+  position: Units;
+  event: Change<Record<string, any>>;
+  safety_before: Units | null;
+}
+
+interface StockHistory extends Page<Movement> {
+  stock: Stock;
+  calls: PastCall[];
+  policies: { warehouses: Policy[] };
 }
 
 interface Movement {
@@ -58,6 +143,7 @@ interface Movement {
   reservation: string | null;
   change: string | null;
   reason: string | null;
+  channel: string | null;
   happened_at: string;
   key: string | null;
 }
@@ -80,6 +166,7 @@ interface Reservation {
   customer: string | null;
   expires_at: string | null;
   lines: Line[];
+  kits: { sku: string; quantity: Units }[];
   place: Units | null;
   waiting_for: { sku: string; quantity: Units } | null;
 }
@@ -106,6 +193,7 @@ interface Reconciliation {
   checked: number;
   differences: Difference[];
   repaired: number;
+  stored: boolean;
 }
 
 interface Member {
@@ -113,6 +201,13 @@ interface Member {
   alive: boolean;
   partitions: number;
   buckets: number;
+}
+
+interface Cluster {
+  nodes: Member[];
+  stopped: { name: string; at: string }[];
+  ready: boolean;
+  now: string;
 }
 
 interface Subscriber {
@@ -135,6 +230,13 @@ type Content = Node | string | null | false | Content[];
 
 type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
+interface Column<Row> {
+  title: string;
+  cell: (row: Row) => Content;
+  look?: string;
+  mark?: () => Content;
+}
+
 /** One stay on a page. */
 interface Visit {
   query: URLSearchParams;
@@ -143,11 +245,19 @@ interface Visit {
   signal: AbortSignal;
 }
 
-/** A stock call, whole, so that it can be sent again unchanged. */
+/** A change, whole, so that it can be sent again as it is. */
 interface Write {
+  method: 'POST' | 'PUT' | 'DELETE';
   path: string;
-  body: { id: string; sku: string } & Record<string, string | number | null>;
+  body?: object;
+  /** Such as "receive 5 units of MUG in main". */
   summary: string;
+  /** What the reader has to agree to before it is sent. */
+  doubts?: string[];
+  /** By code, where the usual sentence for a refusal would not fit. */
+  refusals?: Record<string, string>;
+  /** The page to show once it is done. */
+  address?: string;
 }
 
 /** As much of Chart.js as the console uses. */

@@ -1,7 +1,8 @@
 // The parts that pages are made of.
 
 import { element } from './dom.js';
-import { formatDetail, formatTime, formatUnits } from './format.js';
+import { formatTime, formatUnits } from './format.js';
+import { explain } from './refusals.js';
 
 /**
  * Isolated, so that a right-to-left name cannot reorder what is around it.
@@ -9,18 +10,32 @@ import { formatDetail, formatTime, formatUnits } from './format.js';
  */
 export const name = (text) => element('bdi', { class: 'name' }, text);
 
+/** @param {string} path @param {Record<string, string>} query Empty values are left out. */
+export function addressOf(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value !== '');
+  return given.length > 0 ? `#${path}?${new URLSearchParams(given)}` : `#${path}`;
+}
+
+/** @param {string} address @param {Content} content */
+export const link = (address, content) => element('a', { href: address, 'data-key': address }, content);
+
 /** @param {string} sku */
-export const skuAddress = (sku) => `#/stock?${new URLSearchParams({ sku })}`;
+export const skuAddress = (sku) => addressOf('/stock', { sku });
 
 /** @param {string} id */
-export const reservationAddress = (id) => `#/reservation?${new URLSearchParams({ id })}`;
+export const orderAddress = (id) => addressOf('/reservation', { id });
+
+/** @param {string} sale */
+export const saleAddress = (sale) => addressOf('/sale', { name: sale });
 
 /** @param {string} sku */
-export const skuLink = (sku) => element('a', { href: skuAddress(sku), 'data-key': sku }, name(sku));
+export const skuLink = (sku) => link(skuAddress(sku), name(sku));
 
 /** @param {string} id */
-export const reservationLink = (id) =>
-  element('a', { href: reservationAddress(id), 'data-key': id }, name(id));
+export const orderLink = (id) => link(orderAddress(id), name(id));
+
+/** @param {Content[]} content */
+export const note = (...content) => element('small', {}, content);
 
 /** @param {Content} content */
 export const muted = (content) => element('span', { class: 'muted' }, content);
@@ -28,8 +43,8 @@ export const muted = (content) => element('span', { class: 'muted' }, content);
 /** @param {string | null} text */
 export const nameOrDash = (text) => (text === null ? muted('–') : name(text));
 
-/** @param {Units} units */
-export const figure = (units) => (units === 0 ? muted('0') : formatUnits(units));
+/** @param {Units | bigint} units */
+export const figure = (units) => (Number(units) === 0 ? muted('0') : formatUnits(units));
 
 /** @param {string} moment */
 export const time = (moment) => element('time', { datetime: moment, title: moment }, formatTime(moment));
@@ -42,23 +57,24 @@ export function emptyState(headline, advice = null) {
   return element('p', { class: 'empty' }, element('strong', {}, headline), advice);
 }
 
-export const forbiddenState = () => emptyState('This key may not see this');
-
-/** @param {import('./api.js').Problem} problem */
+/** @param {Problem} problem */
 export function problemState(problem) {
-  if (problem.status === 403) return forbiddenState();
-  return emptyState('This could not be loaded', formatDetail(problem.message));
+  if (problem.status === 403) return emptyState('This key may not see this');
+  return emptyState('This could not be loaded', explain(problem));
 }
 
 /** A place for what has yet to be loaded. */
-export const placeholder = () => element('div', {}, element('p', { class: 'empty' }, 'Loading…'));
+export const placeholder = () => element('div', {}, element('p', { class: 'empty loading' }, 'Loading…'));
 
 /** @param {string} label @param {() => void} onPress @param {string} [look] */
 export function button(label, onPress, look) {
-  const made = element('button', { type: 'button', class: look }, label);
-  made.addEventListener('click', onPress);
+  const made = element('button', { type: 'button', class: look, 'data-key': label }, label);
+  made.onclick = onPress;
   return made;
 }
+
+/** @param {Content[]} content */
+export const controls = (...content) => element('div', { class: 'controls' }, content);
 
 /**
  * Unlike `disabled`, this leaves the keyboard's focus where it is.
@@ -67,40 +83,31 @@ export function button(label, onPress, look) {
  */
 export const setEnabled = (control, isEnabled) => control.setAttribute('aria-disabled', String(!isEnabled));
 
-/**
- * An input for a name, which a phone must not correct.
- * @param {Record<string, string | boolean>} attributes
- */
-export function nameInput(attributes) {
-  return element('input', { autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false', ...attributes });
+/** @param {Content} title @param {Content[]} beside */
+export function pageHeader(title, ...beside) {
+  return element('div', { class: 'page-header' }, element('h1', { tabindex: '-1' }, title), beside);
 }
 
-/** @param {string} label @param {HTMLElement} control @param {Content} [hint] */
-export function field(label, control, hint) {
-  return element('label', { class: 'field' }, element('span', {}, label), control, hint ?? null);
-}
-
-/** @param {Content} title @param {Content[]} controls */
-export function pageHeader(title, ...controls) {
-  return element('div', { class: 'page-header' }, element('h1', { tabindex: '-1' }, title), controls);
-}
-
-/** @param {string} title @param {Content} body @param {Content} [controls] */
-export function card(title, body, controls = null) {
+/** @param {string} title @param {Content} body @param {Content} [beside] */
+export function card(title, body, beside = null) {
   return element('section', { class: 'card', 'aria-label': title },
-    element('header', {}, element('h2', {}, title), controls), body);
+    element('header', {}, element('h2', {}, title), beside), body);
 }
+
+/**
+ * A card without a heading.
+ * @param {string} label
+ * @param {Content} body
+ * @param {string} [look]
+ */
+export const panel = (label, body, look = '') =>
+  element('section', { class: `card ${look}`, 'aria-label': label }, body);
 
 /** @param {[label: Content, value: Content][]} pairs @param {string} look */
 export function facts(pairs, look = '') {
   return element('dl', { class: `facts ${look}` },
     pairs.map(([label, value]) => element('div', {}, element('dt', {}, label), element('dd', {}, value))));
 }
-
-/**
- * @template Row
- * @typedef {{title: string, cell: (row: Row) => Content, look?: string, mark?: () => Content}} Column
- */
 
 /**
  * @template Row

@@ -1,24 +1,18 @@
-"""A test case with its own node, and a Chromium that all cases share."""
+"""A test case with its own node, and a browser that all cases share."""
 
-import atexit
-import functools
-import os
-import shutil
 import sys
-import unittest
 from pathlib import Path
 from urllib.parse import urlencode
 
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.select import Select
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from served_node import ServedNode, key_config, wait_for  # noqa: E402
+sys.path += [str(Path(__file__).resolve().parents[1] / folder) for folder in ("support", "integration")]
+from browsers import chromium  # noqa: E402
+from integration_case import IntegrationCase, from_now, lines  # noqa: E402
+from served_node import key_config, wait_for  # noqa: E402
 
-__all__ = ["ConsoleCase", "key_config", "wait_for"]
+__all__ = ["ConsoleCase", "from_now", "key_config", "lines", "wait_for"]
 
 DESKTOP = (1280, 900)
 # Clicks what a pointer could reach. WebDriver aims first and clicks later, and misses if a refresh has
@@ -34,60 +28,76 @@ CLICK = """
     target.focus();
     target.click();
     return true;"""
-# Views refresh five times as often, which shortens the waits. The longer time-outs are left alone.
-HASTEN_REFRESHES = """{
-    const realSetTimeout = setTimeout;
-    window.setTimeout = (action, ms, ...rest) =>
-        realSetTimeout(action, ms >= 1000 && ms <= 5000 ? ms / 5 : ms, ...rest);
+# Views refresh and messages fade ten times as soon, which shortens the waits. Time-outs are left alone.
+HASTEN = """{
+    const realSetTimeout = window.setTimeout.bind(window);
+    window.setTimeout = (action, ms) => realSetTimeout(action, ms >= 1000 && ms <= 8000 ? ms / 10 : ms);
 }"""
+CUT_NETWORK = "window.realFetch = fetch; window.fetch = () => Promise.reject(new TypeError('offline'))"
+# The node applies the next write, but the page gets `instead` in place of the answer.
+LOSE_NEXT_ANSWER = """
+    const [instead] = arguments;
+    const realFetch = window.fetch;
+    window.fetch = async (url, request) => {
+        if (!request.method) return realFetch(url, request);
+        window.fetch = realFetch;
+        while ((await realFetch(url, { ...request, signal: null })).status === 503);
+        if (!instead) throw new TypeError('connection lost');
+        return new Response(instead.body, { status: instead.status });
+    };"""
+# For the controls whose keys depend on the browser and its language.
+SET_VALUE = """
+    const [selector, value] = arguments;
+    const control = document.querySelector(selector);
+    if (!control) return false;
+    control.value = value;
+    for (const type of ['input', 'change']) control.dispatchEvent(new Event(type));
+    return control.value === value;"""
+CATCH_DOWNLOAD = """
+    window.download = null;
+    URL.createObjectURL = (file) => file.text().then((text) => { window.download = text; });
+    HTMLAnchorElement.prototype.click = function () {
+        if (!this.download) HTMLElement.prototype.click.call(this);
+    };"""
 
 
-def find_program(name):
-    path = shutil.which(name)
-    if not path:
-        raise RuntimeError(f"{name} is not on PATH; install chromium and chromium-driver")
-    return path
-
-
-@functools.cache
-def shared_browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = find_program("chromium")
-    for flag in ["headless", "disable-gpu", "disable-dev-shm-usage", "disable-quic", "no-first-run",
-                 "disable-background-networking", "disable-component-update", "disable-sync",
-                 "no-proxy-server", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]:
-        options.add_argument(f"--{flag}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    browser = webdriver.Chrome(service=Service(find_program("chromedriver")), options=options)
-    atexit.register(browser.quit)
-    browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": HASTEN_REFRESHES})
-    return browser
-
-
-class ConsoleCase(unittest.TestCase):
+class ConsoleCase(IntegrationCase):
     config = ""
     key = None
 
     def setUp(self):
-        self.node = self.enterContext(ServedNode(self.config, self.key))
-        self.browser = shared_browser()
+        super().setUp()
+        self.node = self.start_node()
+        self.open_browser()
+
+    def start_node(self):
+        return self.start(self.config, key=self.key)
+
+    def open_browser(self):
+        self.browser = chromium()
+        self.run_in_new_pages(HASTEN)
         self.resize(*DESKTOP)
 
     def tearDown(self):
+        errors = self.page_errors()
         # A later node may get the same port, and with it this origin's storage.
         self.script("if (location.protocol === 'http:') sessionStorage.clear()")
         self.browser.get("about:blank")
-        # Refusals are logged too, as "network". The rest are exceptions and breaches of the security policy.
-        errors = [entry for entry in self.browser.get_log("browser") if entry["source"] != "network"]
         self.assertEqual(errors, [])
+
+    def page_errors(self):
+        # Refusals are logged too, as "network". The rest are exceptions and breaches of the security policy.
+        return [entry for entry in self.browser.get_log("browser") if entry["source"] != "network"]
+
+    def run_in_new_pages(self, source):
+        added = self.browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+        self.addCleanup(self.browser.execute_cdp_cmd, "Page.removeScriptToEvaluateOnNewDocument", added)
 
     def resize(self, width, height):
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
 
-    def visit(self, path="/", **query):
+    def visit(self, path="/", /, **query):
         self.browser.get(f"{self.node.url}/#{path}" + (f"?{urlencode(query)}" if query else ""))
 
     def script(self, source, *arguments):
@@ -95,6 +105,15 @@ class ConsoleCase(unittest.TestCase):
 
     def stock(self, sku):
         return self.node.call("GET", f"/v1/stock?{urlencode({'sku': sku})}")
+
+    def cut_network(self):
+        self.script(CUT_NETWORK)
+
+    def mend_network(self):
+        self.script("window.fetch = window.realFetch")
+
+    def lose_next_answer(self, instead=None):
+        self.script(LOSE_NEXT_ANSWER, instead)
 
     # Each reading is one script, so that a refresh cannot come between its parts.
 
@@ -141,19 +160,43 @@ class ConsoleCase(unittest.TestCase):
 
     def fill(self, selector, text):
         self.click(selector)
-        self.browser.switch_to.active_element.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.BACKSPACE, text)
+        self.script("document.activeElement.select()")
+        self.type(Keys.BACKSPACE, text)
 
-    def choose(self, name, value):
-        Select(self.browser.find_element(By.NAME, name)).select_by_value(value)
+    def choose(self, name, value, within="body"):
+        wait_for(lambda: self.script(SET_VALUE, f"{within} [name={name}]", value),
+                 lambda: f"{name} cannot be {value!r} in {self.page()!r}")
 
     def type(self, *keys):
         webdriver.ActionChains(self.browser).send_keys(*keys).perform()
 
-    def submit(self, form, **fields):
-        self.press(form, within="main")
+    def confirm(self, **fields):
+        """Fills in the open form, and sends it."""
         for name, value in fields.items():
             self.fill(f"dialog [name={name}]", value)
-        self.press(form, within="dialog")
+        self.click("dialog .primary:not([aria-disabled=true])")
+
+    def submit(self, form, /, **fields):
+        self.press(form, within="main")
+        self.confirm(**fields)
+
+    def agree(self, doubt):
+        self.see(doubt, within=".doubts")
+        self.click("[name=consent]")
+        self.confirm()
+
+    def dismiss(self):
+        self.click("dialog .controls button:not([aria-disabled=true])")
+        self.eventually(lambda: self.texts("dialog"), [])
+
+    def sign_in(self, key):
+        self.fill("[name=key]", key + Keys.ENTER)
+        self.see("Sign out")
+
+    def download(self):
+        self.script(CATCH_DOWNLOAD)
+        self.press("Download CSV")
+        return wait_for(lambda: self.script("return window.download"), self.page).splitlines()
 
     def see_outcome(self, text):
         """Waits for what a write came to, sending it again if asked: a loaded node may be `busy`."""

@@ -1,12 +1,14 @@
 """Shortfalls, the reconciler, the nodes, and what the console does when its node is gone."""
 
 import socket
+import sqlite3
+from contextlib import closing
 
 from console_case import ConsoleCase, wait_for
 
 
 class HealthTest(ConsoleCase):
-    config = 'node = "alpha"\n[reconciler]\ninterval_ms = 3_600_000\n'
+    config = "[reconciler]\ninterval_ms = 3_600_000\n"
 
     def test_a_shortfall_raises_the_alarm_and_leads_to_the_orders_at_risk(self):
         self.node.change_stock("adjustments", "MUG", delta=5)
@@ -22,7 +24,7 @@ class HealthTest(ConsoleCase):
         self.eventually(lambda: self.rows("Shortfalls", "SKU", "Missing", "Orders at risk"),
                         [["MUG", "2", "a-cart"]])
         self.click(".links a")
-        self.eventually(lambda: self.facts("Reservation", "Id", "State"), ["a-cart", "Cart"])
+        self.eventually(lambda: self.facts("Order", "Id", "State"), ["a-cart", "Cart"])
 
     def test_a_long_list_of_orders_unfolds_and_stays_unfolded(self):
         self.node.change_stock("adjustments", "MUG", delta=13)
@@ -38,7 +40,7 @@ class HealthTest(ConsoleCase):
     def test_a_healthy_node_shows_itself_and_reconciles_on_request(self):
         self.node.change_stock("adjustments", "MUG", delta=5)
         self.visit("/health")
-        self.eventually(lambda: self.rows("Nodes", "Node", "State"), [["alpha", "Alive"]])
+        self.eventually(lambda: self.rows("Nodes", "Node", "State"), [["a", "Alive"]])
         for text in ["No shortfalls", "No subscribers", "No pass has finished yet"]:
             self.see(text)
 
@@ -49,15 +51,24 @@ class HealthTest(ConsoleCase):
         wait_for(run_and_look, self.page)
         self.see("No differences", within=".vitals")
 
+    def test_a_pass_that_cannot_be_stored_is_shown_as_such(self):
+        with closing(sqlite3.connect(self.node.data / "ledger.db", timeout=60, isolation_level=None)) as ledger:
+            ledger.execute("CREATE TRIGGER jam BEFORE INSERT ON reconciliations "
+                           "BEGIN SELECT raise(ABORT, 'jammed'); END")
+        self.node.call("POST", "/v1/reconciliation")
+        self.visit("/health")
+        self.see("only this node knows of it")
+        self.see("Not saved", within=".vital.warn")
+
     def test_an_outage_is_announced_and_the_last_figures_stay(self):
         self.node.change_stock("adjustments", "MUG", delta=5)
         self.visit("/stock", sku="MUG")
         self.eventually(lambda: self.facts("Figures", "Available"), ["5"])
 
-        self.script("window.realFetch = fetch; window.fetch = () => Promise.reject(new TypeError('offline'))")
+        self.cut_network()
         self.see("The node does not answer", within="#outage")
         self.node.change_stock("adjustments", "MUG", delta=1)
-        self.script("window.fetch = realFetch")
+        self.mend_network()
         self.eventually(lambda: self.facts("Figures", "Available"), ["6"])
         self.eventually(lambda: self.texts("#outage"), [])
 
@@ -71,7 +82,7 @@ class SubscriberTest(ConsoleCase):
         # Bound but not listening, so the port is ours and refuses every delivery.
         receiver = self.enterContext(socket.socket())
         receiver.bind(("127.0.0.1", 0))
-        self.config = f"""node = "alpha"
+        self.config = f"""
             [[webhooks]]
             url = "http://127.0.0.1:{receiver.getsockname()[1]}/hook"
             secret = "whsec_{'A' * 32}"
@@ -80,7 +91,7 @@ class SubscriberTest(ConsoleCase):
 
     def test_a_failing_webhook_raises_the_alarm(self):
         self.visit("/health")
-        self.eventually(lambda: self.rows("Subscribers", "Node"), [["alpha"]])
+        self.eventually(lambda: self.rows("Subscribers", "Node"), [["a"]])
         self.node.change_stock("adjustments", "MUG", delta=5)
         self.node.reserve("SO-1", "MUG", 1, state="paid")
         self.see("Failing", within="[aria-label=Subscribers]")

@@ -42,6 +42,7 @@ class PrefixTest(ConsoleCase):
         for page in ("console/index.html", ""):
             self.browser.get(f"http://127.0.0.1:{proxy.server_port}{PREFIX}/{page}")
             self.see("MUG", within="tbody")
-        self.submit("Receive", sku="MUG", units="4")
+        self.submit("Receive", sku="MUG")
+        self.confirm(units="4")
         self.eventually(lambda: self.stock("MUG")["on_hand"], 5)
         self.assertEqual(proxy.strays, [])

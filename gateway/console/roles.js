@@ -1,0 +1,11 @@
+// What each role may do. The node enforces it; the console only leaves out what would be refused.
+
+const ROLES = {
+  sell: ['seller', 'admin'],
+  fulfil: ['seller', 'warehouse', 'admin'],
+  keepStock: ['warehouse', 'admin'],
+  administer: ['admin'],
+};
+
+/** @param {Key} key @param {keyof typeof ROLES} right */
+export const may = (key, right) => ROLES[right].includes(key.role);
