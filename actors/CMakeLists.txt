@@ -1,6 +1,6 @@
 holdfast_layer(actors
   SOURCES indexer.cpp membership.cpp meters.cpp reconciler.cpp supervisor.cpp watched_skus.cpp
-          router/admission.cpp router/forwarder.cpp router/queries.cpp router/router.cpp router/status.cpp
+          router/admission.cpp router/archiving.cpp router/forwarder.cpp router/queries.cpp router/router.cpp router/status.cpp
           router/surveys.cpp router/waiting.cpp router/writer_reads.cpp
           coordinator/coordinator.cpp coordinator/expiries.cpp coordinator/expiry_schedule.cpp
           coordinator/grant_collector.cpp coordinator/job_scheduler.cpp coordinator/job_table.cpp

@@ -82,6 +82,8 @@ struct context {
   ledger_side<roster> beating;
   std::optional<ledger_side<stock_mirror>> mirroring;
   std::shared_ptr<gauges> figures = std::make_shared<gauges>();
+  /// A new writer reads a wait-list in parts of this many, between which look-ups get their turn.
+  std::size_t waiters_per_load = 4'096;
 };
 
 using context_ptr = std::shared_ptr<context>;

@@ -5,6 +5,8 @@ namespace holdfast {
 namespace {
 
 constexpr std::chrono::seconds retry_delay{1};
+/// Nobody tells a node that another has archived.
+constexpr std::chrono::seconds idle_look{3};
 
 /// Keeps the index following the journal, a slice at a time so that look-ups get their turn, and tells the
 /// coordinator which keys it may forget.
@@ -15,17 +17,24 @@ public:
   const char* name() const override { return "indexer"; }
 
   behavior_type make_behavior() override {
-    advance();
+    look_now_and_then();
     return {
-        [this](journal_grew /*news*/) {
-          has_news_ = true;
-          if (!is_working_) advance();
-        },
+        [this](journal_grew /*news*/) { on_news(); },
         [](const continuation& next) { next.resume(); },
     };
   }
 
 private:
+  void look_now_and_then() {
+    on_news();
+    after(idle_look, [this] { look_now_and_then(); });
+  }
+
+  void on_news() {
+    has_news_ = true;
+    if (!is_working_) advance();
+  }
+
   void advance() {
     is_working_ = true;
     has_news_ = false;

@@ -7,6 +7,7 @@ holdfast_layer(cli
           check_config.cpp setting_warnings.cpp
   USES holdfast_cluster holdfast_gateway Boost::json
   PRIVATE holdfast_storage Boost::url CURL::libcurl ${HIREDIS_LIBRARY})
+add_subdirectory(archive)
 add_subdirectory(sheets)
 add_subdirectory(bench)
 

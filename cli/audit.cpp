@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "holdfast/cli/archive/archive_folder.hpp"
 #include "holdfast/cli/subcommands.hpp"
 #include "holdfast/persistence/data_folder.hpp"
 #include "holdfast/persistence/postgres/session.hpp"
@@ -9,14 +10,14 @@
 namespace holdfast::cli {
 namespace {
 
-sql::audit_report audit_ledger(const settings& options) {
+sql::audit_report audit_ledger(const settings& options, const sql::archive_reader& files) {
   const std::filesystem::path file = data_folder::ledger_in(options.data);
   try {
-    if (!options.ledger) return sqlite::audit(file);
+    if (!options.ledger) return sqlite::audit(file, files);
     postgres::session db{{options.ledger->text, "holdfast audit"}};
     const sql::transaction snapshot{db, sql::transaction::kind::snapshot};
     sql::check_schema(db);
-    return sql::audit(db);
+    return sql::audit(db, files);
   } catch (const storage_error& failure) {
     throw storage_error{fmt::format("cannot audit the ledger {}: {}",
                                     options.ledger ? "in PostgreSQL" : file.string(), failure.what())};
@@ -25,8 +26,10 @@ sql::audit_report audit_ledger(const settings& options) {
 
 }  // namespace
 
-int run_audit(const settings& options) {
-  const sql::audit_report report = audit_ledger(options);
+int run_audit(const settings& options, const std::filesystem::path& archive) {
+  sql::archive_reader files;
+  if (!archive.empty()) files = std::bind_front(archive::read_archive_folder, archive);
+  const sql::audit_report report = audit_ledger(options, files);
   if (report.faults.empty()) {
     fmt::print("The books balance (movements: {}, stock levels: {}).\n", grouped(report.movements),
                grouped(report.levels));

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "holdfast/cli/bench/bench_command.hpp"
+#include "holdfast/cli/flags.hpp"
 #include "holdfast/cli/logging.hpp"
 #include "holdfast/cli/setting_warnings.hpp"
 #include "holdfast/cli/sheets/sheet_commands.hpp"
@@ -103,15 +104,6 @@ CLI::App* add_check_config(CLI::App& program, setting_sources& sources, bool& is
   return check;
 }
 
-void add_node_flag(CLI::App& subcommand, std::string& url) {
-  url = "http://" + to_text(settings{}.http);
-  subcommand.add_option("--url", url, "The node's HTTP listener")
-      ->envname("HOLDFAST_URL")
-      ->capture_default_str();
-  subcommand.footer(
-      "The access key, if the node needs one, is taken from HOLDFAST_KEY or HOLDFAST_KEY_FILE.");
-}
-
 CLI::App* add_key(CLI::App& program, key_options& options) {
   CLI::App* key = program.add_subcommand("key", "Make an access key, and the settings that admit it");
   key->add_option("name,--name", options.name, "What the ledger calls it")->capture_default_str();
@@ -134,17 +126,7 @@ CLI::App* add_explain(CLI::App& program, explain_options& options) {
   explain->add_option("sku", options.sku, "The SKU to explain")->type_name("SKU");
   explain->add_option("--reservation", options.reservation, "Explain this reservation instead")
       ->type_name("ID");
-  const auto set_since = [&](const std::string& text) {
-    options.since = parse_time(text.find(':') == std::string::npos ? text + "T00:00:00Z" : text);
-    if (!options.since) {
-      throw CLI::ValidationError{"--since",
-                                 "give a date, as 2026-06-18, or a time, as 2026-06-18T08:00:00+08:00"};
-    }
-  };
-  explain
-      ->add_option_function<std::string>("--since", set_since,
-                                         "Show movements from this time, or this date in UTC")
-      ->type_name("TIME");
+  add_time_flag(*explain, "--since", options.since, "Show movements from this time");
   explain
       ->add_option("--limit", options.limit,
                    "The most rows of each table of a SKU (default: 50, or 10,000 with --since)")
@@ -159,6 +141,24 @@ CLI::App* add_backup(CLI::App& program, setting_sources& sources, std::string& c
   backup->add_option("file", copy, "The copy to make")->type_name("FILE")->required();
   add_data_flags(*backup, sources);
   return backup;
+}
+
+CLI::App* add_audit(CLI::App& program, setting_sources& sources, std::string& archive) {
+  CLI::App* audit = program.add_subcommand("audit", "Check a ledger's books; exits 0 only if they balance");
+  add_ledger_flags(*audit, sources);
+  audit->add_option("--archive", archive, "Check these files and the ledger as one history")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("FOLDER");
+  return audit;
+}
+
+CLI::App* add_archive(CLI::App& program, archive_options& options) {
+  CLI::App* archive = program.add_subcommand("archive", "Move a running ledger's older history into files");
+  add_time_flag(*archive, "--before", options.before, "Close the books for good before this time")
+      ->required();
+  archive->add_option("--to", options.folder, "Where the files go")->type_name("FOLDER")->required();
+  add_node_flag(*archive, options.url);
+  return archive;
 }
 
 CLI::App* add_stock(CLI::App& program, stock_options& options) {
@@ -221,8 +221,10 @@ int run(int count, char** arguments) {
   add_bench(program);
   std::string backup_file;
   const CLI::App* backup = add_backup(program, sources, backup_file);
-  CLI::App* audit = program.add_subcommand("audit", "Check a ledger's books; exits 0 only if they balance");
-  add_ledger_flags(*audit, sources);
+  std::string archive_folder;
+  const CLI::App* audit = add_audit(program, sources, archive_folder);
+  archive_options archive_wanted;
+  const CLI::App* archive = add_archive(program, archive_wanted);
   std::optional<postgres_url> migrate_to;
   const CLI::App* migrate = add_migrate(program, sources, migrate_to);
   drill_options drill_wanted;
@@ -240,7 +242,8 @@ int run(int count, char** arguments) {
   if (stock->parsed()) return run_stock(stock_wanted);
   if (explain->parsed()) return run_explain(explain_wanted);
   if (backup->parsed()) return run_backup(load_and_warn(sources), backup_file);
-  if (audit->parsed()) return run_audit(load_and_warn(sources));
+  if (audit->parsed()) return run_audit(load_and_warn(sources), archive_folder);
+  if (archive->parsed()) return run_archive(archive_wanted);
   if (migrate->parsed()) return run_migrate(load_and_warn(sources).data, migrate_to.value());
   if (drill->parsed()) return run_drill(drill_wanted);
   if (demo->parsed()) return run_demo(demo_wanted);

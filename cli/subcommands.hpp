@@ -53,7 +53,16 @@ struct explain_options {
 
 [[nodiscard]] int run_backup(const settings& options, const std::filesystem::path& copy);
 
-[[nodiscard]] int run_audit(const settings& options);
+/// `archive` is the folder of the history that has left the ledger, or empty.
+[[nodiscard]] int run_audit(const settings& options, const std::filesystem::path& archive = {});
+
+struct archive_options {
+  std::string url;
+  std::optional<instant> before;
+  std::string folder;
+};
+
+[[nodiscard]] int run_archive(const archive_options& options);
 
 [[nodiscard]] int run_migrate(const std::filesystem::path& data, const postgres_url& to);
 

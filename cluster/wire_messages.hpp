@@ -14,6 +14,6 @@ using wire_messages =
                          grants_lost, snapshot_page, ping, ask_activity, activity_told, take_bundle,
                          taken_bundle, claim_partitions, partitions_claimed, entry_batch, verdicts,
                          report_sweep, read_batch, reads_answered, load_skus, skus_loaded, read_unsold,
-                         unsold_read, check_writer, writer_checked, reload_writer, call_up>;
+                         unsold_read, check_writer, writer_checked, reload_writer, call_up, close_journal>;
 
 }  // namespace holdfast

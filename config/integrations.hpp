@@ -16,9 +16,9 @@ namespace holdfast {
 
 // The settings for the systems around a node: who may call it, and whom it tells.
 
-enum class key_role : std::uint8_t { reader, seller, warehouse, admin };
+enum class key_role : std::uint8_t { reader, seller, warehouse, admin, shop };
 
-inline constexpr enum_names<key_role, 4> key_role_names{{"reader", "seller", "warehouse", "admin"}};
+inline constexpr enum_names<key_role, 5> key_role_names{{"reader", "seller", "warehouse", "admin", "shop"}};
 
 struct access_key {
   key_name name;

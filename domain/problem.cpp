@@ -38,6 +38,7 @@ description describe(problem_code code) {
     case unknown_outcome: return {"unknown_outcome", 503};
     case unknown_warehouse: return {"unknown_warehouse", 404};
     case waiting: return {"waiting", 409};
+    case archived: return {"archived", 410};
   }
   broken_invariant("every problem code is described", __FILE__, __LINE__);
 }

@@ -41,6 +41,8 @@ enum class problem_code : std::uint8_t {
   unknown_warehouse,
   /// The reservation is on the wait-list, and holds nothing yet.
   waiting,
+  /// The id was used, and its history has left the ledger.
+  archived,
 };
 
 [[nodiscard]] std::string_view to_text(problem_code code);

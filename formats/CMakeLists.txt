@@ -1,4 +1,4 @@
 holdfast_layer(formats
-  SOURCES cursors.cpp json.cpp secrets.cpp
+  SOURCES base64.cpp cursors.cpp json.cpp secrets.cpp
   USES holdfast_domain Boost::json
   PRIVATE OpenSSL::Crypto)

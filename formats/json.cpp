@@ -3,6 +3,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
+#include "holdfast/formats/base64.hpp"
 #include "holdfast/formats/cursors.hpp"
 
 namespace holdfast {
@@ -119,7 +120,8 @@ struct json_form {
             {"reason", of(row.reason)},
             {"key", of(row.key)},
             {"channel", of(row.channel)},
-            {"happened_at", of(row.happened_at)}};
+            {"happened_at", of(row.happened_at)},
+            {"as_of", of(row.as_of)}};
   }
 
   static json::value of(const bookmark& mark) { return of(to_text(mark)); }
@@ -281,6 +283,28 @@ struct json_form {
             {"stopped", of(status.stopped)},
             {"ready", status.ready},
             {"now", of(status.now)}};
+  }
+
+  static json::object of(const archive_state& state) {
+    return {{"closed_before", of(state.closed.before)},
+            {"closed", state.closed.until},
+            {"archived", state.archived},
+            {"complete", state.is_complete}};
+  }
+
+  static json::object of(const journal_slice& slice) {
+    return {{"last", slice.last}, {"entries", of(to_base64(slice.entries))}};
+  }
+
+  static json::object of(const stock_balance& each) {
+    return {{"sku", of(each.sku)},     {"warehouse", of(each.warehouse)}, {"on_hand", each.level.on_hand},
+            {"cart", each.level.cart}, {"ordered", each.level.ordered},   {"paid", each.level.paid}};
+  }
+
+  static json::object of(const balance_page& page) {
+    json::object fields = page_of(page);
+    fields.emplace("archived", page.archived);
+    return fields;
   }
 
   static json::object of(const receipt& result) { return of(result.hold); }

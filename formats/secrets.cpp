@@ -13,6 +13,8 @@
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
+#include "holdfast/formats/base64.hpp"
+
 namespace holdfast {
 namespace {
 
@@ -60,18 +62,11 @@ std::string hash_of_key(std::string_view key) {
 }
 
 std::optional<signing_secret> signing_secret::parse(std::string_view text) {
-  std::string encoded{text.substr(text.starts_with(secret_prefix) ? secret_prefix.size() : 0)};
-  while (encoded.ends_with('=')) encoded.pop_back();
-  if (encoded.size() < 2 || encoded.find_first_of("= \t\r\n") != std::string::npos) return std::nullopt;
-
-  // OpenSSL wants the padding, and counts it as zero bytes.
-  const std::size_t length = encoded.size() * 3 / 4;
-  encoded.resize((encoded.size() + 3) / 4 * 4, '=');
-  std::vector<unsigned char> decoded(encoded.size());
-  if (EVP_DecodeBlock(decoded.data(), as_bytes(encoded), static_cast<int>(encoded.size())) < 0)
-    return std::nullopt;
+  std::optional<std::string> bytes =
+      parse_base64(text.substr(text.starts_with(secret_prefix) ? secret_prefix.size() : 0));
+  if (!bytes || bytes->empty()) return std::nullopt;
   signing_secret secret;
-  secret.bytes_.assign(decoded.data(), decoded.data() + length);
+  secret.bytes_ = std::move(*bytes);
   return secret;
 }
 
@@ -87,9 +82,7 @@ std::optional<signing_secret> signing_secret::parse_stripe(std::string_view text
 
 std::string signing_secret::sign(std::string_view id, std::int64_t timestamp, std::string_view body) const {
   const digest_bytes code = hmac_of(bytes_, fmt::format("{}.{}.{}", id, timestamp, body));
-  std::array<unsigned char, std::size_t{2} * SHA256_DIGEST_LENGTH> encoded{};
-  const int length = EVP_EncodeBlock(encoded.data(), code.data(), code.size());
-  return std::string{"v1,"}.append(encoded.begin(), encoded.begin() + length);
+  return "v1," + to_base64({reinterpret_cast<const char*>(code.data()), code.size()});
 }
 
 bool signing_secret::has_signed(std::string_view id, std::int64_t timestamp, std::string_view body,

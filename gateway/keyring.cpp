@@ -8,9 +8,9 @@ bool has_right(key_role role, access_right needed) {
   switch (needed) {
     case access_right::none:
     case access_right::read: return true;
-    case access_right::sell: return role == key_role::seller;
+    case access_right::sell: return role == key_role::seller || role == key_role::shop;
     case access_right::fulfil: return role != key_role::reader;
-    case access_right::keep_stock: return role == key_role::warehouse;
+    case access_right::keep_stock: return role == key_role::warehouse || role == key_role::shop;
     case access_right::administer: break;
   }
   return false;

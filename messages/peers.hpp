@@ -260,8 +260,9 @@ using coordinator_actor =
     receiver_of<admitted, forwarded, units_taken, taken_bundle, bucket_list, partitions_claimed, verdicts,
                 report_sweep, call_up, recall_grants, ask_activity, keys_indexed, plan_changed, peer_lost,
                 drain, continuation>;
-using writer_actor = receiver_of<entry_batch, claim_partitions, read_batch, load_skus, read_unsold,
-                                 check_writer, reload_writer, cluster_seen, drain, continuation>;
+using writer_actor =
+    receiver_of<entry_batch, claim_partitions, read_batch, load_skus, read_unsold, check_writer,
+                reload_writer, close_journal, cluster_seen, drain, continuation>;
 using bucket_actor = receiver_of<take_units, deal, restock, gather, dismiss>;
 using quota_manager_actor =
     receiver_of<take_units, take_bundle, call_for_units, gathered, bucket_lost, stock_news, grants_lost,

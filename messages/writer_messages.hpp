@@ -116,6 +116,11 @@ struct unsold_read {
   std::vector<sku_stock> found;
 };
 
+/// From a router. Nobody is told of it but through the ledger, so a lost one is sent again.
+struct close_journal {
+  closing wanted;
+};
+
 // With a reconciler.
 
 /// Asks the writer to checkpoint, and then to compare its memory with SQL.
@@ -151,3 +156,4 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::unsold_read)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::check_writer)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::writer_checked)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::reload_writer)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(holdfast::close_journal)

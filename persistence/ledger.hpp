@@ -26,6 +26,7 @@ struct writer_term {
   definition_books books;
   /// Those for which somebody waits, or has pre-ordered.
   std::vector<sku_name> queued_skus;
+  closing closed;
 };
 
 /// One append to the journal. With nothing to append, it only proves that the term still stands.
@@ -40,8 +41,9 @@ struct ledger_commit {
   std::vector<journal_row> rows;
   std::vector<signal_row> signals;
   commit_effects effects;
-  /// Stores that `after` is confirmed, even with nothing to append.
+  /// Stores that `after` is confirmed, and `closed`, even with nothing to append.
   bool must_store_mark = false;
+  closing closed;
 
   /// Effects that come with no row take one blank position.
   [[nodiscard]] position head() const {

@@ -76,8 +76,11 @@ public:
   // These read the checkpoint alone. That is right for what the writer has not changed since.
 
   [[nodiscard]] virtual stock_reading load_skus(std::span<const sku_name> skus) = 0;
-  /// Null if nobody queues.
-  [[nodiscard]] virtual sku_queues_ptr load_queues(const sku_name& sku) = 0;
+  /// Null if nobody queues. A wait-list of more than `waiters_max` may be partial.
+  [[nodiscard]] virtual sku_queues_ptr load_queues(const sku_name& sku, std::size_t waiters_max) = 0;
+
+  [[nodiscard]] virtual std::vector<queue_place> load_places(const sku_name& sku, queue_ticket after,
+                                                             std::size_t limit) = 0;
 
   /// What each customer has taken.
   [[nodiscard]] virtual std::vector<units> load_allowances(std::span<const allowance_key> keys) = 0;

@@ -53,6 +53,12 @@ public:
 
   [[nodiscard]] virtual shortfall_page shortfalls(const list_shortfalls& query) = 0;
 
+  [[nodiscard]] virtual archive_state archive() = 0;
+  [[nodiscard]] virtual bool is_archived(const reservation_id& id) = 0;
+  /// May throw `lost_bookmark`.
+  [[nodiscard]] virtual journal_slice slice(const read_slice& query) = 0;
+  [[nodiscard]] virtual balance_page balances(const list_balances& query) = 0;
+
   [[nodiscard]] virtual subscriber_list subscribers(instant now) = 0;
   [[nodiscard]] virtual std::optional<kept_reconciliation> last_reconciliation() = 0;
 };

@@ -27,6 +27,13 @@ struct kept_reconciliation {
   deadline_cursor checked_until;
 };
 
+struct archive_step {
+  /// The state of the archive, or a refusal.
+  answer reply;
+  /// What the writer is to be asked for.
+  std::optional<closing> wanted;
+};
+
 /// The work on the ledger that no buyer waits for. Calls block and throw `storage_error`. Use it from one
 /// thread at a time.
 class ledger_upkeep {
@@ -48,6 +55,12 @@ public:
   /// Compares up to `limit` checkpointed levels with the sums of their movements. While those sums are still
   /// catching up, it checks none and asks to go on from the same place.
   [[nodiscard]] virtual level_page check_levels(const stock_key& after, std::size_t limit) = 0;
+
+  /// Finds how far the books can be closed. It changes nothing.
+  [[nodiscard]] virtual archive_step plan_closing(instant before, instant now) = 0;
+
+  /// Takes one short transaction. Gives the state of the archive, or a refusal.
+  [[nodiscard]] virtual answer remove(const remove_slice& request) = 0;
 
   /// Keeps what a pass of the reconciler found, and how far it has checked the deadlines.
   virtual void keep(const reconciliation& pass, deadline_cursor checked_until) = 0;

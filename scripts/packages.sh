@@ -7,7 +7,7 @@ build_packages=(
   libcurl4-openssl-dev libexpat1-dev libzip-dev
   libexpected-dev libfmt-dev libhiredis-dev libhowardhinnant-date-dev libmimalloc-dev libpq-dev libprotozero-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev prometheus-cpp-dev
-  libjs-chart.js
+  libjs-chart.js zlib1g-dev
 )
 test_packages=(
   catch2 librapidcheck-dev openssl postgresql

@@ -5,6 +5,12 @@
 #include "holdfast/actors/spawn.hpp"
 
 namespace holdfast::testing {
+namespace {
+
+/// So few that a short wait-list is loaded in parts too.
+constexpr std::size_t waiters_per_load = 2;
+
+}  // namespace
 
 machine::machine(const surroundings& around, settings options)
     : around_(around),
@@ -24,7 +30,10 @@ machine::machine(const surroundings& around, settings options)
                                                                            {finder_, searching_},
                                                                            {reader_, searching_},
                                                                            {upkeep_, keeping_up_},
-                                                                           {roster_, beating_}}));
+                                                                           {roster_, beating_},
+                                                                           {},
+                                                                           std::make_shared<gauges>(),
+                                                                           waiters_per_load}));
   sink_ = spawn_sink(actors_.system, [this](answer_batch& batch) {
     if (!peers_->is_closed()) std::ranges::for_each(batch.items, around_.on_answer);
   });

@@ -148,8 +148,11 @@ void coordinator::conclude(job& first, answer&& reply, moment now) {
     if (key_of(next->request) != key_of(finished->request)) break;
     if (!next->wishes.is_brief) copied_weight += weight_of(finished->work.subject);
     const bool is_vouched_for = next->batches_before < vouching_batch && copied_weight < copied_weight_max;
-    if (is_vouched_for && std::holds_alternative<problem>(reply) && are_same_reservation(*finished, *next))
+    if (const auto* refused = std::get_if<problem>(&reply);
+        refused != nullptr && (refused->code == problem_code::archived ||
+                               (is_vouched_for && are_same_reservation(*finished, *next)))) {
       next->work.reply = reply;
+    }
     jobs_.load(*next, {std::move(finished->work.subject), finished->work.stored_at});
     reply_to(*finished, std::move(reply));
     remove(*finished);

@@ -51,7 +51,8 @@ definition_page<Definition> page_of(const auto& by_name, const auto& query) {
 /// By a coordinator, or by the node itself. Any other command needs a rule below, or this does not compile.
 template <class Command>
 concept answered_elsewhere = !std::same_as<decltype(std::declval<Command>().key()), no_key> ||
-                             std::same_as<Command, reconcile> || std::same_as<Command, read_status> ||
+                             std::same_as<Command, reconcile> || std::same_as<Command, close_books> ||
+                             std::same_as<Command, remove_slice> || std::same_as<Command, read_status> ||
                              std::same_as<Command, read_metrics> || std::same_as<Command, read_activity>;
 
 /// A visitor of commands.
@@ -89,7 +90,14 @@ struct enquiry {
     return page;
   }
 
-  answer operator()(const list_movements& query) const { return reader.movements(query); }
+  answer operator()(read_archive /*query*/) const { return reader.archive(); }
+  answer operator()(const read_slice& query) const { return reader.slice(query); }
+  answer operator()(const list_balances& query) const { return reader.balances(query); }
+
+  answer operator()(const list_movements& query) const {
+    if (query.reservation && reader.is_archived(*query.reservation)) return archived_id();
+    return reader.movements(query);
+  }
 
   answer operator()(const list_reservations& query) const { return reader.reservations(query); }
   answer operator()(const list_holders& query) const { return reader.holders(query); }
@@ -119,9 +127,11 @@ struct enquiry {
     std::vector<count_stock> valid;
     std::vector<std::size_t> places;
     std::set<sku_name> skus;
+    const closing closed = reader.archive().closed;
     for (const count_stock& call : batch.counts) {
       command checked = call;
-      const std::optional<problem> refused = normalise(checked);
+      std::optional<problem> refused = normalise(checked);
+      if (!refused) refused = closed.check_open("as_of", call.as_of);
       refused ? results.items.emplace_back(*refused) : results.items.emplace_back(count_effect{});
       if (refused) continue;
       valid.push_back(call);
@@ -152,6 +162,7 @@ struct enquiry {
   }
 
   answer operator()(const list_reservation_events& query) const {
+    if (reader.is_archived(query.id)) return archived_id();
     reservation_events page = reader.events_of(query);
     // Every reservation has at least the event that made it.
     if (page.items.empty() && query.after.entry == 0) return unknown_reservation(query.id);

@@ -49,6 +49,8 @@ void router::on_exit() {
   forwarder_.give_up_overdue(steady_time::max());
   stop_waiting();
   writer_reads_.give_up(steady_time::max());
+  for (const caller& each : std::exchange(archive_steps_, {}))
+    outbox_.add(each, refusal(problem_code::unknown_outcome, "the node has stopped"));
   outbox_.flush();
   promises_.clear();
   queries_.clear();
@@ -140,6 +142,8 @@ void router::on_keyless(const answer_sink& sink, tagged_command& item) {
     if (!peers().send(reconciler_on(peers().here()), admitted{{sink, {item}}})) {
       outbox_.add(from, refusal(problem_code::busy, "the reconciler is being replaced"));
     }
+  } else if (is_any_of<close_books, remove_slice>(item.request)) {
+    on_archive_step(from, std::move(item.request));
   } else if (auto* batch = std::get_if<count_batch>(&item.request);
              batch != nullptr && !batch->is_dry_run && !batch->counts.empty()) {
     send(this, split_batch(system(), std::move(*batch), from, item.wishes.by, time_of_day()));

@@ -46,6 +46,9 @@ private:
   void stop_waiting();
   void watch_queries();
 
+  // archiving.cpp: the steps that close the books and remove history.
+  void on_archive_step(const caller& from, command&& step);
+
   // status.cpp: what the node says of itself.
   [[nodiscard]] node_status status() const;
   [[nodiscard]] metrics_text metrics() const;
@@ -73,6 +76,9 @@ private:
   surveys surveys_{peers(), outbox_};
   /// Only for the buyers that never reach a coordinator.
   watched_skus watched_;
+
+  /// Who waits for each step that is with the upkeep thread, in their order.
+  std::deque<caller> archive_steps_;
 
   bool is_draining_ = false;
   /// Set once the coordinator has drained.

@@ -12,6 +12,7 @@ namespace {
 /// In entries, and in the SKUs that they name.
 constexpr std::size_t commit_size_max = 8'192;
 
+constexpr std::size_t entries_per_prefetch = 16;
 /// How long a commit that no other has followed may go without its mark. Publishers wait for that.
 constexpr millis mark_delay{20};
 
@@ -59,8 +60,12 @@ void writer::commit() {
   if (!has_work && term.reads.empty() && !term.is_mark_due) return;
 
   const auto leaving = std::make_shared<flight>(flight{.began = steady_now()});
-  working_set open{time_of_day(), options().priorities, term.books, term.memory.fresh_epoch(),
-                   term.coordinators.swept_until()};
+  working_set open{time_of_day(),
+                   options().priorities,
+                   term.books,
+                   term.memory.fresh_epoch(),
+                   term.coordinators.swept_until(),
+                   term.closed};
   if (term.entries.has_ready()) open.skus.reserve(term.skus_last_opened);
   std::vector<batch_entry*> entries;
   while (may_write && entries.size() < commit_size_max && open.skus.all().size() < commit_size_max) {
@@ -89,7 +94,8 @@ void writer::commit() {
                      std::move(open.journal),
                      std::move(open.signals),
                      std::move(open.effects),
-                     std::exchange(term.is_mark_due, false)};
+                     std::exchange(term.is_mark_due, false),
+                     term.closed};
   announce(open, *leaving);
   if (has_new_rules) review_all_queues();
   follow_queues(open, entries);
@@ -114,6 +120,9 @@ void writer::admit(queued_batch next, working_set& open, flight& leaving) {
   std::vector<batch_entry>& entries = next.batch.entries;
   auto end_of_ready = entries.begin();
   for (batch_entry& each : entries) {
+    if (const std::span rest{&each, std::to_address(entries.end())};
+        (&each - entries.data()) % entries_per_prefetch == 0)
+      term_->memory.prefetch(rest.first(std::min(rest.size(), entries_per_prefetch)));
     auto* count = next.has_settled_counts ? nullptr : std::get_if<change::count>(&each.action);
     if (count != nullptr) count->moved_since = 0;
     if (!term_->memory.open_for(each, open, leaving.began)) {
@@ -225,13 +234,15 @@ void writer::on_committed(const commit_result& result) {
 void writer::load() {
   if (!term_->entries.is_empty() || !term_->reads.empty() || !term_->unloaded_reads.empty())
     set_alarm(alarms_.waits, steady_now() + overdue_check_interval, [this] { check_waits(); });
-  std::optional<stock_memory::load> next = term_->memory.begin_load();
+  std::optional<stock_memory::load> next = term_->memory.begin_load(sides().waiters_per_load);
   if (!next) return;
   offload(
       sides().looking_up,
       [wanted = std::move(*next)](ledger_lookup& tables) mutable {
         wanted.stocks = tables.load_skus(wanted.skus);
-        for (auto& [sku, queues] : wanted.queues) queues = tables.load_queues(sku);
+        for (auto& [sku, queues] : wanted.queues) queues = tables.load_queues(sku, wanted.waiters_max);
+        if (auto& more = wanted.more)
+          more->places = tables.load_places(more->sku, more->after, wanted.waiters_max);
         wanted.taken = tables.load_allowances(wanted.allowances);
         return std::move(wanted);
       },
@@ -251,12 +262,12 @@ void writer::on_loaded(fallible<stock_memory::load> loaded) {
                    try_again();
                  }));
   }
-  for (const sku_name& sku : loaded->stocks.damaged) {
+  for (const auto& [sku, queues] : loaded->queues) term_->calls.review(sku);
+  if (loaded->more) term_->calls.review(loaded->more->sku);
+  for (const sku_name& sku : term_->memory.end_load(std::move(*loaded), steady_now())) {
     note_outage("a SKU is not sold",
                 fmt::format("the rows of {:?} are damaged; run holdfast audit", sku.text()));
   }
-  for (const auto& [sku, queues] : loaded->queues) term_->calls.review(sku);
-  term_->memory.end_load(std::move(*loaded), steady_now());
   term_->is_upkeep_wanted = true;
   try_again();
 }

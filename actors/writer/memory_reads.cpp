@@ -25,7 +25,7 @@ std::optional<reads_answered> memory_reads::answer_all(const read_batch& batch) 
 
 const stock_memory::resident* memory_reads::use(const sku_name& sku, std::size_t warehouses_named) {
   const stock_memory::resident* found = memory_.use(sku, now_);
-  lacks_sku_ = lacks_sku_ || found == nullptr;
+  lacks_sku_ = lacks_sku_ || found == nullptr || !found->is_whole();
   if (found == nullptr) return nullptr;
   const std::size_t all = found->stock.warehouses.size();
   budget_ -= static_cast<std::int64_t>(warehouses_named > 0 ? std::min(warehouses_named, all) : all);

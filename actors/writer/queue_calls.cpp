@@ -20,8 +20,8 @@ void queue_calls::review_ended_quotas(instant now) {
   while (next_quota_end() <= now) review(quota_ends_.extract(quota_ends_.begin()).value().second);
 }
 
-void queue_calls::on_posted(const working_set& open, std::span<batch_entry* const> entries) {
-  for (const open_sku& sku : open.skus.all()) {
+void queue_calls::on_posted(std::span<const open_sku> skus, std::span<batch_entry* const> entries) {
+  for (const open_sku& sku : skus) {
     if (sku.queues() == nullptr) continue;
     due_.insert(sku.stock().sku);
     instant end = instant::max();

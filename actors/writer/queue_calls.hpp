@@ -29,7 +29,7 @@ public:
   }
   void review_ended_quotas(instant now);
 
-  void on_posted(const working_set& open, std::span<batch_entry* const> entries);
+  void on_posted(std::span<const open_sku> skus, std::span<batch_entry* const> entries);
 
   /// The reservations to call now.
   [[nodiscard]] std::vector<reservation_id> call(const stock_memory& memory);

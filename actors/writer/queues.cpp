@@ -19,7 +19,7 @@ void writer::review_all_queues() {
 }
 
 void writer::follow_queues(const working_set& open, std::span<batch_entry* const> entries) {
-  term_->calls.on_posted(open, entries);
+  term_->calls.on_posted(term_->memory.has_queues() ? open.skus.all() : std::span<const open_sku>{}, entries);
   call_queues();
   watch_quota_ends();
   const stock_memory::queue_lengths lengths = term_->memory.queued();

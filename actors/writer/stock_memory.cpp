@@ -2,12 +2,21 @@
 
 #include <utility>
 
+#include <boost/container/static_vector.hpp>
+
 #include "holdfast/base/ensure.hpp"
 
 namespace holdfast {
 namespace {
 
 constexpr std::size_t keys_per_load_max = 4'096;
+
+template <class Value>
+void prefetch_whole(const Value* value) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t offset = 0; value != nullptr && offset < sizeof(Value); offset += cache_line)
+    __builtin_prefetch(reinterpret_cast<const char*>(value) + offset);
+}
 
 /// Moves the first of `wanted` that are not `resident` into a list.
 template <class Key>
@@ -98,8 +107,35 @@ bool stock_memory::open_one(const sku_name& sku, working_set& open, steady_time 
   return true;
 }
 
+void stock_memory::prefetch(std::span<const batch_entry> entries) const {
+  boost::container::static_vector<const resident*, 64> found;
+  for (const batch_entry& each : entries) {
+    for_each_sku(each, [&](const sku_name& sku) {
+      const resident* kept = found.size() < found.static_capacity ? find(sku) : nullptr;
+      if (kept != nullptr) found.push_back(kept);
+    });
+  }
+  for (const resident* kept : found) {
+    prefetch_whole(kept);
+    prefetch_whole(kept->stock.warehouses.data());
+  }
+}
+
+bool stock_memory::needs_unloaded_waiters(const batch_entry& each) const {
+  if (const auto* hold = std::get_if<reservation>(&each.subject);
+      hold != nullptr && hold->state == hold_state::waiting) {
+    const wait_terms& terms = hold->details->wait.value();
+    return partial_.contains(terms.sku) && terms.ticket > find(terms.sku)->queues->last_ticket;
+  }
+  // Whoever joins a queue needs the ticket after the last.
+  const auto* take = std::get_if<change::take>(&each.action);
+  return take != nullptr && (take->wait > millis{} || take->draft.details->source.preorder) &&
+         std::ranges::any_of(take->requests,
+                             [&](const sku_request& part) { return partial_.contains(part.sku); });
+}
+
 bool stock_memory::open_for(const batch_entry& each, working_set& open, steady_time now) {
-  bool has_all = true;
+  bool has_all = partial_.empty() || !needs_unloaded_waiters(each);
   for_each_sku(each, [&](const sku_name& sku) { has_all = open_one(sku, open, now) && has_all; });
   for (allowance_key& key : allowances_of(each, open.books.sales)) {
     const auto found = allowances_.find(key);
@@ -145,16 +181,26 @@ std::map<node_number, stock_news> stock_memory::close(const working_set& open, p
   return news;
 }
 
-std::optional<stock_memory::load> stock_memory::begin_load() {
-  if (is_loading_ || (wanted_skus_.empty() && wanted_allowances_.empty())) return std::nullopt;
+std::optional<stock_memory::load> stock_memory::begin_load(std::size_t waiters_max) {
+  if (is_loading_ || (wanted_skus_.empty() && wanted_allowances_.empty() && partial_.empty()))
+    return std::nullopt;
   is_loading_ = true;
   load next{
-      take_some(wanted_skus_, [&](const sku_name& sku) { return skus_.contains(sku.text()); }),
+      waiters_max, take_some(wanted_skus_, [&](const sku_name& sku) { return skus_.contains(sku.text()); }),
       take_some(wanted_allowances_, [&](const allowance_key& key) { return allowances_.contains(key); })};
   for (const sku_name& sku : next.skus) {
     if (queued_.contains(sku)) next.queues.try_emplace(sku);
   }
+  if (!partial_.empty()) next.more = {*partial_.begin(), find(*partial_.begin())->queues->last_ticket};
   return next;
+}
+
+/// Whoever wanted anything else asks again, but nobody may ask for a SKU whose queue can be served.
+void stock_memory::cancel_load() {
+  is_loading_ = false;
+  for (const auto& [sku, lengths] : queued_) {
+    if (find(sku) == nullptr) wanted_skus_.insert(sku);
+  }
 }
 
 stock_memory::resident& stock_memory::add(const sku_name& sku, steady_time now) {
@@ -165,8 +211,13 @@ stock_memory::resident& stock_memory::add(const sku_name& sku, steady_time now) 
   return *place->second;
 }
 
-void stock_memory::end_load(load done, steady_time now) {
+std::vector<sku_name> stock_memory::end_load(load done, steady_time now) {
   is_loading_ = false;
+  if (done.more) {
+    sku_queues& queues = *find(done.more->sku)->queues;
+    queues.restore_part(done.more->places, done.waiters_max);
+    if (!queues.is_partial) partial_.erase(done.more->sku);
+  }
   for (auto found = done.stocks.found.begin(); const sku_name& sku : done.skus) {
     sku_stock& stock = add(sku, now).stock;
     if (found == done.stocks.found.end() || found->sku != sku) continue;
@@ -179,6 +230,7 @@ void stock_memory::end_load(load done, steady_time now) {
   for (auto& [sku, queues] : done.queues) {
     resident& kept = *skus_.at(sku.text());
     if (kept.can_sell() && queues && queues->fit(kept.stock)) kept.queues = std::move(queues);
+    if (!kept.is_whole()) partial_.insert(sku);
   }
   for (const sku_name& sku : done.skus) {
     resident& kept = *skus_.at(sku.text());
@@ -188,12 +240,13 @@ void stock_memory::end_load(load done, steady_time now) {
     kept.stock.warehouses.clear();
     done.stocks.damaged.push_back(sku);
   }
-  for (sku_name& sku : done.stocks.damaged) {
+  for (const sku_name& sku : done.stocks.damaged) {
     skus_.at(sku.text())->is_damaged = true;
-    damaged_.insert(std::move(sku));
+    damaged_.insert(sku);
   }
   for (std::size_t at = 0; at < done.allowances.size(); ++at)
     allowances_.emplace(std::move(done.allowances[at]), kept_allowance{done.taken.at(at), 0, now});
+  return std::move(done.stocks.damaged);
 }
 
 bool stock_memory::evict(position checkpoint, steady_time idle_since, std::size_t skus_max) {

@@ -34,13 +34,23 @@ public:
     steady_time used_at;
 
     [[nodiscard]] bool can_sell() const { return !stock.warehouses.empty(); }
+    [[nodiscard]] bool is_whole() const { return !queues || !queues->is_partial; }
+  };
+
+  /// The next part of a wait-list.
+  struct more_waiters {
+    sku_name sku;
+    queue_ticket after = queue_ticket::none;
+    std::vector<queue_place> places;
   };
 
   struct load {
+    std::size_t waiters_max = 0;
     std::vector<sku_name> skus;
     std::vector<allowance_key> allowances;
     /// Of those among the SKUs that have any.
     std::map<sku_name, sku_queues_ptr> queues;
+    std::optional<more_waiters> more;
     stock_reading stocks;
     std::vector<units> taken;
   };
@@ -62,7 +72,11 @@ public:
   [[nodiscard]] std::vector<sku_name> names() const;
 
   [[nodiscard]] std::vector<sku_name> queued_skus() const;
+  [[nodiscard]] bool has_queues() const { return !queued_.empty(); }
   [[nodiscard]] queue_lengths queued() const { return queued_total_; }
+
+  /// Starts fetching what opening the entries will read. One by one, each would wait for the main memory.
+  void prefetch(std::span<const batch_entry> entries) const;
 
   /// Returns false if it has to be loaded first.
   bool open_one(const sku_name& sku, working_set& open, steady_time now);
@@ -75,9 +89,10 @@ public:
                                                         const links& peers);
 
   /// What to load next, if anything. There is one load at a time.
-  [[nodiscard]] std::optional<load> begin_load();
-  void end_load(load done, steady_time now);
-  void cancel_load() { is_loading_ = false; }
+  [[nodiscard]] std::optional<load> begin_load(std::size_t waiters_max);
+  /// Returns the SKUs whose rows are damaged.
+  [[nodiscard]] std::vector<sku_name> end_load(load done, steady_time now);
+  void cancel_load();
 
   /// Lets go of what is clean and has been idle since `idle_since`: allowances, and SKUs past `skus_max`.
   /// Damaged SKUs go too, so that a repair takes effect. Returns whether any of those are left.
@@ -93,6 +108,7 @@ private:
   resident& add(const sku_name& sku, steady_time now);
 
   void note_queues(const resident& kept);
+  [[nodiscard]] bool needs_unloaded_waiters(const batch_entry& each) const;
 
   std::uint64_t last_epoch_;
   const warehouse_book& warehouses_;
@@ -102,6 +118,8 @@ private:
   boost::unordered_flat_map<std::string_view, std::unique_ptr<resident>> skus_;
   boost::unordered_flat_map<allowance_key, kept_allowance> allowances_;
   std::set<sku_name> damaged_;
+  /// Those whose wait-list is still being loaded.
+  std::set<sku_name> partial_;
   /// In the order of the working set's SKUs.
   std::vector<resident*> opened_;
 

@@ -23,6 +23,7 @@ writer::standing::standing(writer_term claimed, steady_time now)
       head(claimed.head),
       marked(claimed.head),
       physical_until(claimed.physical_until),
+      closed(claimed.closed),
       books(std::move(claimed.books)),
       memory(token, books.warehouses, claimed.queued_skus),
       coordinators(token, claimed.swept_until),
@@ -55,6 +56,10 @@ writer::behavior_type writer::make_behavior() {
       },
       [this](reload_writer /*request*/) {
         is_reload_wanted_ = true;
+        advance();
+      },
+      [this](const close_journal& request) {
+        close_books(request.wanted);
         advance();
       },
       [this](cluster_seen& news) {
@@ -165,6 +170,14 @@ void writer::grant_claims() {
     return true;
   });
   if (granted > 0) repeat_calls();
+}
+
+/// The next commit judges its entries by this and stores it, so nothing that it allows to leave can change.
+void writer::close_books(const closing& wanted) {
+  if (!term_ || wanted.until > term_->head || wanted.before <= term_->closed.before) return;
+  term_->closed = {std::max(wanted.until, term_->closed.until), wanted.before};
+  term_->is_mark_due = true;
+  term_->checkpoints.want(term_->head);
 }
 
 void writer::depose(const coordinator_terms::holder& ended) {

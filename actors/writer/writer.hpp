@@ -55,6 +55,7 @@ private:
     position marked;
     bool is_mark_due = false;
     instant physical_until;
+    closing closed;
     definition_books books;
     stock_memory memory;
     queue_calls calls;
@@ -93,6 +94,7 @@ private:
   void end_term();
   void stop();
   void grant_claims();
+  void close_books(const closing& wanted);
   void depose(const coordinator_terms::holder& ended);
   void give_back(entry_batch batch, std::optional<commit_status> status, const std::string& failure = {});
 

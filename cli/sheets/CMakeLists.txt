@@ -14,5 +14,5 @@ set_target_properties(holdfast_sheets PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 holdfast_compile_options(holdfast_sheets)
 
 target_sources(holdfast_cli PRIVATE
-  csv_writer.cpp export.cpp import.cpp patient_client.cpp send_counts.cpp sheet_commands.cpp)
+  csv_writer.cpp export.cpp import.cpp movement_history.cpp patient_client.cpp send_counts.cpp sheet_commands.cpp)
 target_link_libraries(holdfast_cli PUBLIC holdfast_sheets PRIVATE CLI11::CLI11)

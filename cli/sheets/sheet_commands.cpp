@@ -5,19 +5,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include "holdfast/cli/flags.hpp"
 #include "holdfast/cli/sheets/export.hpp"
 #include "holdfast/cli/sheets/import.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
 
 namespace holdfast::sheets {
 namespace {
-
-void add_node_flag(CLI::App& subcommand, std::string& url) {
-  url = "http://127.0.0.1:7480";
-  subcommand.add_option("--url", url, "The node's HTTP listener")
-      ->envname("HOLDFAST_URL")
-      ->capture_default_str();
-}
 
 /// `read` gives nothing for a text that is not `expected`.
 template <class Value, class Read>
@@ -73,6 +67,22 @@ void add_sheet_flags(CLI::App& subcommand, sheet_options& options) {
   subcommand.add_flag("--skip-invalid", options.skips_invalid, "Leave out invalid rows, unless most are");
 }
 
+void check_export_flags(const export_options& options) {
+  const auto require = [](bool is_met, const std::string& flag, const std::string& rule) {
+    if (!is_met) throw CLI::ValidationError{flag, rule};
+  };
+  const bool is_stock = options.table == "stock";
+  const bool is_movements = options.table == "movements";
+  require(!options.as_of || is_stock, "--as-of", "is only for stock");
+  require(!options.since || is_movements, "--since", "is only for movements");
+  require(!options.until || is_movements, "--until", "is only for movements");
+  require(!options.until || options.since <= options.until, "--until", "is before --since");
+  require(options.archive.empty() || is_movements || options.as_of, "--archive",
+          "is only for movements, and for stock with --as-of");
+  require(!options.channel || options.table == "availability" || (is_stock && !options.as_of), "--channel",
+          "is only for availability, and for stock as it is now");
+}
+
 }  // namespace
 }  // namespace holdfast::sheets
 
@@ -85,7 +95,7 @@ void add_import(CLI::App& program) {
   subcommand.add_option("file", options->file, "A shop's or an ERP's export, or a sheet of your own")
       ->type_name("FILE")
       ->required();
-  sheets::add_node_flag(subcommand, options->sending.url);
+  add_node_flag(subcommand, options->sending.url);
   subcommand.add_flag("--dry-run", options->sending.is_dry_run, "Show what would change, and change nothing");
   subcommand.add_flag("--json", options->as_json, "Print the report as JSON");
   sheets::add_sheet_flags(subcommand, options->reading);
@@ -101,17 +111,30 @@ void add_import(CLI::App& program) {
 
 void add_export(CLI::App& program) {
   const auto options = std::make_shared<sheets::export_options>();
-  CLI::App& subcommand =
-      *program.add_subcommand("export", "Write stock, open holds, movements, waiters or kits as CSV");
+  CLI::App& subcommand = *program.add_subcommand(
+      "export", "Write stock, availability, open holds, movements, waiters or kits as CSV");
   subcommand.add_option("table", options->table, "What to write")
-      ->check(CLI::IsMember({"stock", "holds", "movements", "waiters", "kits"}))
+      ->check(CLI::IsMember({"stock", "availability", "holds", "movements", "waiters", "kits"}))
       ->capture_default_str();
-  sheets::add_node_flag(subcommand, options->url);
+  add_node_flag(subcommand, options->url);
   subcommand.add_option("-o,--output", options->output, "The file to write (default: standard output)")
       ->type_name("FILE");
   sheets::add_name_flag(subcommand, "--sku", options->sku, "Write only this SKU");
   subcommand.add_flag("--bom", options->has_bom, "Start with the mark by which Excel knows UTF-8");
-  subcommand.callback([options] { sheets::run_export(*options); });
+  sheets::add_name_flag(subcommand, "--channel", options->channel,
+                        "Of stock or availability: what this channel may sell");
+  sheets::add_read_flag(subcommand, "--as-of", "TIME", options->as_of,
+                        "Of stock: the levels at this moment, by when things happened", parse_time,
+                        "a time with its offset, such as 2026-05-31T23:59:59+02:00");
+  add_time_flag(subcommand, "--since", options->since, "Of movements: those that happened from this time");
+  add_time_flag(subcommand, "--until", options->until, "Of movements: those that happened before this time");
+  subcommand.add_option("--archive", options->archive, "Where to read the history that has left the ledger")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("FOLDER");
+  subcommand.callback([options] {
+    sheets::check_export_flags(*options);
+    sheets::run_export(*options);
+  });
 }
 
 }  // namespace holdfast::cli

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "holdfast/domain/journal/closing.hpp"
 #include "holdfast/domain/journal/events.hpp"
 #include "holdfast/domain/problem.hpp"
 #include "holdfast/domain/reservations/reservation.hpp"
@@ -45,6 +46,8 @@ struct movement {
   std::optional<channel_name> channel;
   /// The time that the caller gave, or else `at`.
   instant happened_at;
+  /// Of a count that was given one.
+  std::optional<instant> as_of;
 };
 
 struct movement_page {
@@ -207,12 +210,41 @@ struct metrics_text {
   std::string text;
 };
 
+struct archive_state {
+  closing closed;
+  /// The journal up to here has left the ledger, but for the reservations that were still open.
+  position archived = 0;
+  /// Whether all has left that the closing allows.
+  bool is_complete = true;
+};
+
+/// Some whole commits of the closed journal.
+struct journal_slice {
+  position last = 0;
+  /// As `persistence/journal/entry_codec.hpp` describes. Empty at the end of what is closed.
+  std::string entries;
+};
+
+struct stock_balance {
+  sku_name sku;
+  warehouse_name warehouse;
+  levels level;
+};
+
+struct balance_page {
+  /// They are as of this position.
+  position archived = 0;
+  /// Whole SKUs.
+  std::vector<stock_balance> items;
+  std::optional<sku_name> next;
+};
+
 /// An answer travels between nodes under its place in this list, so only append.
-using answer =
-    std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page, stock_history,
-                 shortfall_page, sku_stock, count_results, sale, reconciliation, node_status, event_page,
-                 subscriber_list, sku_activity, metrics_text, warehouse_definition,
-                 definition_page<warehouse_definition>, kit, definition_page<kit>, delivery_list,
-                 reservation_events, definition_page<sale>, availability_list, availability_page>;
+using answer = std::variant<problem, receipt, stock_report, stock_page, movement_page, reservation_page,
+                            stock_history, shortfall_page, sku_stock, count_results, sale, reconciliation,
+                            node_status, event_page, subscriber_list, sku_activity, metrics_text,
+                            warehouse_definition, definition_page<warehouse_definition>, kit,
+                            definition_page<kit>, delivery_list, reservation_events, definition_page<sale>,
+                            availability_list, availability_page, archive_state, journal_slice, balance_page>;
 
 }  // namespace holdfast

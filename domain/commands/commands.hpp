@@ -6,6 +6,7 @@
 
 #include "holdfast/domain/commands/node_commands.hpp"
 #include "holdfast/domain/definitions/definition_commands.hpp"
+#include "holdfast/domain/journal/archive_commands.hpp"
 #include "holdfast/domain/journal/journal_queries.hpp"
 #include "holdfast/domain/reservations/reservation_commands.hpp"
 #include "holdfast/domain/reservations/reservation_queries.hpp"
@@ -26,7 +27,8 @@ using command =
                  list_events, list_subscribers, read_activity, read_metrics, put_warehouse, delete_warehouse,
                  read_warehouse, list_warehouses, put_kit, delete_kit, read_kit, list_kits, set_delivery,
                  list_deliveries, unship, list_reservation_events, put_cart, list_sales, read_availability,
-                 list_availability_changes>;
+                 list_availability_changes, read_archive, close_books, read_slice, remove_slice,
+                 list_balances>;
 
 [[nodiscard]] const command_description& description_of(const command& request);
 

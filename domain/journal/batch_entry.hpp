@@ -10,6 +10,7 @@
 
 #include "holdfast/domain/commands/answers.hpp"
 #include "holdfast/domain/commands/commands.hpp"
+#include "holdfast/domain/journal/closing.hpp"
 #include "holdfast/domain/stock/allocation.hpp"
 
 namespace holdfast {
@@ -21,9 +22,17 @@ using record = std::variant<std::monostate, reservation, adjust, set_policy, cou
 
 struct stored_record {
   record subject;
-  /// 0 if nothing is stored.
+  /// 0 if nothing is stored. With a position and no subject, the key is archived.
   position entry = 0;
 };
+
+/// Whether the key whose latest record is at `entry` takes no more calls.
+[[nodiscard]] inline bool is_archived(const record& subject, position entry, const closing& closed) {
+  if (entry == 0) return false;
+  if (std::holds_alternative<std::monostate>(subject)) return true;
+  const auto* hold = std::get_if<reservation>(&subject);
+  return entry <= closed.until && (hold == nullptr || !is_open(hold->state));
+}
 
 /// A bucket's tentative deduction. It commits only while the SKU is still in that epoch.
 struct grant {

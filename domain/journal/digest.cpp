@@ -82,7 +82,7 @@ step_mark mark_of(const unship& request) {
 }
 
 step_mark mark_of(const edit& request) {
-  return mark_step("edit", request.wanted, std::int64_t{0});
+  return mark_step("edit", request.wanted, std::int64_t{request.reopen ? 1 : 0});
 }
 
 digest digest_of(const reservation_id& id) {

@@ -21,6 +21,8 @@ struct stock_settings {
   std::optional<units> low_at;
   units queued = 0;
   std::vector<delivery> deliveries;
+
+  [[nodiscard]] bool takes_preorders() const { return queued > 0 || !deliveries.empty(); }
 };
 
 struct bucket_pin {

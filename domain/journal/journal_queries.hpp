@@ -42,14 +42,18 @@ struct list_events {
   std::size_t limit = page_size_default;
   /// How long to wait for an event, if there is none.
   millis wait{};
+  /// Leaves out the events whose subject does not begin so. They count against `limit`.
+  std::optional<std::string> subject_prefix;
 
-  static constexpr command_description description{"GET /v1/events?after&limit&wait_ms", access_right::read,
-                                                   channel_scope::filtered, call_kind::events};
+  static constexpr command_description description{"GET /v1/events?after&limit&wait_ms&subject_prefix",
+                                                   access_right::read, channel_scope::filtered,
+                                                   call_kind::events};
   using answer_type = event_page;
   [[nodiscard]] static no_key key() { return {}; }
 
   void validate(validator& check) {
     if (after) check.cursor(*after);
+    check.text("subject_prefix", subject_prefix, name_bytes_max);
     check.page_size(limit);
     wait = std::clamp(wait, millis{}, event_wait_max);
   }

@@ -49,6 +49,17 @@ digest digest_of(const record_key& key) {
                     key);
 }
 
+key_print print_of(const record_key& key) {
+  // No name has a line break.
+  const overloaded spell{
+      [](const reservation_id& id) { return id.text(); },
+      [](const change_key& change) { return fmt::format("{}\n{}", change.sku, change.id); },
+      [](const definition_key& made) {
+        return fmt::format("{}\n{}\n{}", fmt::underlying(made.kind), made.name, made.id);
+      }};
+  return {digest_of(key), checksum_of(std::visit(spell, key))};
+}
+
 std::optional<digest> key_digest_of(const command& request) {
   return std::visit([](const auto& each) { return to_digest(each.key()); }, request);
 }

@@ -46,6 +46,12 @@ const sku_name* find_damage(const working_set& open, const batch_entry& each) {
   return nullptr;
 }
 
+bool is_refused_as_archived(const working_set& open, batch_entry& each) {
+  if (!is_archived(each.subject, each.stored_at, open.closed)) return false;
+  each.reply = archived_id();
+  return true;
+}
+
 bool is_refused_for_damage(const working_set& open, batch_entry& each) {
   const sku_name* sku = find_damage(open, each);
   if (sku == nullptr) return false;
@@ -75,8 +81,8 @@ bool were_kits_mistaken(const working_set& open, batch_entry& each) {
 
 /// Whether what the entry asks for was decided on things as they are. If not, it has its verdict.
 bool is_up_to_date(working_set& open, batch_entry& each) {
-  return !is_refused_for_damage(open, each) && !collect_due_units(open, each) &&
-         !were_kits_mistaken(open, each);
+  return !is_refused_as_archived(open, each) && !is_refused_for_damage(open, each) &&
+         !collect_due_units(open, each) && !were_kits_mistaken(open, each);
 }
 
 bool has_preordered(const batch_entry& each) {
@@ -137,6 +143,12 @@ bool is_waiter_asking(const batch_entry& each) {
          std::holds_alternative<change::confirm>(each.action);
 }
 
+bool may_end_up_waiting(const batch_entry& each) {
+  const auto* hold = std::get_if<reservation>(&each.subject);
+  const auto* take = std::get_if<change::take>(&each.action);
+  return hold != nullptr ? hold->state == hold_state::waiting : take != nullptr && take->wait > millis{};
+}
+
 /// Otherwise one that has been sent back could lose its turn to newer ones again and again.
 void put_oldest_searches_first(std::vector<batch_entry*>& takes) {
   const auto take_of = [](const batch_entry* each) -> const change::take& {
@@ -177,10 +189,12 @@ void post(working_set& open, std::span<batch_entry* const> entries) {
   std::vector<batch_entry*> unfilled;
   std::vector<batch_entry*> others;
   std::vector<batch_entry*> definitions;
+  std::vector<batch_entry*> waiters;
   open.journal.reserve(entries.size());
   for (batch_entry* each : entries) {
     each->outcome = verdict::answered;
     each->has_new_customer = false;
+    if (may_end_up_waiting(*each)) waiters.push_back(each);
     if (std::holds_alternative<change::take>(each->action)) {
       if (is_up_to_date(open, *each) && !apply(open, *each, take_granted)) unfilled.push_back(each);
     } else if (is_waiter_asking(*each)) {
@@ -202,7 +216,7 @@ void post(working_set& open, std::span<batch_entry* const> entries) {
   conclude_stock(open);
   // These come after all that were judged by the definitions as they stood.
   post_all(definitions);
-  for (batch_entry* each : entries) note_place(open, *each);
+  for (batch_entry* each : waiters) note_place(open, *each);
 }
 
 }  // namespace holdfast

@@ -35,7 +35,7 @@ units working_set::moved_after(const count_stock& call) const {
 }
 
 std::optional<problem> working_set::check_past(const std::optional<instant>& at) const {
-  if (at <= now + clock_lead_max) return std::nullopt;
+  if (at <= now + clock_lead_max) return closed.check_open("at", at);
   return refusal(problem_code::invalid, "at is in the future: it is {} now", format_time(now));
 }
 

@@ -52,6 +52,7 @@ struct working_set {
   epoch fresh_epoch = epoch::none;
   /// Every hold that was due before this has been expired, on every node.
   instant swept_until = instant::max();
+  closing closed;
 
   open_skus skus;
   /// SKUs whose rows in the ledger cannot be trusted. They are not open.
@@ -87,7 +88,7 @@ struct working_set {
   /// What this commit has brought into a counted stock, less what it has sent out, after the count's time.
   [[nodiscard]] units moved_after(const count_stock& call) const;
 
-  /// Refuses a caller's `at` that is too far ahead to be a clock's error.
+  /// Refuses a caller's `at` that is too far ahead to be a clock's error, or lies in the closed books.
   [[nodiscard]] std::optional<problem> check_past(const std::optional<instant>& at) const;
 };
 

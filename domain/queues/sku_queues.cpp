@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace holdfast {
+namespace {
+
+void append(sku_queues& queues, const queue_place& last) {
+  last.warehouse ? queues.preorders[*last.warehouse].add(last) : queues.waiters.add(last);
+  queues.last_ticket = last.ticket;
+}
+
+}  // namespace
 
 std::size_t sku_queues::preorder_count() const {
   std::size_t count = 0;
@@ -19,14 +27,14 @@ bool sku_queues::fit(const sku_stock& stock) const {
          std::ranges::all_of(preorders, [&](const auto& each) { return stock.find(each.first) != nullptr; });
 }
 
-void sku_queues::restore(const queue_place& stored) {
-  stored.warehouse ? preorders[*stored.warehouse].add(stored) : waiters.add(stored);
-  last_ticket = stored.ticket;
+void sku_queues::restore_part(const std::vector<queue_place>& stored, std::size_t asked_for) {
+  for (const queue_place& place : stored) append(*this, place);
+  is_partial = stored.size() == asked_for;
 }
 
 queue_ticket sku_queues::join(queue_place last) {
   last.ticket = queue_ticket{static_cast<std::int64_t>(last_ticket) + 1};
-  restore(last);
+  append(*this, last);
   log.push_back(std::move(last));
   return last_ticket;
 }

@@ -17,8 +17,8 @@ struct sku_queues {
   /// Whether each of the stock's queued units has a place, and each place a stock.
   [[nodiscard]] bool fit(const sku_stock& stock) const;
 
-  /// Takes a place from the ledger. They must come in order.
-  void restore(const queue_place& stored);
+  /// Takes the next places from the ledger. Fewer than were `asked_for` are the last.
+  void restore_part(const std::vector<queue_place>& stored, std::size_t asked_for);
   /// Gives the place the next ticket.
   queue_ticket join(queue_place last);
 
@@ -30,6 +30,8 @@ struct sku_queues {
   offer_set offers;
   std::map<warehouse_name, preorder_queue> preorders;
   queue_ticket last_ticket = queue_ticket::none;
+  /// Whether the ledger has more waiters, after `last_ticket`. The first can be served before those are here.
+  bool is_partial = false;
   /// The places that the present commit has changed.
   std::vector<queue_place> log;
 };

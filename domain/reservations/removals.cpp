@@ -30,8 +30,10 @@ public:
                                               : std::nullopt) {}
 
   [[nodiscard]] std::optional<problem> find_refusal() {
-    // A shipment's time has never been refused, and is cut back instead.
-    if (auto refused = cut_.why != cause::ship ? open_.check_past(cut_.at) : std::nullopt) return refused;
+    // A shipment's time that lies ahead has never been refused, and is cut back instead.
+    if (auto refused =
+            cut_.why != cause::ship ? open_.check_past(cut_.at) : open_.closed.check_open("at", cut_.at))
+      return refused;
     if (auto refused =
             cut_.returned_to ? open_.books.warehouses.check_known(*cut_.returned_to) : std::nullopt)
       return refused;
@@ -249,8 +251,10 @@ private:
     } else if (cut_.why == cause::unship) {
       hold_.state = hold_state::paid;
     } else if (std::ranges::none_of(hold_.lines, &reservation_line::held)) {
+      const bool was_paid = hold_.state == hold_state::paid;
       hold_.state = std::ranges::any_of(hold_.lines, &reservation_line::shipped) ? hold_state::shipped
                                                                                  : hold_state::cancelled;
+      if (was_paid && cut_.mark && hold_.state == hold_state::cancelled) hold_.lapsed_from = hold_state::paid;
       hold_.expires_at.reset();
     }
   }

@@ -36,6 +36,10 @@ enum class hold_state : std::uint8_t {
   return state == hold_state::cart || state == hold_state::ordered || state == hold_state::waiting;
 }
 
+[[nodiscard]] inline bool is_open(hold_state state) {
+  return has_deadline(state) || state == hold_state::paid;
+}
+
 /// What a reservation was granted of one SKU in one warehouse.
 struct reservation_line {
   sku_name sku;
@@ -142,7 +146,7 @@ struct reservation {
   std::vector<step_mark> steps;
   /// When goods last left, whether or not the caller said so.
   std::optional<instant> left_at;
-  /// The state in which it expired.
+  /// The state in which it expired, or `paid` if it was so when its last lines were cancelled.
   std::optional<hold_state> lapsed_from;
   /// How many earlier steps a search or an event has left out of `steps`.
   std::uint32_t steps_left_out = 0;

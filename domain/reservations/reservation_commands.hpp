@@ -200,6 +200,8 @@ struct return_goods {
 struct edit {
   reservation_id id;
   step_lines wanted;
+  /// Lets a paid order whose units have all shipped, or been cancelled line by line, hold some again.
+  bool reopen = false;
 
   static constexpr command_description description{"POST /v1/reservations/{}/edit", access_right::sell,
                                                    channel_scope::own_reservation, call_kind::step};

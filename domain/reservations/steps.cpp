@@ -144,9 +144,11 @@ change::any rule_for(const return_goods& request, const reservation& hold, const
 
 change::any rule_for(const edit& request, const reservation& hold, const circumstances& at) {
   return once_only(hold, mark_of(request), [&](step_mark mark) {
-    if (hold.state > paid) return refuse_in_state(hold, "it holds nothing to edit");
-    return plan_edit(hold, {.draft = heading_of(hold), .why = cause::edit},
-                     {request.wanted.lines, &hold, at.kits}, std::move(mark));
+    const bool reopens = request.reopen && (hold.state == shipped || hold.lapsed_from == paid);
+    if (hold.state > paid && !reopens) return refuse_in_state(hold, "it holds nothing to edit");
+    change::take take{.draft = heading_of(hold), .why = cause::edit};
+    if (reopens) take.draft.state = paid;
+    return plan_edit(hold, std::move(take), {request.wanted.lines, &hold, at.kits}, std::move(mark));
   });
 }
 

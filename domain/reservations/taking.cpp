@@ -52,6 +52,7 @@ void carry_out(working_set& open, batch_entry& each, const auto& fill) {
     move_holdings(open, each, take.why, take.draft.state);
     hold.customer = std::move(take.draft.customer);
     hold.expires_at = take.draft.expires_at;
+    hold.lapsed_from.reset();
     hold.details = std::move(take.draft.details);
   }
   hold.lines.reserve(take.requests.size());

@@ -118,7 +118,7 @@ void open_sku::conclude(std::vector<signal_row>& signals, commit_effects& effect
   find_effects(effects, warehouses);
   if (!*queues_) return;
   std::ranges::move(std::exchange((*queues_)->log, {}), std::back_inserter(effects.places));
-  if ((*queues_)->size() == 0) queues_->reset();
+  if ((*queues_)->size() == 0 && !(*queues_)->is_partial) queues_->reset();
 }
 
 portions open_sku::news_for_buckets() const {

@@ -11,6 +11,7 @@ void open_sku::make_offers() {
   sku_queues& queued = **queues_;
   const pool_units all = unsold_;
   queued.offers = queued.waiters.size() > 0 ? queued.waiters.make_offers(layout(), unsold_) : offer_set{};
+  if (queued.is_partial && std::ranges::any_of(unsold_, std::identity{})) queued.offers.is_cut_short = true;
   if (queued.offers.is_cut_short) std::ranges::fill(unsold_, 0);
   pool_index index = 0;
   for (warehouse_stock& local : stock_->warehouses) {

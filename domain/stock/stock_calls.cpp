@@ -137,14 +137,17 @@ std::variant<problem, count_effect> apply_count(warehouse_stock& stock, const ch
 
 void post_stock_call(working_set& open, batch_entry& each, const change::count& count) {
   const count_stock& call = count.call;
-  if (is_refused(each, check_new(open, call.sku, call.warehouse))) return;
+  if (is_refused(each, open.closed.check_open("as_of", call.as_of)) ||
+      is_refused(each, check_new(open, call.sku, call.warehouse))) {
+    return;
+  }
   warehouse_stock local = copy_of(open, call.sku, call.warehouse);
   auto result = apply_count(local, {call, count.moved_since + open.moved_after(call)}, open.now);
   if (auto* refused = std::get_if<problem>(&result)) {
     each.reply = std::move(*refused);
     return;
   }
-  store(open, each, cause::count, call.sku, std::move(local));
+  store(open, each, cause::count, call.sku, std::move(local), call.as_of);
   conclude_call(open, each, cause::count, call).counted = std::get<count_effect>(result);
 }
 

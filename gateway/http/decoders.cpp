@@ -2,6 +2,7 @@
 
 #include <boost/mp11/algorithm.hpp>
 
+#include "holdfast/base/numbers.hpp"
 #include "holdfast/domain/journal/digest.hpp"
 #include "holdfast/formats/cursors.hpp"
 #include "holdfast/gateway/bad_request.hpp"
@@ -96,7 +97,8 @@ command decode<return_goods>(const route_input& input) {
 
 template <>
 command decode<edit>(const route_input& input) {
-  return edit{input.subject, step_lines_of({input.body, {"id", "lines"}}, input)};
+  const json_fields body{input.body, {"id", "lines", "reopen"}};
+  return edit{input.subject, step_lines_of(body, input), body.flag("reopen").value_or(false)};
 }
 
 template <>
@@ -382,12 +384,45 @@ template <>
 command decode<list_events>(const route_input& input) {
   const target& url = input.url;
   return list_events{url.one("after") == "now" ? std::nullopt : std::optional{bookmark_of(url, "after")},
-                     limit_of(url), wait_of(url)};
+                     limit_of(url), wait_of(url), url.one("subject_prefix")};
 }
 
 template <>
 command decode<list_subscribers>(const route_input& /*input*/) {
   return list_subscribers{};
+}
+
+// The archive.
+
+template <>
+command decode<read_archive>(const route_input& /*input*/) {
+  return read_archive{};
+}
+
+template <>
+command decode<close_books>(const route_input& input) {
+  const json_fields body{input.body, {"before"}};
+  const std::optional<instant> before = body.time("before");
+  if (!before) body.refuse("before", "is required");
+  return close_books{*before};
+}
+
+template <>
+command decode<read_slice>(const route_input& input) {
+  return read_slice{bookmark_of(input.url, "after").entry};
+}
+
+template <>
+command decode<remove_slice>(const route_input& input) {
+  const json_fields body{input.body, {"until", "checksum"}};
+  const auto checksum = parse_number<std::uint64_t>(body.text("checksum").value_or("0"));
+  if (!checksum) body.refuse("checksum", "must be the digits of a slice's checksum");
+  return remove_slice{body.required_whole("until"), *checksum};
+}
+
+template <>
+command decode<list_balances>(const route_input& input) {
+  return list_balances{input.url.one("sku"), input.url.one("after"), limit_of(input.url)};
 }
 
 // The node.

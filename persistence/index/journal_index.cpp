@@ -14,6 +14,9 @@ CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, level INTEGER, size INT
 CREATE TABLE pages (run INTEGER, number INTEGER, last_key INTEGER, last_entry INTEGER, pointers BLOB);
 CREATE UNIQUE INDEX pages_in_order ON pages (run, number);
 CREATE INDEX pages_by_key ON pages (run, last_key, last_entry);
+CREATE TABLE origin (archived INTEGER);
+INSERT INTO origin VALUES (0);
+
 CREATE TABLE deadlines (due INTEGER, last_entry INTEGER, pointers BLOB);
 CREATE UNIQUE INDEX deadlines_in_order ON deadlines (due, last_entry);
 )sql";
@@ -23,7 +26,13 @@ CREATE UNIQUE INDEX deadlines_in_order ON deadlines (due, last_entry);
 journal_index::journal_index(const std::filesystem::path& file)
     : db_(file, sqlite::database::access::create),
       tail_(prepare_derived_file(db_, schema, format_version)),
-      watermark_(tail_.last().entry) {}
+      watermark_(tail_.last().entry),
+      built_after_(guarded([&] { return db_.value<position>("SELECT archived FROM origin").value_or(0); })) {}
+
+void journal_index::add(const journal_page& page, position archived) {
+  if (tail_.last().entry == 0) built_after_ = archived;
+  tail_.add(page);
+}
 
 run_set& journal_index::runs() {
   if (!runs_) guarded([&] { runs_.emplace(db_); });
@@ -49,6 +58,7 @@ void journal_index::store_tail() {
     runs().add(tail_.sorted_pointers());
     store_deadlines();
     store_watermark(db_, tail_.last());
+    db_.run("UPDATE origin SET archived = ?", built_after_);
   });
   watermark_ = tail_.last().entry;
   tail_ = tail{tail_.last()};

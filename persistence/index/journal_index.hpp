@@ -31,6 +31,12 @@ public:
   [[nodiscard]] tail& recent() { return tail_; }
   [[nodiscard]] std::vector<std::shared_ptr<const key_filter>> filters() { return runs().filters(); }
 
+  /// How much of the journal had been archived when it was begun. It may have pointers to all the rest.
+  [[nodiscard]] position built_after() const { return built_after_; }
+
+  /// Adds a page, of a journal that is archived so far, to the tail.
+  void add(const journal_page& page, position archived);
+
   /// Moves the tail into the file, and the watermark to its end.
   void store_tail();
 
@@ -55,6 +61,7 @@ private:
   sqlite::database db_;
   tail tail_;
   position watermark_;
+  position built_after_;
   std::optional<run_set> runs_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "holdfast/persistence/index/derived_file.hpp"
 #include "holdfast/persistence/journal/journal_fold.hpp"
+#include "holdfast/persistence/sql/balances.hpp"
 
 namespace holdfast::index {
 namespace {
@@ -22,7 +23,8 @@ constexpr position entries_per_stretch = 1'000'000;
 std::optional<level_map> level_sums::read(sql::journal& source, const stock_key& after,
                                           const std::optional<stock_key>& last) {
   try {
-    const bookmark reached = open();
+    bookmark reached = open();
+    if (reached.entry < source.marks().archived) reached = start_from_balances(source);
     if (reached.entry > source.end() || !source.has(reached)) throw unusable{"it follows another history"};
     if (follow(source, reached.entry) < source.end()) return std::nullopt;
     // No UTF-8 text sorts after this byte.
@@ -48,6 +50,18 @@ void level_sums::discard() {
   remove_derived_file(file_);
 }
 
+bookmark level_sums::start_from_balances(sql::journal& source) {
+  discard();
+  static_cast<void>(open());
+  const level_map balances = sql::read_balances(source);
+  sql::table rows;
+  for (const auto& [key, sum] : balances)
+    rows.add_row(key.sku, key.warehouse, sum.on_hand, sum.cart, sum.ordered, sum.paid);
+  const bookmark cut{source.marks().archived, source.seal_at(source.marks().archived)};
+  add(rows, cut);
+  return cut;
+}
+
 position level_sums::follow(sql::journal& source, position after) {
   journal_fold fold{after};
   source.for_each_page(after, [&](const journal_page& page) {
@@ -63,7 +77,11 @@ position level_sums::follow(sql::journal& source, position after) {
       rows.add_row(sku, warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid);
     }
   }
-  const bookmark reached{fold.last, source.seal_at(fold.last)};
+  add(rows, {fold.last, source.seal_at(fold.last)});
+  return fold.last;
+}
+
+void level_sums::add(const sql::table& rows, const bookmark& reached) {
   guarded([&] {
     sql::transaction writing{*db_, sql::transaction::kind::write};
     db_->run_for(
@@ -73,7 +91,6 @@ position level_sums::follow(sql::journal& source, position after) {
     store_watermark(*db_, reached);
     writing.commit();
   });
-  return fold.last;
 }
 
 }  // namespace holdfast::index

@@ -25,6 +25,8 @@ public:
 private:
   [[nodiscard]] bookmark open();
   [[nodiscard]] position follow(sql::journal& source, position after);
+  [[nodiscard]] bookmark start_from_balances(sql::journal& source);
+  void add(const sql::table& rows, const bookmark& reached);
   void discard();
 
   std::filesystem::path file_;

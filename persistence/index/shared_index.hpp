@@ -43,6 +43,8 @@ public:
   private:
     friend shared_index;
 
+    [[nodiscard]] bool follows(sql::journal& source) const;
+
     shared_index* owner_ = nullptr;
     std::uint64_t build_ = 0;
     bookmark reached_;
@@ -65,8 +67,14 @@ public:
     }
   }
 
+  /// An archive leaves the index full of pointers to nothing, so a successor is built beside it and takes its
+  /// place. Does a slice of that, and returns whether there is more. Only one thread may call it.
+  bool renew(sql::connection& db);
+
 private:
   void open(handle& made);
+
+  [[nodiscard]] std::filesystem::path successor_file() const;
   void discard(const handle& failed, const unusable& cause);
 
   std::filesystem::path file_;
@@ -74,6 +82,11 @@ private:
   std::mutex mutex_;
   std::uint64_t build_ = 0;
   std::unique_ptr<journal_index> index_;
+  /// The index is known to agree with what is confirmed up to here. Archived entries have no seals to tell.
+  position vouched_ = 0;
+  /// Of the newest journal whose thin pages it has. It lacks entries that an older one still shows.
+  std::int64_t removals_ = 0;
+  std::unique_ptr<journal_index> successor_;
 };
 
 }  // namespace holdfast::index

@@ -14,17 +14,15 @@ void tail::add(const journal_page& page) {
     if (entry.at <= last_.entry) continue;
     if (!entry.record.empty() && !entry.reservation.empty()) add_reservation(entry);
     if (!entry.record.empty() && !entry.change.empty()) {
-      point(is_about_definition(entry.why)
-                ? digest_of(std::get<definition_change>(page.record_at(entry)).key())
-                : digest_of(entry.sku, entry.change),
-            entry.at);
+      point(digest_of(page.key_begun_at(entry).value()), entry.at);
       if (entry.quantity == 0 && !is_about_definition(entry.why))
         point(digest_of_unmoved(digest_of(sku_name{entry.sku})), entry.at);
     }
     if (entry.quantity != 0) skus_of_page_.insert(digest_of(sku_name{entry.sku}));
   }
   for (const digest sku : skus_of_page_) point(sku, page.last());
-  last_ = {page.last(), page.at(page.last()).seal()};
+  for (const key_print& archived : page.archived_keys()) point(archived.key, page.last());
+  last_ = {page.last(), page.seal_at(page.last())};
 }
 
 void tail::add_reservation(const journal_entry& entry) {

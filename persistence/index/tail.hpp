@@ -17,6 +17,7 @@ namespace holdfast::index {
 //     a stock call's id      its record, and likewise for a change of a definition
 //     a customer             the record with which each of their reservations became theirs
 //     a SKU                  the last entry of each page that moves it, so a hot SKU costs few pointers
+//     an archived key        the last entry of the thin page that has its print
 
 /// Leads to every record of a reservation but the first. That an abandoned hold has none then shows in the
 /// filters alone.

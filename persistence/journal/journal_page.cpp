@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include <boost/endian/conversion.hpp>
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 #include <protozero/pbf_reader.hpp>
 
 #include "holdfast/domain/journal/digest.hpp"
 #include "holdfast/persistence/journal/effects_codec.hpp"
+#include "holdfast/persistence/journal/entry_codec.hpp"
 #include "holdfast/persistence/journal/record_codec.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
@@ -15,6 +17,8 @@ namespace holdfast {
 namespace {
 
 namespace json = boost::json;
+
+constexpr std::size_t print_bytes = 16;
 
 std::string_view text_at(const json::array& values, std::size_t place, std::string_view otherwise = {}) {
   return place < values.size() && !values[place].is_null() ? std::string_view{values[place].as_string()}
@@ -56,6 +60,13 @@ account stored_account(std::string_view text) {
   return *known;
 }
 
+void thin_page::add(const key_print& print) {
+  prints.resize(prints.size() + print_bytes);
+  auto* end = reinterpret_cast<unsigned char*>(prints.data() + prints.size());
+  boost::endian::store_little_u64(end - print_bytes, print.key);
+  boost::endian::store_little_u64(end - print_bytes / 2, print.check);
+}
+
 struct journal_page::text_memory {
   explicit text_memory(std::size_t likely_bytes)
       : arena(likely_bytes), movements(json::storage_ptr{&arena}) {}
@@ -83,9 +94,23 @@ journal_page::journal_page(stored_page stored)
 journal_page::journal_page(position first, position last)
     : stored_{last, first}, text_(std::make_unique<text_memory>(4'096)) {}
 
+journal_page::journal_page(thin_page stored) : journal_page(stored.first, stored.last) {
+  if (stored.prints.size() % print_bytes != 0) throw damaged_page(last(), "it has part of an archived id");
+  last_seal_ = stored.seal;
+  for_each_entry(stored.entries.value_or(""),
+                 [&](const journal_entry& entry, std::string_view /*effects*/) { add(entry); });
+  archived_keys_.reserve(stored.prints.size() / print_bytes);
+  for (std::size_t offset = 0; offset < stored.prints.size(); offset += print_bytes) {
+    const auto* print = reinterpret_cast<const unsigned char*>(&stored.prints[offset]);
+    archived_keys_.push_back(
+        {boost::endian::load_little_u64(print), boost::endian::load_little_u64(print + print_bytes / 2)});
+  }
+}
+
 journal_page::~journal_page() = default;
 
-void journal_page::add(journal_entry entry) {
+void journal_page::add(journal_entry entry, std::string_view effects) {
+  if (!effects.empty()) stored_.effects = effects;
   for (std::string_view* text : {&entry.sku, &entry.warehouse, &entry.reservation, &entry.change, &entry.key,
                                  &entry.channel, &entry.record}) {
     auto* copy = static_cast<char*>(text_->arena.allocate(text->size(), 1));
@@ -145,9 +170,26 @@ void journal_page::read_records() {
 
 const journal_entry& journal_page::at(position entry) const {
   const auto found = std::ranges::lower_bound(entries_, entry, {}, &journal_entry::at);
-  if (found == entries_.end() || found->at != entry)
-    throw storage_error{fmt::format("the journal has lost its entry {}", entry)};
-  return *found;
+  if (found != entries_.end() && found->at == entry) return *found;
+  static const journal_entry blank;
+  if (is_thin()) return blank;
+  throw storage_error{fmt::format("the journal has lost its entry {}", entry)};
+}
+
+std::uint64_t journal_page::seal_at(position entry) const {
+  if (is_thin() && entry == last()) return *last_seal_;
+  const journal_entry& found = at(entry);
+  return found.at == entry ? found.seal() : 0;
+}
+
+std::optional<record_key> journal_page::key_begun_at(const journal_entry& entry) const {
+  if (entry.record.empty()) return std::nullopt;
+  if (!entry.reservation.empty())
+    return is_first_cause(entry.why) ? std::optional<record_key>{reservation_id{entry.reservation}}
+                                     : std::nullopt;
+  if (entry.change.empty()) return std::nullopt;
+  if (is_about_definition(entry.why)) return std::get<definition_change>(record_at(entry)).key();
+  return change_key{entry.sku, entry.change};
 }
 
 record journal_page::record_at(const journal_entry& entry) const {

@@ -10,6 +10,7 @@
 
 #include "holdfast/domain/journal/batch_entry.hpp"
 #include "holdfast/domain/journal/effects.hpp"
+#include "holdfast/domain/journal/keys.hpp"
 
 namespace holdfast {
 
@@ -34,7 +35,7 @@ struct journal_entry {
   std::string_view record;
   /// Where the reservation was stored before, or 0. Ledgers of schema 1 did not say.
   std::optional<position> previous;
-  /// When goods came or left, if not at `time`.
+  /// When goods came or left, if not at `time`, or a count's `as_of`.
   std::optional<instant> happened_at;
   /// Whether the change has given the reservation to another customer.
   bool has_new_customer = false;
@@ -62,6 +63,20 @@ struct stored_page {
   std::optional<std::string> effects;
 };
 
+/// A row of the table `thin_pages`: all that the ledger keeps of some archived pages.
+struct thin_page {
+  position last = 0;
+  position first = 0;
+  /// Of the entry that was at `last`.
+  std::uint64_t seal = 0;
+  /// Those of the reservations that had not ended, as `entry_codec.hpp` describes.
+  std::optional<std::string> entries;
+  /// A `key_print`, as two little-endian words, for each other key that was first used here.
+  std::string prints;
+
+  void add(const key_print& print);
+};
+
 /// The tags of `stored_page::records`, which is in the Protocol Buffers wire format.
 namespace page_field {
 inline constexpr std::uint32_t change = 1;
@@ -83,10 +98,12 @@ class journal_page {
 public:
   explicit journal_page(stored_page stored);
 
-  /// An empty page, for the rows of a journal of schema 1.
+  explicit journal_page(thin_page stored);
+
+  /// An empty page, for the rows of a journal of schema 1, or the lines of an archive.
   journal_page(position first, position last);
   /// Copies the entry's text.
-  void add(journal_entry entry);
+  void add(journal_entry entry, std::string_view effects = {});
 
   journal_page(const journal_page&) = delete;
   journal_page& operator=(const journal_page&) = delete;
@@ -98,12 +115,26 @@ public:
   [[nodiscard]] instant physical_until() const { return stored_.physical_until; }
 
   [[nodiscard]] std::span<const journal_entry> entries() const { return entries_; }
+
+  /// One that has been archived reads as blank.
   [[nodiscard]] const journal_entry& at(position entry) const;
+
+  /// 0 for an entry that has been archived, unless it is the page's last.
+  [[nodiscard]] std::uint64_t seal_at(position entry) const;
+
+  [[nodiscard]] bool is_thin() const { return last_seal_.has_value(); }
+  [[nodiscard]] std::span<const key_print> archived_keys() const { return archived_keys_; }
+
+  /// The key whose first record the entry has, if any. A stock call has no other.
+  [[nodiscard]] std::optional<record_key> key_begun_at(const journal_entry& entry) const;
 
   /// The reservation or stock call at an entry that has a record. A reservation lacks its earlier steps.
   [[nodiscard]] record record_at(const journal_entry& entry) const;
 
   [[nodiscard]] commit_effects effects() const;
+  [[nodiscard]] std::string_view effects_text() const {
+    return stored_.effects ? std::string_view{*stored_.effects} : "";
+  }
 
 private:
   struct text_memory;
@@ -114,6 +145,9 @@ private:
   stored_page stored_;
   std::unique_ptr<text_memory> text_;
   std::vector<journal_entry> entries_;
+  // Only a thin page has these.
+  std::optional<std::uint64_t> last_seal_;
+  std::vector<key_print> archived_keys_;
 };
 
 using page_ptr = std::shared_ptr<const journal_page>;

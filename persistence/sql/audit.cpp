@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "holdfast/persistence/index/level_map.hpp"
+#include "holdfast/persistence/sql/balances.hpp"
 #include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
@@ -14,14 +15,19 @@ namespace {
 
 /// One fault tends to bring many after it.
 constexpr std::size_t faults_max = 100;
+constexpr position somewhere_archived = -1;
 
 class auditor {
 public:
   explicit auditor(connection& db) : db_(db), source_(journal::of_any_version(db)) {}
 
-  audit_report run() && {
+  audit_report run(const archive_reader& archive) && {
     try {
-      replay_journal();
+      archive ? replay_archive(archive) : start_from_balances();
+      source_.for_each_page(last_, [&](const journal_page& page) {
+        replay(page);
+        return true;
+      });
       compare_levels();
     } catch (const storage_error& failure) {
       note("{}", failure.what());
@@ -38,25 +44,60 @@ private:
     }
   }
 
-  void replay_journal() {
-    position last = 0;
+  void for_each_thin_page(const std::function<void(const journal_page&)>& visit) {
+    if (source_.marks().archived == 0) return;
     source_.for_each_page(0, [&](const journal_page& page) {
-      for (const journal_entry& entry : page.entries()) {
-        if (entry.at != last + 1) note("the journal lacks its entries {} to {}", last + 1, entry.at - 1);
-        last = entry.at;
-        if (!entry.record.empty()) preordered_.clear();
-        if (!entry.record.empty() && !entry.reservation.empty() && !queued_.empty())
-          allow_for_preorders(page, entry);
-        if (entry.quantity != 0) replay(entry);
-        if (!entry.record.empty() && !entry.reservation.empty()) follow_chain(entry);
-      }
-      for (const stock_settings& stock : page.effects().stocks) {
-        stock.queued > 0 || !stock.deliveries.empty()
-            ? void(queued_[{stock.sku, stock.warehouse}] = stock.queued)
-            : void(queued_.erase({stock.sku, stock.warehouse}));
-      }
-      return true;
+      visit(page);
+      return page.last() < source_.marks().archived;
     });
+  }
+
+  void start_from_balances() {
+    sums_ = read_balances(source_);
+    queued_ = read_queued_balances(source_);
+    last_ = source_.marks().archived;
+    for_each_thin_page([&](const journal_page& page) {
+      for (const key_print& print : page.archived_keys()) latest_[print.key] = somewhere_archived;
+      for (const journal_entry& entry : page.entries()) {
+        if (!entry.record.empty()) follow_chain(entry);
+      }
+    });
+  }
+
+  void replay_archive(const archive_reader& archive) {
+    // Sums, since a set of every key would take twice the memory.
+    std::uint64_t keys_filed = 0;
+    std::uint64_t keys_known = 0;
+    const auto add_keys = [](const journal_page& page, std::uint64_t& sum) {
+      for (const journal_entry& entry : page.entries()) {
+        if (const std::optional<record_key> key = page.key_begun_at(entry)) sum += print_of(*key).sum();
+      }
+      for (const key_print& print : page.archived_keys()) sum += print.sum();
+    };
+    archive(source_.marks().archived, [&](const journal_page& page) {
+      replay(page);
+      add_keys(page, keys_filed);
+    });
+    for_each_thin_page([&](const journal_page& page) { add_keys(page, keys_known); });
+    if (keys_filed != keys_known) note("the archive has other ids than the ledger remembers");
+    for (const difference& each : index::compare_levels(read_balances(source_), sums_))
+      note("'{}' in '{}', as brought forward: {}", each.sku.value(), each.warehouse.value(), each.detail);
+  }
+
+  void replay(const journal_page& page) {
+    for (const journal_entry& entry : page.entries()) {
+      if (entry.at != last_ + 1) note("the journal lacks its entries {} to {}", last_ + 1, entry.at - 1);
+      last_ = entry.at;
+      if (!entry.record.empty()) preordered_.clear();
+      if (!entry.record.empty() && !entry.reservation.empty() && !queued_.empty())
+        allow_for_preorders(page, entry);
+      if (entry.quantity != 0) replay(entry);
+      if (!entry.record.empty() && !entry.reservation.empty()) follow_chain(entry);
+    }
+    for (const stock_settings& stock : page.effects().stocks) {
+      stock.takes_preorders() ? void(queued_[{stock.sku, stock.warehouse}] = stock.queued)
+                              : void(queued_.erase({stock.sku, stock.warehouse}));
+    }
   }
 
   void allow_for_preorders(const journal_page& page, const journal_entry& entry) {
@@ -100,6 +141,12 @@ private:
   void follow_chain(const journal_entry& entry) {
     const position latest = std::exchange(latest_[digest_of_reservation(entry.reservation)], entry.at);
     if (entry.previous.value_or(is_first_cause(entry.why) ? 0 : latest) == latest) return;
+    if (latest == somewhere_archived) {
+      // An archive that is under way has taken its earlier entries, and will take this one.
+      if (is_first_cause(entry.why) || entry.at > source_.marks().closed.until)
+        note("entry {} changes the reservation '{}', which is archived", entry.at, entry.reservation);
+      return;
+    }
     note("entry {} changes the reservation '{}' without regard to its entry {}", entry.at, entry.reservation,
          latest);
   }
@@ -147,6 +194,7 @@ private:
 
   connection& db_;
   journal source_;
+  position last_ = 0;
   index::level_map sums_;
   /// Of the stocks that take pre-orders: the queue at the last commit, and all that may have joined since.
   std::map<stock_key, units> queued_;
@@ -158,8 +206,8 @@ private:
 
 }  // namespace
 
-audit_report audit(connection& db) {
-  return auditor{db}.run();
+audit_report audit(connection& db, const archive_reader& archive) {
+  return auditor{db}.run(archive);
 }
 
 }  // namespace holdfast::sql

@@ -20,11 +20,38 @@ std::size_t bytes_of(const event& change, const journal_entry& entry) {
   return bytes;
 }
 
-bool is_event(const journal_entry& entry) {
-  return !entry.record.empty() && entry.why != cause::partly_arrive;
+template <class Name>
+std::optional<Name> unless_empty(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional<Name>{text};
 }
 
 }  // namespace
+
+movement movement_at(const journal_page& page, const journal_entry& entry) {
+  movement item{
+      .entry = entry.at,
+      .at = entry.time,
+      .sku = entry.sku,
+      .warehouse = entry.warehouse,
+      .source = entry.source,
+      .target = entry.target,
+      .quantity = entry.quantity,
+      .reservation = unless_empty<reservation_id>(entry.reservation),
+      .change = unless_empty<change_id>(entry.change),
+      .why = entry.why,
+      .key = unless_empty<key_name>(entry.key),
+      .channel = unless_empty<channel_name>(entry.channel),
+      .happened_at = entry.why == cause::count ? entry.time : entry.happened_at.value_or(entry.time)};
+  if ((entry.why != cause::adjust && entry.why != cause::count) || entry.record.empty()) return item;
+  const record call = page.record_at(entry);
+  if (const auto* adjustment = std::get_if<adjust>(&call)) item.reason = adjustment->reason;
+  if (const auto* count = std::get_if<count_stock>(&call)) item.as_of = count->as_of.value_or(entry.time);
+  return item;
+}
+
+bool is_event(const journal_entry& entry) {
+  return !entry.record.empty() && entry.why != cause::partly_arrive;
+}
 
 event event_at(const journal_page& page, const journal_entry& entry) {
   event change{.mark = {entry.at, entry.seal()}, .at = entry.time, .why = entry.why};
@@ -41,6 +68,7 @@ event event_at(const journal_page& page, const journal_entry& entry) {
 }
 
 event_page read_events(journal& source, position after, std::size_t limit) {
+  after = std::max(after, source.marks().archived);
   event_page events;
   std::size_t bytes = 0;
   const auto has_room = [&] { return events.items.size() < limit && bytes < event_bytes_max; };

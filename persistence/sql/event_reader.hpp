@@ -6,10 +6,16 @@
 
 namespace holdfast::sql {
 
+/// The entry must have a quantity.
+[[nodiscard]] movement movement_at(const journal_page& page, const journal_entry& entry);
+
+[[nodiscard]] bool is_event(const journal_entry& entry);
+
 /// The entry must have a record.
 [[nodiscard]] event event_at(const journal_page& page, const journal_entry& entry);
 
-/// Up to `limit` events after an entry of the journal, or fewer if they are large.
+/// Up to `limit` events after an entry of the journal, or fewer if they are large. It passes over
+/// what is archived.
 [[nodiscard]] event_page read_events(journal& source, position after, std::size_t limit);
 
 /// The same of all that the ledger marks as confirmed, in a transaction of its own.

@@ -26,8 +26,9 @@ public:
     if (!may_pick || gained <= 0 || row.source != account::free || !seen_.insert(id).second)
       return std::nullopt;
     const record_key key = id;
-    auto hold = std::get<reservation>(std::move(history_.find({&key, 1}).front().subject));
-    return hold.held_of(row.sku) > 0 ? std::optional{std::move(hold)} : std::nullopt;
+    record stored = std::move(history_.find({&key, 1}).front().subject);
+    auto* hold = std::get_if<reservation>(&stored);
+    return hold != nullptr && hold->held_of(row.sku) > 0 ? std::optional{std::move(*hold)} : std::nullopt;
   }
 
   [[nodiscard]] std::size_t look_ups() const { return seen_.size(); }

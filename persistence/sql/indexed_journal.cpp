@@ -6,34 +6,10 @@
 #include <boost/range/adaptor/reversed.hpp>
 
 #include "holdfast/persistence/journal/record_codec.hpp"
+#include "holdfast/persistence/sql/event_reader.hpp"
 
 namespace holdfast::sql {
 namespace {
-
-template <class Name>
-std::optional<Name> unless_empty(std::string_view text) {
-  return text.empty() ? std::nullopt : std::optional<Name>{text};
-}
-
-movement movement_at(const journal_page& page, const journal_entry& entry) {
-  movement item{.entry = entry.at,
-                .at = entry.time,
-                .sku = entry.sku,
-                .warehouse = entry.warehouse,
-                .source = entry.source,
-                .target = entry.target,
-                .quantity = entry.quantity,
-                .reservation = unless_empty<reservation_id>(entry.reservation),
-                .change = unless_empty<change_id>(entry.change),
-                .why = entry.why,
-                .key = unless_empty<key_name>(entry.key),
-                .channel = unless_empty<channel_name>(entry.channel),
-                .happened_at = entry.happened_at.value_or(entry.time)};
-  if (entry.why != cause::adjust || entry.record.empty()) return item;
-  const record call = page.record_at(entry);
-  if (const auto* adjustment = std::get_if<adjust>(&call)) item.reason = adjustment->reason;
-  return item;
-}
 
 /// Fills a page with the movements that fit a query, from pages of the journal that it is given in order.
 class movement_collector {
@@ -94,6 +70,7 @@ stored_record indexed_journal::find_among_all(const record_key& key) const {
   const std::vector<position> candidates = entries_under(digest_of(key));
   for (const position entry : boost::adaptors::reverse(candidates)) {
     const page_ptr page = source_.page_at(entry);
+    if (page->is_thin() && std::ranges::count(page->archived_keys(), print_of(key)) > 0) return {{}, entry};
     const journal_entry& row = page->at(entry);
     // A SKU's pointers lead to the ends of pages, where there need be no record.
     if (row.record.empty() || (row.reservation.empty() && row.change.empty())) continue;
@@ -125,6 +102,7 @@ std::vector<stored_record> indexed_journal::find(std::span<const record_key> key
   });
   for (const auto& [entry, at] : wanted) {
     if (!is_stored_under(found[at].subject, keys[at])) found[at] = find_among_all(keys[at]);
+    if (is_archived(found[at].subject, found[at].entry, source_.marks().closed)) found[at].subject = {};
   }
   return found;
 }
@@ -202,12 +180,15 @@ movement_page indexed_journal::movements(const list_movements& query) const {
 movement_page indexed_journal::newest_movements(const read_history& query) const {
   movement_page found;
   auto budget = static_cast<std::int64_t>(query.limit) + 2;
+  bool is_at_cut = false;
   found.next = walk_back(query.sku, query.before.entry, budget,
                          [&](const journal_page& page, const journal_entry& entry) {
-                           if (found.items.size() == query.limit) return false;
+                           is_at_cut = page.is_thin();
+                           if (is_at_cut || found.items.size() == query.limit) return false;
                            found.items.push_back(movement_at(page, entry));
                            return true;
                          });
+  if (is_at_cut) found.next.reset();
   if (found.items.size() == query.limit && found.next) found.next->entry = found.items.back().entry;
   return found;
 }
@@ -215,7 +196,7 @@ movement_page indexed_journal::newest_movements(const read_history& query) const
 std::optional<bookmark> indexed_journal::walk_back(
     const sku_name& sku, position before, std::int64_t& budget,
     const std::function<bool(const journal_page&, const journal_entry&)>& visit) const {
-  const position end = before > 0 ? before : std::numeric_limits<position>::max();
+  position end = before > 0 ? before : std::numeric_limits<position>::max();
   std::vector<position> pages = positions(digest_of(sku));
   // The first page that ends at `end` or later may begin before it.
   if (const auto first_late = std::ranges::lower_bound(pages, end); first_late != pages.end())
@@ -225,12 +206,15 @@ std::optional<bookmark> indexed_journal::walk_back(
   std::optional<bookmark> reached;
   bool has_stopped = false;
   source_.for_pages_at(pages, [&](const journal_page& page, position /*last*/) {
+    // An index from before the archive has many pointers into one thin page.
+    if (page.first() >= end) return true;
     has_stopped = --budget < 0 && reached;
     for (auto entry = page.entries().rbegin(); !has_stopped && entry != page.entries().rend(); ++entry) {
       if (entry->at >= end || entry->quantity == 0 || entry->sku != sku.text()) continue;
       reached = bookmark{entry->at};
       has_stopped = !visit(page, *entry);
     }
+    end = page.first();
     return !has_stopped;
   });
   return has_stopped ? reached : std::nullopt;

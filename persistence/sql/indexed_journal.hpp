@@ -28,7 +28,8 @@ public:
   [[nodiscard]] std::vector<position> positions(
       digest key, position after = 0, std::size_t limit = std::numeric_limits<std::size_t>::max()) const;
 
-  /// The latest record under each key. A reservation lacks its earlier steps.
+  /// The latest record under each key, or only a position if the key is archived. A reservation lacks its
+  /// earlier steps.
   [[nodiscard]] std::vector<stored_record> find(std::span<const record_key> keys) const;
 
   /// Gives a reservation from `find` all of its steps, and what a record of schema 1 left to its movements.

@@ -21,10 +21,14 @@ constexpr std::string_view rows_of_schema_1 =
 constexpr position likely_page_length = 32;
 
 journal_marks read_marks(connection& db) {
-  cursor row = db.query("SELECT released_head, position, confirmed, head FROM fence CROSS JOIN checkpoint");
-  if (!row.next()) throw storage_error{"it is damaged: the table 'fence' or 'checkpoint' is empty"};
+  cursor row = db.query(
+      "SELECT released_head, checkpoint.position, confirmed, head, closed_until, closed_before, "
+      "archive.position, removals FROM fence CROSS JOIN checkpoint CROSS JOIN archive");
+  if (!row.next())
+    throw storage_error{"it is damaged: the table 'fence', 'checkpoint' or 'archive' is empty"};
   journal_marks marks;
-  row.read(marks.released, marks.checkpoint, marks.confirmed, marks.head);
+  row.read(marks.released, marks.checkpoint, marks.confirmed, marks.head, marks.closed.until,
+           marks.closed.before, marks.archived, marks.removals);
   // Only what is confirmed is ever checkpointed.
   marks.confirmed = std::max(marks.confirmed, marks.checkpoint);
   return marks;
@@ -58,8 +62,8 @@ journal journal::of_any_version(connection& db) {
 }
 
 void journal::for_each_page(position after, const std::function<bool(const journal_page&)>& visit) {
-  while (after < std::min(marks_.released, end_)) {
-    const page_ptr page = read_released(after + 1);
+  while (after < std::min(unpaged(), end_)) {
+    const page_ptr page = read_unpaged(after + 1);
     if (!visit(*page)) return;
     after = page->last();
   }
@@ -84,10 +88,10 @@ void journal::for_pages_at(std::span<const position> entries,
                            const std::function<bool(const journal_page&, position)>& visit) {
   std::size_t ahead = 8;
   for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-    if (*entry > marks_.released && !find_cached(*entry)) {
+    if (*entry > unpaged() && !find_cached(*entry)) {
       std::vector<position> wanted{*entry};
       for (auto later = entry; later != entries.end() && wanted.size() < ahead; ++later) {
-        if (*later > marks_.released && std::abs(*later - wanted.back()) >= likely_page_length)
+        if (*later > unpaged() && std::abs(*later - wanted.back()) >= likely_page_length)
           wanted.push_back(*later);
       }
       fetch(wanted);
@@ -99,9 +103,9 @@ void journal::for_pages_at(std::span<const position> entries,
 
 page_ptr journal::page_at(position entry) {
   if (page_ptr known = find_cached(entry)) return known;
-  if (entry <= marks_.released) {
+  if (entry <= unpaged()) {
     if (cache_.size() >= cached_pages_max) cache_.clear();
-    const page_ptr page = read_released(entry);
+    const page_ptr page = read_unpaged(entry);
     return cache_[page->last()] = page;
   }
   fetch({&entry, 1});
@@ -127,6 +131,35 @@ void journal::fetch(std::span<const position> entries) {
     const auto last = rows.read<position>();
     if (!cache_.contains(last)) cache_.emplace(last, std::make_shared<journal_page>(read_page(rows, last)));
   }
+}
+
+thin_page read_thin_page(connection& db, position entry) {
+  cursor row = db.query("SELECT * FROM thin_pages WHERE last_entry >= ? ORDER BY last_entry LIMIT 1", entry);
+  thin_page page;
+  if (row.next()) row.read(page.last, page.first, page.seal, page.entries, page.prints);
+  if (entry < page.first || entry > page.last) throw lost_entry(entry);
+  return page;
+}
+
+page_ptr journal::read_thin(position entry) {
+  return std::make_shared<journal_page>(read_thin_page(db_, entry));
+}
+
+position journal::skip_archived(position entry) {
+  if (entry >= marks_.archived) return entry;
+  const auto next = db_.value<position>(
+      "SELECT first_entry - 1 FROM thin_pages WHERE entries IS NOT NULL AND last_entry > ? ORDER BY "
+      "last_entry LIMIT 1",
+      entry);
+  return std::max(entry, next.value_or(marks_.archived));
+}
+
+position journal::skip_archived_back(position entry) {
+  if (entry < 1 || entry > marks_.archived || !page_at(entry)->entries().empty()) return entry;
+  return db_
+      .value<position>("SELECT max(last_entry) FROM thin_pages WHERE entries IS NOT NULL AND last_entry < ?",
+                       entry)
+      .value_or(0);
 }
 
 page_ptr journal::read_released(position entry) {
@@ -155,7 +188,7 @@ page_ptr journal::read_released(position entry) {
 
 std::optional<std::uint64_t> journal::seal_at(position entry) {
   if (entry < 1 || entry > marks_.head) return std::nullopt;
-  return page_at(entry)->at(entry).seal();
+  return page_at(entry)->seal_at(entry);
 }
 
 bool journal::has(const bookmark& mark) {

@@ -17,6 +17,11 @@ struct journal_marks {
   position checkpoint = 0;
   position confirmed = 0;
   position head = 0;
+  closing closed;
+  /// Up to here, it is in thin pages.
+  position archived = 0;
+  /// Rises whenever those change.
+  std::int64_t removals = 0;
 };
 
 /// The journal as it was when this was made, read page by page. Use it within one transaction.
@@ -46,6 +51,11 @@ public:
 
   [[nodiscard]] page_ptr page_at(position entry);
 
+  /// Passes over the thin pages that have no entries. Gives the position before the next entry that there may
+  /// be after `entry`, or going back, the last that there may be up to `entry`.
+  [[nodiscard]] position skip_archived(position entry);
+  [[nodiscard]] position skip_archived_back(position entry);
+
   /// Tells this journal from one that has something else at `entry`, or ends before it.
   [[nodiscard]] std::optional<std::uint64_t> seal_at(position entry);
   [[nodiscard]] bool has(const bookmark& mark);
@@ -57,6 +67,13 @@ private:
   [[nodiscard]] page_ptr find_cached(position entry) const;
   void fetch(std::span<const position> entries);
   [[nodiscard]] page_ptr read_released(position entry);
+  [[nodiscard]] page_ptr read_thin(position entry);
+
+  /// Up to here, it is not in the table `journal_pages`.
+  [[nodiscard]] position unpaged() const { return std::max(marks_.archived, marks_.released); }
+  [[nodiscard]] page_ptr read_unpaged(position entry) {
+    return entry <= marks_.archived ? read_thin(entry) : read_released(entry);
+  }
 
   connection& db_;
   journal_marks marks_;
@@ -65,5 +82,8 @@ private:
   /// By their last entries.
   std::map<position, page_ptr> cache_;
 };
+
+/// The one that covers `entry`, which must be archived.
+[[nodiscard]] thin_page read_thin_page(connection& db, position entry);
 
 }  // namespace holdfast::sql

@@ -5,7 +5,7 @@
 namespace holdfast::sql {
 namespace {
 
-/// A long wait-list is read in parts, so that it is never in memory twice.
+/// A long queue is read in parts, so that it is never in memory twice.
 constexpr std::size_t places_per_read = 65'536;
 
 constexpr std::string_view select_places =
@@ -32,15 +32,27 @@ std::vector<sku_name> read_queued_skus(connection& db) {
   return skus;
 }
 
-sku_queues_ptr read_queues(connection& db, const sku_name& sku) {
+std::vector<queue_place> read_places(connection& db, const sku_name& sku, queue_ticket after,
+                                     std::size_t limit) {
+  std::vector<queue_place> places;
+  cursor rows = db.query(fmt::format("{}WHERE sku = ? AND ticket > ? ORDER BY ticket LIMIT ?", select_places),
+                         sku, after, limit);
+  while (rows.next()) places.push_back(read_place(rows, sku));
+  return places;
+}
+
+sku_queues_ptr read_queues(connection& db, const sku_name& sku, std::size_t waiters_max) {
+  // What has been served of a queue of pre-orders follows only from all of it.
+  const bool has_preorders = db.value<queue_ticket>(
+                                   "SELECT ticket FROM queue_places WHERE sku = ? AND warehouse IS NOT NULL "
+                                   "ORDER BY warehouse, ticket LIMIT 1",
+                                   sku)
+                                 .has_value();
+  const std::size_t limit = has_preorders ? places_per_read : waiters_max;
   auto queues = std::make_shared<sku_queues>();
-  const std::string query =
-      fmt::format("{}WHERE sku = ? AND ticket > ? ORDER BY ticket LIMIT ?", select_places);
-  for (std::size_t count = places_per_read; count == places_per_read;) {
-    count = 0;
-    for (cursor rows = db.query(query, sku, queues->last_ticket, places_per_read); rows.next(); ++count)
-      queues->restore(read_place(rows, sku));
-  }
+  do {
+    queues->restore_part(read_places(db, sku, queues->last_ticket, limit), limit);
+  } while (has_preorders && queues->is_partial);
   return queues->size() > 0 ? queues : nullptr;
 }
 

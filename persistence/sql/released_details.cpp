@@ -39,6 +39,37 @@ std::vector<released_row> read_reservation_rows(connection& db, position after) 
   return rows;
 }
 
+/// Damage is left for the audit to name, and does not stop the upgrade.
+template <class Record>
+Record record_of(std::string_view id, std::string_view bytes) {
+  try {
+    record stored = decode(id, bytes);
+    auto* found = std::get_if<Record>(&stored);
+    return found != nullptr ? std::move(*found) : Record{};
+  } catch (const storage_error&) {
+    return {};
+  }
+}
+
+void date_counts(connection& db) {
+  for (position after = 0;;) {
+    const position began = after;
+    table dated;
+    for (cursor rows = db.query(
+             "SELECT position, change, record FROM released_journal WHERE position > ? AND cause = 'count' "
+             "AND quantity IS NOT NULL AND record IS NOT NULL ORDER BY position LIMIT ?",
+             after, released_rows_per_read);
+         rows.next();) {
+      std::string_view id;
+      std::string_view bytes;
+      rows.read(after, id, bytes);
+      if (const auto as_of = record_of<count_stock>(id, bytes).as_of) dated.add_row(after, *as_of);
+    }
+    if (after == began) return;
+    db.run_for("INSERT INTO released_details (position, as_of) ?*", dated);
+  }
+}
+
 /// Tells each movement's details, given the rows in order.
 class detail_finder {
 public:
@@ -52,7 +83,7 @@ public:
 private:
   void start_change(const released_row& row) {
     reservation_ = row.reservation;
-    const reservation hold = record_of(row);
+    const auto hold = record_of<reservation>(row.reservation, row.record.value_or(""));
     channel_ = hold.channel;
     happened_at_.reset();
     if (!hold.shipped_at) return;
@@ -62,17 +93,6 @@ private:
       last_given_[row.reservation] = *hold.shipped_at;
     } else {
       last_given_.erase(row.reservation);
-    }
-  }
-
-  /// Damage is left for the audit to name, and does not stop the upgrade.
-  static reservation record_of(const released_row& row) {
-    try {
-      record stored = decode(row.reservation, row.record.value_or(""));
-      auto* hold = std::get_if<reservation>(&stored);
-      return hold != nullptr ? std::move(*hold) : reservation{};
-    } catch (const storage_error&) {
-      return {};
     }
   }
 
@@ -98,6 +118,7 @@ private:
 }  // namespace
 
 void fill_released_details(connection& db) {
+  date_counts(db);
   detail_finder finder{db};
   for (std::vector<released_row> rows = read_reservation_rows(db, 0); !rows.empty();
        rows = read_reservation_rows(db, rows.back().entry)) {
@@ -107,7 +128,7 @@ void fill_released_details(connection& db) {
     table given;
     for (const released_detail& each : details)
       if (each.channel || each.happened_at) given.add_row(each.entry, each.channel, each.happened_at);
-    db.run_for("INSERT INTO released_details ?*", given);
+    db.run_for("INSERT INTO released_details (position, channel, happened_at) ?*", given);
   }
 }
 

@@ -22,7 +22,8 @@ ALTER TABLE stocks RENAME TO old_stocks;
 CREATE TABLE released_details (
   position    INTEGER PRIMARY KEY,
   channel     TEXT,
-  happened_at INTEGER
+  happened_at INTEGER,
+  as_of       INTEGER
 );
 
 -- One row. The numbers are the last that were given out.
@@ -54,15 +55,17 @@ CREATE TABLE fence (
   head          INTEGER NOT NULL,
   confirmed     INTEGER NOT NULL,  -- no failover loses the journal up to here
   swept_until   INTEGER NOT NULL,  -- every hold that was due before this has been expired
-  released_head INTEGER NOT NULL   -- where released_journal ends
+  released_head INTEGER NOT NULL,  -- where released_journal ends
+  closed_until  INTEGER NOT NULL,  -- domain/journal/closing.hpp describes these two
+  closed_before INTEGER
 );
 INSERT INTO fence
-  SELECT 0, 0, head, head, swept_until, head
+  SELECT 0, 0, head, head, swept_until, head, 0, NULL
   FROM (SELECT coalesce(max(position), 0) AS head FROM released_journal) AS journal CROSS JOIN
        (SELECT coalesce(min(coalesce(swept_until, 0)), 0) AS swept_until
         FROM partitions LEFT JOIN tenures USING (epoch)) AS sweeps;
 
--- Only appended to. persistence/journal/journal_page.hpp describes the columns.
+-- Appended to, and archived from the front. persistence/journal/journal_page.hpp describes the columns.
 CREATE TABLE journal_pages (
   last_entry     INTEGER PRIMARY KEY,
   first_entry    INTEGER NOT NULL,
@@ -73,6 +76,36 @@ CREATE TABLE journal_pages (
   records        BLOB    NOT NULL,
   effects        TEXT
 );
+
+-- One row. Up to `position`, the journal has been replaced by the next two tables.
+CREATE TABLE archive (
+  position  INTEGER NOT NULL,
+  swept_for INTEGER NOT NULL,  -- under this closed_until,
+  swept     INTEGER NOT NULL,  -- the thin pages up to here have lost all that they may
+  removals  INTEGER NOT NULL   -- how often this row has changed
+);
+INSERT INTO archive VALUES (0, 0, 0, 0);
+
+CREATE TABLE thin_pages (
+  last_entry  INTEGER PRIMARY KEY,
+  first_entry INTEGER NOT NULL,
+  seal        INTEGER NOT NULL,
+  entries     BLOB,
+  prints      BLOB    NOT NULL
+);
+CREATE INDEX thin_pages_with_entries ON thin_pages (last_entry) WHERE entries IS NOT NULL;
+
+-- What the archived movements sum to.
+CREATE TABLE balances (
+  sku       TEXT    NOT NULL,
+  warehouse TEXT    NOT NULL,
+  on_hand   INTEGER NOT NULL,
+  cart      INTEGER NOT NULL,
+  ordered   INTEGER NOT NULL,
+  paid      INTEGER NOT NULL,
+  queued    INTEGER,  -- null unless the stock took pre-orders then
+  PRIMARY KEY (sku, warehouse)
+) WITHOUT ROWID;
 
 -- One row. The tables below, and quotas, sales and allowances, are as of this position of the journal.
 CREATE TABLE checkpoint (position INTEGER NOT NULL);
@@ -155,6 +188,8 @@ CREATE TABLE queue_places (
   PRIMARY KEY (sku, ticket)
 ) WITHOUT ROWID;
 
+CREATE INDEX preorders_by_stock ON queue_places (sku, warehouse, ticket) WHERE warehouse IS NOT NULL;
+
 -- With skus, the column sku is empty.
 ALTER TABLE sales ADD COLUMN skus TEXT;
 ALTER TABLE sales ADD COLUMN windows TEXT;
@@ -192,7 +227,7 @@ CREATE VIEW paged_movements AS
          CAST(json_extract(run.value, '$[1]') AS TEXT) AS cause,
          CAST(json_extract(run.value, '$[7]') AS TEXT) AS key_name,
          CAST(json_extract(run.value, '$[6]') AS TEXT) AS channel,
-         CAST(coalesce(json_extract(run.value, '$[9]'), at) AS INTEGER) AS happened_at,
+         CAST(coalesce(json_extract(run.value, '$[9]'), at) AS INTEGER) AS dated,
          last_entry AS page_end
   FROM journal_pages, json_each(movements) AS run, json_each(run.value, '$[4]') AS line;
 
@@ -224,7 +259,7 @@ CREATE VIEW paged_movements AS
          (run ->> 1) COLLATE "C" AS cause,
          (run ->> 7) COLLATE "C" AS key_name,
          (run ->> 6) COLLATE "C" AS channel,
-         coalesce(CAST(run ->> 9 AS bigint), at) AS happened_at,
+         coalesce(CAST(run ->> 9 AS bigint), at) AS dated,
          last_entry AS page_end
   FROM journal_pages, jsonb_array_elements(CAST(movements AS jsonb)) AS runs (run),
        jsonb_array_elements(run -> 4) WITH ORDINALITY AS lines (line, place);
@@ -241,12 +276,22 @@ CREATE VIEW paged_settings AS
 
 constexpr const char* public_views = R"sql(
 {create} movements AS
-  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,
-         channel, coalesce(happened_at, at) AS happened_at
-  FROM released_journal LEFT JOIN released_details USING (position) WHERE quantity IS NOT NULL
+  SELECT sku, warehouse, NULL AS reservation, source, target, quantity, 0 AS position, closed_before AS at,
+         NULL AS change, 'brought_forward' AS cause, NULL AS key_name, NULL AS channel,
+         closed_before AS happened_at, NULL AS as_of
+  FROM fence CROSS JOIN (
+    SELECT sku, warehouse, 'outside' AS source, 'free' AS target, on_hand AS quantity FROM balances
+    UNION ALL SELECT sku, warehouse, 'free', 'cart', cart FROM balances
+    UNION ALL SELECT sku, warehouse, 'free', 'ordered', ordered FROM balances
+    UNION ALL SELECT sku, warehouse, 'free', 'paid', paid FROM balances
+  ) AS brought WHERE quantity > 0
   UNION ALL
   SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name,
-         channel, happened_at
+         channel, coalesce(happened_at, at), CASE WHEN cause = 'count' THEN coalesce(as_of, at) END
+  FROM released_journal LEFT JOIN released_details USING (position) WHERE quantity IS NOT NULL
+  UNION ALL
+  SELECT sku, warehouse, reservation, source, target, quantity, position, at, change, cause, key_name, channel,
+         CASE WHEN cause = 'count' THEN at ELSE dated END, CASE WHEN cause = 'count' THEN dated END
   FROM paged_movements;
 
 -- The checkpoint, plus the journal since.

@@ -43,7 +43,7 @@ candidates find_candidates(const indexed_journal& history, const list_reservatio
     const std::vector<position> entries =
         history.positions(digest_of(*query.customer), query.after.entry, candidates_per_page_max);
     history.source().for_pages_at(entries, [&](const journal_page& page, position entry) {
-      found.add(page.at(entry));
+      found.add({.at = entry, .reservation = page.at(entry).reservation});
       return true;
     });
   } else if (query.sku && !may_find_waiters(query)) {
@@ -55,13 +55,14 @@ candidates find_candidates(const indexed_journal& history, const list_reservatio
       found.ids.emplace_back(std::move(*row.reservation));
     }
   } else {
-    history.source().for_each_page(query.after.entry, [&](const journal_page& page) {
+    const position start = history.source().skip_archived(query.after.entry);
+    history.source().for_each_page(start, [&](const journal_page& page) {
       for (const journal_entry& entry : page.entries()) {
         if (entry.at <= query.after.entry || !begins_reservation(entry)) continue;
         found.add(entry);
         if (found.entries.size() == candidates_per_page_max) return false;
       }
-      if (page.last() - query.after.entry >= entries_per_page_max && page.last() < history.source().end())
+      if (page.last() - start >= entries_per_page_max && page.last() < history.source().end())
         found.next = bookmark{page.last()};
       return !found.next;
     });
@@ -83,7 +84,7 @@ candidates find_newest_candidates(const indexed_journal& history, const list_res
     entries.erase(std::ranges::lower_bound(entries, end), entries.end());
     std::ranges::reverse(entries);
     source.for_pages_at(entries, [&](const journal_page& page, position entry) {
-      found.add(page.at(entry));
+      found.add({.at = entry, .reservation = page.at(entry).reservation});
       return found.entries.size() < most;
     });
   } else if (query.sku && !may_find_waiters(query)) {
@@ -94,12 +95,13 @@ candidates find_newest_candidates(const indexed_journal& history, const list_res
                                      return found.entries.size() < most;
                                    });
   } else {
-    position unread = end - 1;
+    position unread = source.skip_archived_back(end - 1);
     for (; unread > 0 && budget > 0 && found.entries.size() < most; --budget) {
       const page_ptr page = source.page_at(unread);
       for (; unread >= page->first() && found.entries.size() < most; --unread) {
         if (begins_reservation(page->at(unread))) found.add(page->at(unread));
       }
+      unread = source.skip_archived_back(unread);
     }
     if (unread > 0) found.next = bookmark{unread + 1};
   }

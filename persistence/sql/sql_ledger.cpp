@@ -26,10 +26,10 @@ std::optional<writer_term> sql_ledger::raise_fence(node_number node) {
   std::int64_t number = 0;
   {
     cursor row = db_.query(
-        "SELECT term + 1, head, swept_until, "
+        "SELECT term + 1, head, swept_until, closed_until, closed_before, "
         "  (SELECT physical_until FROM journal_pages ORDER BY last_entry DESC LIMIT 1) FROM fence");
     if (!row.next()) throw storage_error{"it is damaged: the table 'fence' is empty"};
-    row.read(number, term.head, term.swept_until, term.physical_until);
+    row.read(number, term.head, term.swept_until, term.closed.until, term.closed.before, term.physical_until);
   }
   // A restored ledger gives out its terms' numbers again, but not to the same node in the same millisecond.
   term.token = static_cast<term_token>(checksum_of(
@@ -74,9 +74,11 @@ commit_result sql_ledger::append(const ledger_commit& next) {
   if (db_.generation() != generation_at_claim_) return deposed();
 
   const position confirmed = db_.shows_unconfirmed_commits() ? next.after : next.head();
-  const std::array fence{cell{next.head()}, cell{confirmed}, cell{next.swept_until}, cell{next.token},
+  const std::array fence{cell{next.head()},       cell{confirmed},          cell{next.swept_until},
+                         cell{next.closed.until}, cell{next.closed.before}, cell{next.token},
                          cell{next.after}};
-  if (!db_.write_if("UPDATE fence SET head = ?, confirmed = ?, swept_until = ? WHERE token = ? AND head = ?",
+  if (!db_.write_if("UPDATE fence SET head = ?, confirmed = ?, swept_until = ?, closed_until = ?, "
+                    "closed_before = ? WHERE token = ? AND head = ?",
                     fence, "INSERT INTO journal_pages ?*", rows)) {
     return deposed();
   }

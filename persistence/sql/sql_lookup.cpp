@@ -27,7 +27,7 @@ std::vector<overdue_hold> find_open_holds(const indexed_journal& history, const 
   history.source().for_pages_at(entries, [&](const journal_page& page, position entry) {
     const journal_entry& row = page.at(entry);
     const digest key = digest_of_reservation(row.reservation);
-    if (!partitions[partition_of(key)]) return true;
+    if (row.reservation.empty() || !partitions[partition_of(key)]) return true;
     if (!history.positions(index::digest_of_later(key), entry, 1).empty()) {
       followed[row.reservation] = entry;
     } else if (row.record.size() > swept_record_bytes_max ||
@@ -46,7 +46,8 @@ std::vector<overdue_hold> find_open_holds(const indexed_journal& history, const 
     std::vector<record_key> keys;
     for (const auto& [id, entry] : some) keys.emplace_back(id);
     for (auto next = some.begin(); const stored_record& latest : history.find(keys)) {
-      if (latest.entry == next->second) holds.push_back({next->first});
+      if (latest.entry == next->second && std::holds_alternative<reservation>(latest.subject))
+        holds.push_back({next->first});
       ++next;
     }
     rest = rest.subspan(some.size());
@@ -66,11 +67,12 @@ auto sql_lookup::with_index(Read read) {
 }
 
 index_state sql_lookup::advance() {
-  return with_index([](const indexed_journal& /*history*/, index_handle& shared) {
+  const bool is_renewing = index_.renew(db_);
+  return with_index([&](const indexed_journal& /*history*/, index_handle& shared) {
     return shared.use([&](index::journal_index& index) {
       const bool is_run_due = shared.is_run_due(index);
       if (is_run_due) index.store_tail();
-      const bool has_backlog = is_run_due || index.tidy();
+      const bool has_backlog = is_run_due || index.tidy() || is_renewing;
       return index_state{index.watermark(), index.filters(), has_backlog};
     });
   });
@@ -128,8 +130,12 @@ stock_reading sql_lookup::load_skus(std::span<const sku_name> skus) {
   return read_skus(db_, skus, journal_fold{});
 }
 
-sku_queues_ptr sql_lookup::load_queues(const sku_name& sku) {
-  return read_queues(db_, sku);
+sku_queues_ptr sql_lookup::load_queues(const sku_name& sku, std::size_t waiters_max) {
+  return read_queues(db_, sku, waiters_max);
+}
+
+std::vector<queue_place> sql_lookup::load_places(const sku_name& sku, queue_ticket after, std::size_t limit) {
+  return read_places(db_, sku, after, limit);
 }
 
 std::vector<units> sql_lookup::load_allowances(std::span<const allowance_key> keys) {

@@ -17,7 +17,8 @@ public:
   overdue_page overdue(const partition_set& partitions, deadline_cursor after, instant now,
                        std::size_t limit) override;
   stock_reading load_skus(std::span<const sku_name> skus) override;
-  sku_queues_ptr load_queues(const sku_name& sku) override;
+  sku_queues_ptr load_queues(const sku_name& sku, std::size_t waiters_max) override;
+  std::vector<queue_place> load_places(const sku_name& sku, queue_ticket after, std::size_t limit) override;
   std::vector<units> load_allowances(std::span<const allowance_key> keys) override;
 
 private:

@@ -1,6 +1,8 @@
 #include "holdfast/persistence/sql/sql_reader.hpp"
 
+#include "holdfast/persistence/sql/archive_tables.hpp"
 #include "holdfast/persistence/sql/availability_changes.hpp"
+#include "holdfast/persistence/sql/balances.hpp"
 #include "holdfast/persistence/sql/event_reader.hpp"
 #include "holdfast/persistence/sql/physical_moves.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
@@ -43,11 +45,34 @@ public:
     return read_moves_since(indexed(), counts);
   }
 
-  movement_page movements(const list_movements& query) override {
+  archive_state archive() override { return read_archive_state(source_); }
+
+  bool is_archived(const reservation_id& id) override {
+    if (source_.marks().closed.until == 0) return false;
+    const record_key key = id;
+    const stored_record found = indexed().find({&key, 1}).front();
+    return holdfast::is_archived(found.subject, found.entry, source_.marks().closed);
+  }
+
+  journal_slice slice(const read_slice& query) override {
+    if (query.after < source_.marks().archived) throw_archived();
+    return cut_slice(source_, query.after, source_.marks().closed.until);
+  }
+
+  balance_page balances(const list_balances& query) override { return read_balance_page(source_, query); }
+
+  movement_page movements(const list_movements& asked) override {
+    list_movements query = asked;
+    // An open reservation keeps all of its own.
+    if (!query.reservation) {
+      check_unbroken(query.after);
+      if (query.after.entry == 0) query.after = {source_.marks().archived};
+    }
     return from_bookmark(query.after, [&] { return indexed().movements(query); });
   }
 
   movement_page history(const read_history& query) override {
+    check_unbroken(query.before);
     return from_bookmark(query.before, [&] { return indexed().newest_movements(query); });
   }
 
@@ -66,13 +91,15 @@ public:
   }
 
   event_page events(const list_events& query) override {
-    if (query.after) check(*query.after);
+    if (query.after) check_unbroken(*query.after);
     const bool may_lack_answered = source_.end() > confirmed_;
     source_.end_at(confirmed_);
     event_page page = read_events(source_, query.after ? query.after->entry : confirmed_, query.limit);
     // Without the writer, there is no telling whether the last commit was answered or could still be lost.
     if (may_lack_answered && page.next.entry >= confirmed_ && page.items.size() < query.limit)
       throw_unconfirmed();
+    if (const std::optional<std::string>& prefix = query.subject_prefix)
+      std::erase_if(page.items, [&](const event& each) { return !subject_of(each).starts_with(*prefix); });
     return page;
   }
 
@@ -85,7 +112,7 @@ public:
 
   changed_names availability_changes(const list_availability_changes& query, instant now) override {
     for (const auto& each : {query.after.from, query.after.until}) {
-      if (each) check(each->mark);
+      if (each) check_unbroken(each->mark);
       if (each && each->mark.entry > confirmed_) throw_unconfirmed();
     }
     source_.end_at(confirmed_);
@@ -109,8 +136,19 @@ private:
     throw storage_error{"its last commit is not known to be confirmed"};
   }
 
+  [[noreturn]] static void throw_archived() {
+    throw lost_bookmark{"the history at the cursor has been archived; start again without it"};
+  }
+
+  /// For a reader that must miss nothing. One without a cursor begins where the ledger does.
+  void check_unbroken(const bookmark& start) {
+    if (start.entry < source_.marks().archived && (start.entry > 0 || start.seal)) throw_archived();
+    check(start);
+  }
+
   void check(const bookmark& start) {
     if (source_.has(start)) return;
+    if (start.entry < source_.marks().archived) throw_archived();
     throw lost_bookmark{
         "the cursor is not of this ledger's history, which may have been restored from a backup; start again "
         "without it"};

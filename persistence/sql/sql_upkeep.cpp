@@ -1,8 +1,10 @@
 #include "holdfast/persistence/sql/sql_upkeep.hpp"
 
+#include "holdfast/persistence/sql/archive_tables.hpp"
 #include "holdfast/persistence/sql/checkpoint.hpp"
 #include "holdfast/persistence/sql/physical_moves.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
+#include "holdfast/persistence/sql/thinning.hpp"
 
 namespace holdfast::sql {
 
@@ -45,6 +47,16 @@ level_page sql_upkeep::check_levels(const stock_key& after, std::size_t limit) {
   if (!summed) return {.next = after};
   page.differences = index::compare_levels(stored, std::move(*summed));
   return page;
+}
+
+archive_step sql_upkeep::plan_closing(instant before, instant now) {
+  const transaction snapshot{db_, transaction::kind::snapshot};
+  journal source = journal::confirmed_in(db_);
+  return find_closing(source, before, now);
+}
+
+answer sql_upkeep::remove(const remove_slice& request) {
+  return thin_journal(db_, index_, request);
 }
 
 void sql_upkeep::keep(const reconciliation& pass, deadline_cursor checked_until) {

@@ -42,7 +42,7 @@ void find_replaced_safety(std::vector<past_call>& calls, journal& source, const 
                         if (const set_policy* policy = safety_policy_in(change)) explain(*policy);
                         return !unexplained.empty();
                       });
-  if (earlier.size() > earlier_calls_max) return;
+  if (earlier.size() > earlier_calls_max || source.marks().archived > 0) return;
   for (const auto& [warehouse, first] : unexplained) first->safety_before = 0;
 }
 
@@ -50,7 +50,8 @@ void find_replaced_safety(std::vector<past_call>& calls, journal& source, const 
 
 std::vector<past_call> read_calls_beside(movement_page& page, const indexed_journal& history,
                                          const read_history& query) {
-  std::vector<position> unmoved = history.positions(index::digest_of_unmoved(digest_of(query.sku)));
+  std::vector<position> unmoved =
+      history.positions(index::digest_of_unmoved(digest_of(query.sku)), history.source().marks().archived);
   if (query.before.entry > 0)
     unmoved.erase(std::ranges::lower_bound(unmoved, query.before.entry), unmoved.end());
   std::ranges::reverse(unmoved);

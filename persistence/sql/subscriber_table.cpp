@@ -14,10 +14,11 @@ bool owns_partitions(connection& db, node_number node) {
 }  // namespace
 
 void enrol_subscriber(connection& db, std::string_view name, std::string_view kind, position history) {
+  const journal source = journal::confirmed_in(db);
   db.run(
       "INSERT INTO subscribers (name, kind, holder, position) VALUES (?, ?, 0, ?) ON CONFLICT (name) DO "
       "NOTHING",
-      name, kind, std::max<position>(journal::confirmed_in(db).end() - history, 0));
+      name, kind, std::max(source.end() - history, source.marks().closed.until));
 }
 
 custody custody_of(connection& db, std::string_view name, node_number here) {
@@ -43,6 +44,7 @@ void store_place(connection& db, std::string_view name, node_number here, positi
 }
 
 millis lag_at(journal& source, position reached, instant now) {
+  reached = std::max(reached, source.marks().archived);
   if (reached >= source.end()) return {};
   return std::max(now - source.page_at(reached + 1)->at(reached + 1).time, millis{});
 }

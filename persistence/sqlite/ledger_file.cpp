@@ -53,7 +53,7 @@ void check_ledger(const fs::path& file) {
   // These few grow with the history.
   for (sql::cursor rows = db->query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN "
                                     "('journal', 'released_journal', 'journal_pages', 'physical_moves', "
-                                    "'allowances', 'differences')");
+                                    "'thin_pages', 'allowances', 'differences')");
        rows.next();) {
     tables.push_back(rows.read<std::string>());
   }
@@ -104,12 +104,12 @@ sql::audit_report back_up(const fs::path& file, const fs::path& copy) {
   }
 }
 
-sql::audit_report audit(const fs::path& file) {
+sql::audit_report audit(const fs::path& file, const sql::archive_reader& archive) {
   const auto db = open_known(file);
   const sql::transaction snapshot{*db, sql::transaction::kind::snapshot};
   const auto verdict = db->value<std::string>("PRAGMA quick_check(1)");
   if (verdict != "ok") return {.faults = {"the file is damaged: " + verdict.value_or("")}};
-  return sql::audit(*db);
+  return sql::audit(*db, archive);
 }
 
 }  // namespace holdfast::sqlite

@@ -26,6 +26,7 @@ void check_ledger(const std::filesystem::path& file);
 [[nodiscard]] sql::audit_report back_up(const std::filesystem::path& file, const std::filesystem::path& copy);
 
 /// Checks every page, and then the books.
-[[nodiscard]] sql::audit_report audit(const std::filesystem::path& file);
+[[nodiscard]] sql::audit_report audit(const std::filesystem::path& file,
+                                      const sql::archive_reader& archive = {});
 
 }  // namespace holdfast::sqlite

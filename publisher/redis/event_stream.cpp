@@ -119,7 +119,7 @@ private:
   /// An empty Redis gets what has not been delivered yet.
   void adopt(const std::string& stored) {
     const std::optional<bookmark> mark = parse_bookmark(stored);
-    if (mark && sql::journal{db_}.has(*mark)) {
+    if (sql::journal source{db_}; mark && (mark->entry < source.marks().archived || source.has(*mark))) {
       reached_ = mark->entry;
     } else if (!stored.empty()) {
       spdlog::warn("the stream {} has events that this ledger has not; was it restored from a backup?",

@@ -42,6 +42,15 @@ class TypeTest(IntegrationCase):
         names = "cart ordered extended edited paid partly_cancelled partly_shipped shipped returned returned"
         self.assertEqual(self.expect(*(f"reservation.{name}" for name in names.split())), answers)
 
+    def test_a_prefix_keeps_the_events_of_some_subjects(self):
+        for name in ("north:1", "south:1", "north:2"):
+            self.node.reserve(name, "MUG", 1)
+        page = self.node.call("GET", "/v1/events?subject_prefix=north:")
+        self.assertEqual([each["subject"] for each in page["items"]], ["north:1", "north:2"])
+        self.node.reserve("south:2", "MUG", 1)
+        later = self.node.call("GET", f"/v1/events?subject_prefix=north:&after={page['next']}")
+        self.assertEqual(later, {"items": [], "next": self.node.cursor()})
+
     def test_an_event_is_a_cloud_event(self):
         self.node.reserve("SO-1", "MUG", 1)
         paid = self.node.step("SO-1", "pay")

@@ -10,11 +10,12 @@ from integration_case import IntegrationCase, holdfast, kinds, lines, toml_entry
 from served_node import key_config
 from signatures import SECRET
 
-ROLES = ("reader", "seller", "warehouse", "admin")
+ROLES = ("reader", "seller", "warehouse", "shop", "admin")
 KEYS = "".join(key_config(f"the-{role}", role, f"{role}-key") for role in ROLES)
 TIED = key_config("franchise", "seller", "mall-key", channel="mall")
 
-SELL, FULFIL, KEEP_STOCK = ("seller", "admin"), ("seller", "warehouse", "admin"), ("warehouse", "admin")
+SELL, KEEP_STOCK = ("seller", "shop", "admin"), ("warehouse", "shop", "admin")
+FULFIL = ("seller", *KEEP_STOCK)
 ADMINISTER = ("admin",)
 READS = ("/v1/reservations/@-paid", "/v1/reservations?sku=MUG", "/v1/stock", "/v1/stock/policies?sku=MUG",
          "/v1/stock/shortfalls", "/v1/stock/history?sku=MUG", "/v1/stock/holders?sku=MUG",
@@ -22,7 +23,7 @@ READS = ("/v1/reservations/@-paid", "/v1/reservations?sku=MUG", "/v1/stock", "/v
          "/v1/reconciliation", "/v1/cluster", "/v1/key", "/metrics", "/openapi.json",
          "/v1/reservations/@-paid/events", "/v1/stock/deliveries?sku=MUG", "/v1/availability?sku=MUG",
          "/v1/availability/changes", "/v1/sales", "/v1/warehouses", "/v1/warehouses/@", "/v1/kits",
-         "/v1/kits/@")
+         "/v1/kits/@", "/v1/archive", "/v1/archive/balances")
 
 # Each succeeds for a caller that may make it. "@" stands for the caller, which has reservations of its own.
 ROUTES = [("GET", path, None, ROLES) for path in READS] + [
@@ -50,6 +51,9 @@ ROUTES = [("GET", path, None, ROLES) for path in READS] + [
     ("DELETE", "/v1/warehouses/@", None, ADMINISTER),
     ("PUT", "/v1/kits/@", {"components": lines(3)}, ADMINISTER),
     ("DELETE", "/v1/kits/@", None, ADMINISTER),
+    ("POST", "/v1/archive/closings", {"before": "2001-01-01T00:00:00Z"}, ADMINISTER),
+    ("GET", "/v1/archive/slices", None, ADMINISTER),
+    ("POST", "/v1/archive/removals", {"until": 0}, ADMINISTER),
     ("POST", "/v1/reconciliation", None, ADMINISTER)]
 
 COMMANDS = [("HF.RESERVE @ LINES MUG 1", SELL), ("HF.ORDER @-cart", SELL), ("HF.PAY @-cart", SELL),

@@ -58,6 +58,23 @@ class PaperworkTest(ShopCase):
         self.assertEqual([(channel, happened == at) for channel, happened, at in rows],
                          [(None, False), ("web", True), ("web", False), ("web", False)])
 
+    def test_an_edit_reopens_a_paid_order_that_holds_nothing(self):
+        node = self.node
+        node.receive(9, "CAP")
+        one = lines(1, "CAP")
+        for name in ("sent", "swapped", "refunded"):
+            node.reserve(name, "CAP", 1, state="paid")
+        node.step("sent", "ship")
+        node.step("swapped", "cancel", id="line", lines=one, refund=True)
+        node.step("refunded", "cancel", refund=True)
+        node.restart()
+        self.assertEqual(node.step("sent", "edit", (409,), id="plain", lines=one)["code"], "wrong_state")
+        for name in ("sent", "swapped"):
+            self.assertEqual(node.step(name, "edit", id="more", lines=one, reopen=True)["state"], "paid")
+        self.assertEqual(node.step("refunded", "edit", (409,), id="more", lines=one, reopen=True)["code"],
+                         "cancelled")
+        self.assertEqual(pick(node.stock("CAP"), "on_hand", "paid"), (8, 2))
+
     def test_bad_times_are_refused(self):
         node = self.node
         node.receive(5)

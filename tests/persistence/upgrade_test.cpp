@@ -7,6 +7,7 @@
 #include "holdfast/persistence/sql/migrations.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 #include "support/direct_ledger.hpp"
+#include "support/program.hpp"
 #include "support/served_node.hpp"
 
 namespace holdfast::testing {
@@ -199,6 +200,34 @@ TEST_CASE_METHOD(released_ledger, "a parcel of 0.1 can be voided, and its expire
   CHECK(text_at(movements, "/items/4/cause") == "counted_unship");
   CHECK(text_at(movements, "/items/4/happened_at") == "2026-01-10T12:00:00.000Z");
   CHECK(text_at(node->post("/v1/reconciliation"), "/differences") == "[]");
+}
+
+TEST_CASE_METHOD(released_ledger, "a count of 0.1 gets the time that it was given") {
+  std::string bytes;
+  encode(record{count_stock{"C-1", "SHORT", 1, "main", instant{5s}}}, bytes);
+  const std::unique_ptr<sql::connection> db = connect();
+  db->run("UPDATE journal SET record = ? WHERE cause = 'count'", sql::blob{bytes});
+  sql::migrate(*db);
+  CHECK(db->value<instant>("SELECT as_of FROM movements WHERE cause = 'count'") == instant{5s});
+}
+
+TEST_CASE_METHOD(released_ledger, "the history of 0.1 can be archived") {
+  serve();
+  wait_until([&] { return node->say("HF.SELLABLE LAST") == "1"; }, "the overdue hold has ended");
+  const std::string history = run_program({"export", "movements", "--url", node->url()}).output;
+  const std::string files = folder.path() / "archive";
+  const finished_run archived = run_program({"archive", "--url", node->url(), "--to", files, "--before",
+                                             text_at(node->get("/v1/cluster"), "/now")});
+  INFO(archived.output);
+  REQUIRE(archived.status == 0);
+
+  CHECK(run_program({"export", "movements", "--url", node->url(), "--archive", files}).output == history);
+  CHECK(outcome(node->get("/v1/reservations/never-made")) == "410 archived");
+  CHECK(node->say("HF.SHIP split") == "shipped");
+  CHECK_THAT(run_program({"audit", server ? "--ledger" : "--data", server ? server->url() : node->data(),
+                          "--archive", files})
+                 .output,
+             Catch::Contains("The books balance"));
 }
 
 TEST_CASE_METHOD(released_ledger, "a ledger is not upgraded under a running node of 0.1") {

@@ -5,8 +5,10 @@ import hmac
 import http.client
 import http.server
 import json
+import os
 import re
 import sqlite3
+import subprocess
 import threading
 import time
 import unittest
@@ -279,6 +281,30 @@ class OpenApiTest(unittest.TestCase):
         for file in ("index.html", "main.js", "console.css", "icon.svg"):
             api.call("readConsoleFile", file=file)
 
+    def archive_everything(self):
+        api, refused = self.api, self.assert_refused
+        api.call("listEvents", subject_prefix="SO-")
+        cut = {"before": api.call("readCluster")["now"]}
+        wait_for(lambda: api.send("closeBooks", cut)[1].get("closed"), self.node.log)
+        closed = api.call("closeBooks", cut)["closed"]
+        self.assertEqual(api.call("readSlice", after=0)["last"], closed)
+        refused("wrong_state", "removeSlice", {"until": closed, "checksum": "1"})
+        subprocess.run([os.environ["HOLDFAST_PROGRAM"], "archive", "--url", self.node.url, "--before",
+                        cut["before"], "--to", self.node.data.parent / "archive"],
+                       env={"HOLDFAST_KEY": "admin-key"}, check=True, stdout=subprocess.DEVNULL)
+        self.assertEqual(api.call("removeSlice", {"until": closed}), api.call("readArchive"))
+        self.assertTrue(api.call("listBalances", sku="MUG")["items"])
+        refused("cursor_lost", "readSlice", after=0)
+        for name in ("readReservation", "listReservationEvents", "order", "pay", "ship"):
+            refused("archived", name, id="SO-1001")
+        for name in ("cancel", "returnGoods", "edit", "extend", "unship", "putCart"):
+            refused("archived", name, api.example(name), id="SO-1001")
+        for name in ("reserve", "adjustStock", "setPolicy", "moveQuota", "transferStock", "countStock",
+                     "setDelivery"):
+            refused("archived", name, api.example(name))
+        for kind in ("Warehouse", "Kit", "Sale"):
+            refused("archived", f"delete{kind}", name="6/18 大促", id="over")
+
     def test_every_operation_and_every_event_fits(self):
         posts = self.serve_with_webhook()
         self.send_the_examples()
@@ -287,7 +313,6 @@ class OpenApiTest(unittest.TestCase):
         self.read_everything()
         events = self.api.call("listEvents", limit=1000, wait_ms=0)["items"]
 
-        self.assertEqual(self.api.succeeded, set(self.api.operations))
         kinds = self.api.schemas["Event"]["oneOf"]
         self.assertEqual({event["type"] for event in events},
                          {name for kind in kinds for name in kind["properties"]["type"]["enum"]})
@@ -300,6 +325,9 @@ class OpenApiTest(unittest.TestCase):
             check(posted, webhook["requestBody"]["content"][headers.get_content_type()]["schema"])
             for header in webhook["parameters"]:
                 check(headers[header["name"]], header["schema"])
+
+        self.archive_everything()
+        self.assertEqual(self.api.succeeded, set(self.api.operations))
 
     def test_refusals_of_a_reservation_fit(self):
         self.serve()

@@ -5,18 +5,18 @@ add_library(holdfast_judge OBJECT
   model/reservations.cpp model/rules.cpp model/sales.cpp model/shelf.cpp model/shipments.cpp model/shop.cpp
   model/sources.cpp model/steps.cpp model/stock_calls.cpp model/waiters.cpp
   judge/attempt.cpp judge/availability_answers.cpp judge/check_change.cpp judge/check_commit.cpp
-  judge/check_queues.cpp judge/definition_answers.cpp judge/history.cpp judge/journal_answers.cpp
+  judge/check_queues.cpp judge/closed_books.cpp judge/definition_answers.cpp judge/history.cpp judge/journal_answers.cpp
   judge/judge.cpp judge/search_answers.cpp judge/stock_answers.cpp judge/viewpoint.cpp)
 target_include_directories(holdfast_judge PUBLIC ..)
 target_link_libraries(holdfast_judge PUBLIC holdfast_domain)
 holdfast_compile_options(holdfast_judge)
 
 add_executable(holdfast_simulator
-  closing.cpp follower.cpp ledger_feed.cpp main.cpp planted_bugs.cpp saboteur.cpp stories.cpp trace.cpp trial.cpp workload.cpp world.cpp
+  archivist.cpp closing.cpp follower.cpp ledger_feed.cpp main.cpp planted_bugs.cpp saboteur.cpp stories.cpp trace.cpp trial.cpp workload.cpp world.cpp
   ../support/vocabulary.cpp)
 target_link_libraries(holdfast_simulator PRIVATE holdfast_judge holdfast_testing CLI11::CLI11)
 holdfast_compile_options(holdfast_simulator)
-set_target_properties(holdfast_judge PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
+set_target_properties(holdfast_judge PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 set_target_properties(holdfast_simulator PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 if(HOLDFAST_SANITIZE)
@@ -27,8 +27,12 @@ else()
   add_test(NAME "the simulator: a seed replays exactly" COMMAND holdfast_simulator --seeds 30 --twice)
 endif()
 
+# These test the simulator itself, and reach none of the product's code that the seeds do not.
+if(HOLDFAST_SANITIZE)
+  return()
+endif()
 foreach(bug pay-does-nothing wrong-refund-due busy-after-a-change key-reads-other-channels submission-reversed
             late-batch checkpoint-applied-twice unconfirmed-event quarantine-sells delivery-overstated
-            waiters-swapped stale-kit waiter-forgotten feed-drops-changes)
+            waiters-swapped stale-kit waiter-forgotten feed-drops-changes archived-id-forgotten)
   add_test(NAME "the simulator: catches ${bug}" COMMAND holdfast_simulator --plant ${bug} --seeds 100)
 endforeach()

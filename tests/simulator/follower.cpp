@@ -35,6 +35,11 @@ void follower::poll() {
 }
 
 void follower::take(const answer& reply) {
+  if (const auto* refused = std::get_if<problem>(&reply);
+      refused != nullptr && refused->code == problem_code::cursor_lost) {
+    query_.after = {};
+    copy_.clear();
+  }
   const auto* page = std::get_if<availability_page>(&reply);
   if (page == nullptr) return;
   for (const availability& each : page->items) copy_[each.sku] = each;

@@ -27,10 +27,10 @@ void add_silent_changes(sql::journal& source, position after, std::vector<journa
 
 /// A change's movements begin at its event's position, and end before the next event's.
 void add_movements(sql::connection& database, position after, std::vector<journal_change>& changes) {
-  for (sql::cursor row = database.query(
-           "SELECT position, sku, warehouse, reservation, quantity, channel, happened_at, source, target "
-           "FROM paged_movements WHERE page_end > ? ORDER BY position",
-           after);
+  for (sql::cursor row = database.query("SELECT position, sku, warehouse, reservation, quantity, channel, "
+                                        "CASE WHEN cause = 'count' THEN at ELSE dated END, source, target "
+                                        "FROM paged_movements WHERE page_end > ? ORDER BY position",
+                                        after);
        row.next();) {
     movement moved;
     row.read(moved.entry, moved.sku, moved.warehouse, moved.reservation, moved.quantity, moved.channel,
@@ -67,6 +67,8 @@ ledger_feed::~ledger_feed() = default;
 observed_commit ledger_feed::next() {
   observed_commit commit;
   sql::journal source{database_};
+  commit.closed = source.marks().closed;
+  commit.archived = source.marks().archived;
   commit.changes = read_journal(source);
   for (const sku_stock& stock : stocks_->read(source, stocks_->skus_after(source, {}, page_size_max)).found) {
     for (const warehouse_stock& local : stock.warehouses) {
@@ -92,8 +94,15 @@ std::vector<journal_change> ledger_feed::read_journal(sql::journal& source) {
   return changes;
 }
 
-std::vector<std::string> ledger_feed::audit() {
-  return sql::audit(database_).faults;
+std::vector<std::string> ledger_feed::audit(std::span<const journal_slice> archive) {
+  std::vector<std::string> faults = sql::audit(database_).faults;
+  if (!faults.empty() || archive.empty()) return faults;
+  const auto read_copies = [&](position until, const page_visitor& visit) {
+    for (position reached = 0; const journal_slice& slice : archive) {
+      if (slice.last <= until) for_each_page(slice, std::exchange(reached, slice.last), visit);
+    }
+  };
+  return sql::audit(database_, read_copies).faults;
 }
 
 }  // namespace holdfast::testing

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct observed_commit {
   std::optional<std::map<shelf_key, levels>> stock_levels;
   /// As the commit left it.
   stored_stock stock;
+  closing closed;
+  position archived = 0;
 };
 
 /// The only part of the simulator that knows how the ledger is stored.
@@ -57,8 +60,8 @@ public:
   /// Call it after every commit, outside any transaction.
   [[nodiscard]] observed_commit next();
 
-  /// What `holdfast audit` would find wrong.
-  [[nodiscard]] std::vector<std::string> audit();
+  /// What `holdfast audit` would find wrong, by itself and with these copies of what is archived.
+  [[nodiscard]] std::vector<std::string> audit(std::span<const journal_slice> archive);
 
 private:
   [[nodiscard]] std::vector<journal_change> read_journal(sql::journal& source);

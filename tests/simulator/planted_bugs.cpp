@@ -144,6 +144,10 @@ void hide_ends_of_waits(observed_commit& commit) {
   });
 }
 
+void forget_archived_ids(sql::connection& database) {
+  database.execute("UPDATE thin_pages SET prints = x''");
+}
+
 void drop_last_changed_sku(answer& reply) {
   if (auto* page = std::get_if<availability_page>(&reply); page != nullptr && page->items.size() > 1)
     page->items.pop_back();
@@ -186,6 +190,10 @@ std::span<const planted_bug> planted_bugs() {
        .hides_answers = true,
        .alter_commit = hide_ends_of_waits},
       {.name = "feed-drops-changes", .caught_as = "stale", .alter_answer = drop_last_changed_sku},
+      {.name = "archived-id-forgotten",
+       .caught_as = "not refused",
+       .hides_answers = true,
+       .alter_ledger = forget_archived_ids},
   });
   return all;
 }

@@ -66,7 +66,9 @@ void trace_request(std::size_t call, node_number node, bool is_with_the_last,
 void trace_answer(std::size_t call, const answer& reply) {
   if (!is_tracing()) return;
   spdlog::debug("call {} is answered: {}", call,
-                std::holds_alternative<metrics_text>(reply) ? "the metrics" : describe(reply));
+                std::holds_alternative<metrics_text>(reply) || std::holds_alternative<journal_slice>(reply)
+                    ? "at length"
+                    : describe(reply));
 }
 
 void trace_commit(const observed_commit& commit) {
@@ -79,6 +81,9 @@ void trace_commit(const observed_commit& commit) {
                     to_text(moved.source), to_text(moved.target), describe(moved.happened_at));
     }
   }
+  if (commit.closed.before && commit.changes.empty())
+    spdlog::debug("the books are closed up to {}, and archived up to {}", describe(commit.closed),
+                  commit.archived);
   if (commit.stock_levels)
     spdlog::debug("the commit leaves {} and {}", describe(*commit.stock_levels), describe(commit.stock));
 }

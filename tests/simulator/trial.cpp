@@ -2,6 +2,7 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include "simulator/archivist.hpp"
 #include "simulator/closing.hpp"
 #include "simulator/follower.hpp"
 #include "simulator/promise.hpp"
@@ -36,12 +37,14 @@ public:
       time_.after(time_.up_to(sale_duration - 500ms), [this] { start_story(); });
     if (has_faults_) plan_faults();
     marketplace_.start();
+    if (time_.one_in(3)) bookkeeper_.start();
     all_.run_for(sale_duration);
 
     for (machine* each : all_.running()) each->disarm();
     all_.replica().disarm();
     all_.run_for(has_faults_ ? fault_duration_max : random_commands::ttl_max);
     await_even_cluster();
+    bookkeeper_.finish();
     check_all_answered();
     check_queues_are_served(all_);
     check_holds_have_ended(all_);
@@ -144,7 +147,7 @@ private:
   }
 
   void check_books() {
-    const std::vector<std::string> faults = all_.feed.audit();
+    const std::vector<std::string> faults = all_.feed.audit(bookkeeper_.copies());
     promise(faults.empty(), "the books do not balance: {}", fmt::join(faults, "; "));
     if (has_faults_) return;
     all_.insist(reconcile{});
@@ -177,6 +180,7 @@ private:
   themes themes_ = draw_themes(time_);
   workload callers_;
   follower marketplace_{all_};
+  archivist bookkeeper_{all_};
   /// Without faults, any drift between the actors and the ledger is the product's own doing.
   bool has_faults_ = !time_.one_in(8);
   bool is_sale_over_ = false;

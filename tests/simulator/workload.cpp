@@ -75,7 +75,7 @@ command workload::step_on(const asked_for& made, instant now) {
     case 4: return ship{id, mix_.maybe(4, now), part};
     case 5: return cancel{id, true, !one_in(4), part};
     case 6: return return_goods{id, part, !one_in(4), {}, mix_.happened_at()};
-    case 7: return edit{id, part};
+    case 7: return edit{id, part, one_in(2)};
     case 8: return made.request;
     default: return read_reservation{id};
   }

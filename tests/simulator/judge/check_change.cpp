@@ -86,11 +86,11 @@ std::optional<key_name> key_name_of(const attempt& author) {
 
 std::optional<model::draft> replay_request(std::span<const model::shop* const> commit_so_far,
                                            const journal_change& change, const attempt& author,
-                                           const clock_reading& clock) {
+                                           const closed_books& books, const clock_reading& clock) {
   const model::shop& before = *commit_so_far.back();
   if (change.told.key != key_name_of(author)) return std::nullopt;
   const model::situation at{before, change.told.at, clock.since(author.sent_at), author.scope()};
-  const model::ruling verdict = model::rule_on(at, author.request);
+  const model::ruling verdict = books.rule_on(at, author.request);
   if (!verdict.change) {
     if (verdict.refusals.empty()) return std::nullopt;
     throw broken_promise{

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulator/judge/attempt.hpp"
+#include "simulator/judge/closed_books.hpp"
 
 namespace holdfast::testing {
 
@@ -11,6 +11,7 @@ namespace holdfast::testing {
 /// attempt has another key, or could not have changed anything.
 [[nodiscard]] std::optional<model::draft> replay_request(std::span<const model::shop* const> commit_so_far,
                                                          const journal_change& change, const attempt& author,
+                                                         const closed_books& books,
                                                          const clock_reading& clock);
 
 /// Whether the nodes make such a change by themselves: an expiry, a waiter's turn, or the news of an arrival.

@@ -3,7 +3,7 @@
 #include <deque>
 #include <span>
 
-#include "simulator/judge/attempt.hpp"
+#include "simulator/judge/closed_books.hpp"
 
 namespace holdfast::testing {
 
@@ -15,6 +15,7 @@ struct history_entry {
   std::size_t movements = 0;
   /// The attempts that could have made the change. There are none for one that nobody asked for.
   std::vector<const attempt*> authors;
+  std::shared_ptr<const closed_books> books = std::make_shared<const closed_books>();
 };
 
 /// The attempts that may yet change something, by their subject.
@@ -45,6 +46,7 @@ public:
   [[nodiscard]] const model::path_counts& paths() const { return paths_; }
 
 private:
+  void follow_archive(const observed_commit& commit);
   void follow_change(std::span<const model::shop* const> commit_so_far, const journal_change& change,
                      const open_attempts& open, const clock_reading& clock);
   void add(model::draft made, std::vector<const attempt*> authors = {});

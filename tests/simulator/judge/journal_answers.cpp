@@ -5,7 +5,9 @@ namespace {
 
 std::vector<movement> movements_matching(const viewpoint& from, const auto& is_wanted) {
   std::vector<movement> found;
-  std::ranges::copy_if(from.past.movements_at(from.when), std::back_inserter(found), is_wanted);
+  std::ranges::copy_if(
+      from.past.movements_at(from.when), std::back_inserter(found),
+      [&](const movement& each) { return each.entry > from.books().archived && is_wanted(each); });
   return found;
 }
 
@@ -35,6 +37,19 @@ position last_position_in(std::span<const event> events) {
 
 }  // namespace
 
+bool shows(const viewpoint& from, const list_balances& /*query*/, const balance_page& page) {
+  std::map<shelf_key, levels> sums;
+  for (const movement& each : from.past.movements_at(from.when)) {
+    if (each.entry <= from.books().archived)
+      sums[{each.sku, each.warehouse}].move(each.source, each.target, each.quantity);
+  }
+  for (const stock_balance& each : page.items) {
+    if (std::exchange(sums[{each.sku, each.warehouse}], {}) != each.level) return false;
+  }
+  return page.archived == from.books().archived &&
+         std::ranges::all_of(sums, [](const auto& left) { return left.second == levels{}; });
+}
+
 bool shows(const viewpoint& from, const list_movements& query, const movement_page& page) {
   const std::vector<movement> all = movements_matching(from, [&](const movement& each) {
     return each.entry > query.after.entry && (!query.sku || each.sku == query.sku) &&
@@ -54,7 +69,7 @@ bool shows(const viewpoint& from, const read_history& query, const stock_history
 /// The viewpoint is where the poll began. It may have waited, so its events may be later ones.
 bool shows(const viewpoint& from, const list_events& query, const event_page& page) {
   const position newest = last_position_in(from.past.events_at(from.when));
-  const position start = query.after ? query.after->entry : newest;
+  const position start = query.after ? std::max(query.after->entry, from.books().archived) : newest;
   const std::optional<channel_name> scope = from.asked.scope();
   std::size_t passed = 0;
   std::vector<event> visible;

@@ -10,7 +10,8 @@ bool has_found(const viewpoint& from, const reservation_page& page, const auto& 
   std::set<reservation_id> unseen;
   const std::optional<channel_name> scope = from.asked.scope();
   for (const auto& [id, hold] : from.shop().reservations) {
-    if (is_wanted(*hold) && (!scope || hold->channel == scope)) unseen.insert(id);
+    if (is_wanted(*hold) && (!scope || hold->channel == scope) && !from.books().has_reservation(id))
+      unseen.insert(id);
   }
   for (const reservation& shown : page.items) {
     if (unseen.erase(shown.id) == 0 || !from.shop().find(shown.id)->is_shown_by(shown)) return false;

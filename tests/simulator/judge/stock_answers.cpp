@@ -102,7 +102,7 @@ bool shows(const viewpoint& from, const count_batch& dry_run, const count_result
   return std::ranges::equal(dry_run.counts, results.items, [&](const count_stock& call, const auto& item) {
     const model::situation at{from.shop(), from.now};
     const model::ruling verdict =
-        model::rule_on_stock_call(at, count_stock{{}, call.sku, call.on_hand, call.warehouse, call.as_of});
+        from.books().rule_on(at, count_stock{{}, call.sku, call.on_hand, call.warehouse, call.as_of});
     if (const auto* refused = std::get_if<problem>(&item))
       return std::ranges::count(verdict.refusals, refused->code) > 0;
     const auto& effect = std::get<count_effect>(item);

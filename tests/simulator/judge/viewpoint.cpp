@@ -28,6 +28,18 @@ struct success_check {
            reply.hold.place == from.shop().place_of(hold);
   }
 
+  template <class Request>
+  requires std::same_as<typename Request::answer_type, archive_state>
+  bool operator()(const Request& /*request*/, const archive_state& state) const {
+    return state.closed == from.books().closed && state.archived == from.books().archived;
+  }
+
+  /// The audit reads the copies.
+  bool operator()(const read_slice& query, const journal_slice& slice) const {
+    return query.after >= from.books().archived &&
+           slice.last <= std::max(query.after, from.books().closed.until);
+  }
+
   // These tell of the nodes, of which the model knows nothing.
   bool operator()(const reconcile& /*request*/, const reconciliation& /*reply*/) const { return true; }
   bool operator()(const read_reconciliation& /*query*/, const reconciliation& /*reply*/) const {
@@ -85,7 +97,7 @@ bool is_unrepeatable(const command& request) {
 bool is_right(const viewpoint& from, const model::time_span& under_way, const answer& reply) {
   const command& request = from.asked.request;
   const model::situation at{from.shop(), from.now, under_way, from.asked.scope()};
-  const model::ruling verdict = model::rule_on(at, request);
+  const model::ruling verdict = from.books().rule_on(at, request);
   if (const auto* refused = std::get_if<problem>(&reply)) return is_allowed_refusal(from, verdict, *refused);
   return (is_unrepeatable(request) ? from.is_own_change() : verdict.may_change_nothing) &&
          std::visit(success_check{from}, request, reply);

@@ -15,6 +15,7 @@ struct viewpoint {
   const model::shop& state;
 
   [[nodiscard]] const model::shop& shop() const { return state; }
+  [[nodiscard]] const closed_books& books() const { return *past.at(when).books; }
 
   /// Whether the attempt may have made the change that led here.
   [[nodiscard]] bool is_own_change() const { return std::ranges::count(past.at(when).authors, &asked) > 0; }
@@ -59,6 +60,7 @@ struct viewpoint {
 [[nodiscard]] bool shows(const viewpoint& from, const list_shortfalls& query, const shortfall_page& page);
 
 // journal_answers.cpp
+[[nodiscard]] bool shows(const viewpoint& from, const list_balances& query, const balance_page& page);
 [[nodiscard]] bool shows(const viewpoint& from, const list_movements& query, const movement_page& page);
 [[nodiscard]] bool shows(const viewpoint& from, const read_history& query, const stock_history& shown);
 [[nodiscard]] bool shows(const viewpoint& from, const list_events& query, const event_page& page);

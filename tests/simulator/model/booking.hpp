@@ -61,6 +61,7 @@ struct step_terms {
   bool refund = false;
   bool restock = false;
   std::optional<warehouse_name> warehouse;
+  bool reopen = false;
 
   friend bool operator==(const step_terms&, const step_terms&) = default;
 };
@@ -166,6 +167,8 @@ struct booking {
   /// It becomes a step once a parcel is voided.
   std::optional<std::pair<change_id, step_terms>> whole_shipment;
   bool was_unshipped = false;
+  /// It was paid, and then its last lines were cancelled by name.
+  bool was_emptied = false;
   /// It has had pre-ordered units, and no event has yet told that it has none.
   bool awaits_arrival = false;
   bool has_changed_customer = false;

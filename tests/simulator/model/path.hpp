@@ -24,6 +24,8 @@ enum class path : std::uint8_t {
   waiter_passed_over,
   new_customer,
   seen_by_a_count,
+  reopened,
+  archived,
 };
 
 inline constexpr auto path_names = std::to_array<std::string_view>({
@@ -43,6 +45,8 @@ inline constexpr auto path_names = std::to_array<std::string_view>({
     "a waiter was filled before an older one",
     "a cart with units changed its customer",
     "a count had seen what was reported late",
+    "an edit reopened a paid order that had ended",
+    "history left the ledger",
 });
 
 using path_counts = std::array<std::int64_t, path_names.size()>;

@@ -77,6 +77,7 @@ void cancel_units(draft& change, booking hold, const cancel& request, const line
     drop_held(line, drawn[index]);
     charge_allowances(change.after, hold, line.sku, -drawn[index]);
   }
+  hold.was_emptied = request.part && hold.state == hold_state::paid && !hold.has_any(&booking_line::held);
   store_or_end(change, std::move(hold));
 }
 
@@ -115,10 +116,15 @@ ruling rule_on_step(const situation& at, const booking& hold, const cancel& requ
 }
 
 ruling rule_on_step(const situation& at, const booking& hold, const edit& request) {
-  return once_for_id(hold, request.wanted, {.step = "edit"}, [&](const booking& noted) {
-    if (!hold.is_unpaid() && hold.state != hold_state::paid) return refused_in_state_of(hold);
+  return once_for_id(hold, request.wanted, {.step = "edit", .reopen = request.reopen}, [&](booking noted) {
+    const bool reopens = request.reopen && (hold.state == hold_state::shipped ||
+                                            (hold.state == hold_state::cancelled && hold.was_emptied));
+    if (reopens) noted.state = hold_state::paid;
+    if (!noted.is_unpaid() && noted.state != hold_state::paid) return refused_in_state_of(hold);
     const line_sums asked = summed(request.wanted.lines);
-    ruling verdict = rule_on_exchange(at, noted, asked, hold.customer, [](draft&, booking&) {});
+    ruling verdict = rule_on_exchange(at, noted, asked, hold.customer, [reopens](draft& change, booking&) {
+      change.note_if(reopens, path::reopened);
+    });
     if (at.before.has_unknown(asked)) verdict.refuse(problem_code::unknown_warehouse);
     return verdict;
   });

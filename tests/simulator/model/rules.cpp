@@ -75,14 +75,24 @@ struct dispatch {
 
   /// The model does not follow the reconciler's passes.
   ruling operator()(const read_reconciliation& /*query*/) const {
-    return across_channels({.refusals = {problem_code::not_found}, .may_change_nothing = true});
+    return across_channels(unless_refused_as(problem_code::not_found));
+  }
+
+  // The judge knows how far the books are closed. A clock may be wrong, and a failover may undo a step.
+  ruling operator()(const close_books& /*request*/) const { return unless_refused_as(problem_code::invalid); }
+  ruling operator()(const read_slice& /*query*/) const {
+    return unless_refused_as(problem_code::cursor_lost);
+  }
+  ruling operator()(const remove_slice& /*request*/) const {
+    return unless_refused_as(problem_code::wrong_state);
   }
 
   /// Only a dry run comes here. The counts of any other batch are ruled on one by one.
   ruling operator()(const count_batch& /*batch*/) const { return no_change(); }
 
-  using never_refused = std::variant<list_warehouses, list_kits, list_sales, list_holders, list_events,
-                                     list_subscribers, read_status, read_activity, read_metrics>;
+  using never_refused =
+      std::variant<list_warehouses, list_kits, list_sales, list_holders, list_events, list_subscribers,
+                   read_status, read_activity, read_metrics, read_archive, list_balances>;
   ruling operator()(const never_refused& /*query*/) const { return no_change(); }
 
   /// Nothing is allowed on a hold that was overdue before the request was sent, until it has expired.
@@ -100,6 +110,10 @@ struct dispatch {
   [[nodiscard]] ruling in_known(const std::vector<warehouse_name>& warehouses, ruling verdict) const {
     if (at.before.has_unknown(warehouses)) verdict.refuse(problem_code::unknown_warehouse);
     return verdict;
+  }
+
+  [[nodiscard]] static ruling unless_refused_as(problem_code code) {
+    return {.refusals = {code}, .may_change_nothing = true};
   }
 
   [[nodiscard]] static ruling if_found(bool is_found) {

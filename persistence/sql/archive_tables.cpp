@@ -1,0 +1,77 @@
+#include "holdfast/persistence/sql/archive_tables.hpp"
+
+#include "holdfast/persistence/journal/entry_codec.hpp"
+#include "holdfast/persistence/sql/subscriber_table.hpp"
+
+namespace holdfast::sql {
+namespace {
+
+constexpr position entries_per_slice = 8'192;
+
+/// The end of the last commit that was made, and all of whose goods moved, before that time. The pages of one
+/// commit have the same times, and those rise from commit to commit.
+position last_position_before(journal& source, instant before) {
+  position earlier = source.marks().closed.until;
+  for (position later = source.end(); earlier < later;) {
+    const page_ptr page = source.page_at(later - (later - earlier) / 2);
+    if (std::max(page->at(page->last()).time, page->physical_until()) < before) {
+      earlier = page->last();
+    } else {
+      later = page->first() - 1;
+    }
+  }
+  return earlier;
+}
+
+}  // namespace
+
+position read_swept(const journal& source) {
+  return source.db()
+      .value<position>("SELECT swept FROM archive WHERE swept_for = ?", source.marks().closed.until)
+      .value_or(0);
+}
+
+archive_state read_archive_state(const journal& source) {
+  const journal_marks& marks = source.marks();
+  return {marks.closed, marks.archived, read_swept(source) == marks.closed.until};
+}
+
+archive_step find_closing(journal& source, instant before, instant now) {
+  if (before <= source.marks().closed.before) return {read_archive_state(source)};
+  if (before > now)
+    return {refusal(problem_code::invalid, "before is in the future: it is {} now", format_time(now))};
+
+  const position until = last_position_before(source, before);
+  for (const subscriber_status& each : read_subscribers(source, now).items) {
+    if (source.end() - each.behind >= until) continue;
+    return {refusal(problem_code::wrong_state,
+                    "the subscriber '{}' has yet to get {} of the entries before {}{}", each.name,
+                    until - (source.end() - each.behind), format_time(before),
+                    each.failure ? ", and is failing: " + *each.failure : "")};
+  }
+  return {read_archive_state(source), closing{until, before}};
+}
+
+void for_pages_of_slice(journal& source, position after, position until,
+                        const std::function<void(const journal_page&)>& visit) {
+  if (after >= until) return;
+  source.for_each_page(after, [&](const journal_page& page) {
+    visit(page);
+    const bool may_end = page.ends_commit() || page.last() <= source.marks().released;
+    return page.last() < until && (!may_end || page.last() - after < entries_per_slice);
+  });
+}
+
+void append_to_slice(journal_slice& slice, const journal_page& page) {
+  for (const journal_entry& entry : page.entries())
+    append_entry(slice.entries, entry, entry.at == page.last() ? page.effects_text() : "");
+  slice.last = page.last();
+}
+
+journal_slice cut_slice(journal& source, position after, position until) {
+  journal_slice slice{after};
+  for_pages_of_slice(source, after, until, [&](const journal_page& page) { append_to_slice(slice, page); });
+  return slice;
+}
+
+}  // namespace holdfast::sql
