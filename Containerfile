@@ -1,7 +1,7 @@
 # docker build --file Containerfile --tag holdfast:0.2.0 .
 # docs/deploying.md tells how to run the image.
 
-ARG BASE=docker.io/library/debian:12-slim
+ARG BASE=debian:12-slim
 
 FROM ${BASE} AS build
 COPY . /source

@@ -61,7 +61,7 @@ services:
     ports: ["127.0.0.1:7500:7480", "127.0.0.1:7499:7479"]
 
   postgres:
-    image: docker.io/library/postgres:15
+    image: postgres:15
     restart: unless-stopped
     environment:
       POSTGRES_USER: holdfast

@@ -65,8 +65,8 @@ spec:
             matchLabels: {app.kubernetes.io/name: holdfast}
       containers:
         - name: holdfast
-          # Where you have pushed the image.
-          image: registry.example/holdfast:0.2.0
+          # Put your registry in front.
+          image: holdfast:0.2.0
           env:
             - name: HOLDFAST_NODE
               valueFrom:

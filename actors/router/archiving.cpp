@@ -20,11 +20,11 @@ void router::on_archive_step(const caller& from, command&& step) {
         return close != nullptr ? books.plan_closing(close->before, now)
                                 : archive_step{books.remove(std::get<remove_slice>(step))};
       },
-      [this](fallible<archive_step> done) {
-        if (done && done->wanted) peers().send(peers().writer(), close_journal{*done->wanted});
+      [this](fallible<archive_step> taken) {
+        if (taken && taken->wanted) peers().send(peers().writer(), close_journal{*taken->wanted});
         outbox_.add(archive_steps_.front(),
-                    done ? std::move(done->reply)
-                         : answer{refusal(problem_code::busy, "cannot archive: {}", done.error())});
+                    taken ? std::move(taken->reply)
+                          : answer{refusal(problem_code::busy, "cannot archive: {}", taken.error())});
         archive_steps_.pop_front();
         send_answers();
       });

@@ -82,21 +82,21 @@ TEST_CASE("a waiter's hold runs from its offer, and its wait counts against the 
   simulated_node shop;
   shop(count_stock{"c", "A", 0});
   shop(put_sale{{.name = "drop", .sku = "A", .per_customer = 1}});
-  const auto by_ann = [](reservation_id id) {
+  const auto by_one_customer = [](reservation_id id) {
     return reserve{.id = std::move(id), .lines = {{"A", 1}}, .customer = "u", .ttl = 10s, .wait = 20s};
   };
-  CHECK(outcome(shop(by_ann("w1"))) == "waiting");
-  CHECK(outcome(shop(by_ann("w2"))) == "limit_reached");
+  CHECK(outcome(shop(by_one_customer("w1"))) == "waiting");
+  CHECK(outcome(shop(by_one_customer("w2"))) == "limit_reached");
   shop.wait(21s);
-  CHECK(outcome(shop(by_ann("w1"))) == "expired");
-  CHECK(outcome(shop(by_ann("w2"))) == "waiting");
+  CHECK(outcome(shop(by_one_customer("w1"))) == "expired");
+  CHECK(outcome(shop(by_one_customer("w2"))) == "waiting");
   shop.wait(15s);
   shop(receive("A", 1));
   shop.wait(9s);
   CHECK(shop.stock("A").ordered == 1);
-  CHECK(outcome(shop(by_ann("w3"))) == "limit_reached");
+  CHECK(outcome(shop(by_one_customer("w3"))) == "limit_reached");
   shop.wait(2s);
-  CHECK(outcome(shop(by_ann("w3"))) == "ordered");
+  CHECK(outcome(shop(by_one_customer("w3"))) == "ordered");
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ from integration_case import IntegrationCase, kinds, lines, toml_entry
 from served_node import key_config
 from signatures import OTHER_SECRET, SECRET, sign
 
-ADMIN = key_config("ada", "admin", "admin-key")
+ADMIN = key_config("office", "admin", "admin-key")
 PAID = {"type": "paid", "data": {"id": "SO-1"}}
 
 

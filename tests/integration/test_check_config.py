@@ -6,7 +6,7 @@ import sqlite3
 from integration_case import IntegrationCase, holdfast
 from served_node import key_config
 
-KEY = key_config("ada", "admin", "admin-key")
+KEY = key_config("office", "admin", "admin-key")
 PEERS = '[peers]\nca = "tls/ca.pem"\ncertificate = "tls/127.0.0.1.pem"\nkey = "tls/127.0.0.1.key"\n'
 
 

@@ -12,7 +12,7 @@ from receiver import Receiver
 from redis_case import STREAM, RedisCase
 from served_node import PATIENCE_S, key_config, wait_for
 
-KEYS = key_config("ada", "admin", "admin-key") + key_config("worker", "seller", "worker-key")
+KEYS = key_config("office", "admin", "admin-key") + key_config("worker", "seller", "worker-key")
 
 
 class OrderWorkerTest(RedisCase):
@@ -48,16 +48,16 @@ class OrderWorkerTest(RedisCase):
         wait_for(is_done, self.log.read_text)
 
     def test_it_creates_each_order_once_and_cancels_the_hold_when_it_cannot(self):
-        self.node.reserve("SO-1", "MUG", 1, customer="ann")
+        self.node.reserve("SO-1", "MUG", 1, customer="u1")
         self.node.step("SO-1", "pay")
         self.start_worker()
-        self.node.reserve("SO-2", "MUG", 2, customer="bob", state="paid")
+        self.node.reserve("SO-2", "MUG", 2, customer="u2", state="paid")
         self.node.reserve("cart", "MUG", 3, customer="cyd", state="cart")
         self.node.reserve("paid-by-nobody", "MUG", 4, state="paid")
         self.node.reserve("no/customer #1", "MUG", 5)
         self.await_acknowledgements()
 
-        self.assertEqual(self.orders(), {"SO-1": ("ann", 1), "SO-2": ("bob", 2)})
+        self.assertEqual(self.orders(), {"SO-1": ("u1", 1), "SO-2": ("u2", 2)})
         self.assertEqual(self.node.state_of(quote("no/customer #1", safe="")), "cancelled")
         self.assertEqual(self.node.events()[-1]["keyname"], "worker")
         self.assertEqual(self.node.state_of("paid-by-nobody"), "paid")
@@ -65,7 +65,7 @@ class OrderWorkerTest(RedisCase):
 
     def test_another_worker_finishes_what_a_crashed_one_had_taken(self):
         self.node.reserve("anonymous", "MUG", 1)
-        self.node.reserve("SO-1", "MUG", 2, customer="ann")
+        self.node.reserve("SO-1", "MUG", 2, customer="u1")
         answers = [None, 503]
         stuck_node = self.enterContext(Receiver(answer=lambda body: answers.pop() if answers else None))
         crashing = self.start_worker(url=stuck_node.url)
@@ -75,14 +75,14 @@ class OrderWorkerTest(RedisCase):
 
         self.start_worker("two")
         self.await_acknowledgements()
-        self.assertEqual(self.orders(), {"SO-1": ("ann", 2)})
+        self.assertEqual(self.orders(), {"SO-1": ("u1", 2)})
         self.assertEqual(self.node.state_of("anonymous"), "cancelled")
 
     def test_it_outlives_redis(self):
         self.start_worker()
         self.await_acknowledgements()
         self.redis.kill()
-        self.node.reserve("SO-1", "MUG", 1, customer="ann")
+        self.node.reserve("SO-1", "MUG", 1, customer="u1")
         self.redis.start()
         self.await_acknowledgements()
-        self.assertEqual(self.orders(), {"SO-1": ("ann", 1)})
+        self.assertEqual(self.orders(), {"SO-1": ("u1", 1)})

@@ -29,7 +29,7 @@ class ProxyTest(IntegrationCase):
                 self.assertEqual((bool(proxy.posts), bool(target.posts)), (is_proxied, not is_proxied))
 
     def test_a_command_keeps_its_key_from_the_proxy_for_an_exempt_host(self):
-        node = self.start(key_config("ada", "admin", "admin-key"), key="admin-key")
+        node = self.start(key_config("office", "admin", "admin-key"), key="admin-key")
         node.receive(1)
         with Receiver() as proxy:
             listing = subprocess.check_output(

@@ -47,12 +47,12 @@ class SecretsTest(IntegrationCase):
         self.assert_refused(node.send("GET", "/v1/key", key="old-key"), 401, "unauthorized")
 
     def test_sighup_reads_a_file_of_keys_again_but_keeps_the_keys_if_it_is_empty(self):
-        keys = self.save("keys.toml", "\ufeff" + key_config("ada", "admin", "first").replace("\n", "\r\n"))
+        keys = self.save("keys.toml", "\ufeff" + key_config("office", "admin", "first").replace("\n", "\r\n"))
         node = self.start(key="first", variables={"HOLDFAST_KEYS_FILE": str(keys)})
         keys.write_text("")
         self.assertIn("HOLDFAST_KEYS_FILE must hold [[keys]]", node.reload())
-        self.assertEqual(node.call("GET", "/v1/key")["name"], "ada")
-        keys.write_text(key_config("bob", "admin", "second"))
+        self.assertEqual(node.call("GET", "/v1/key")["name"], "office")
+        keys.write_text(key_config("depot", "admin", "second"))
         self.assertIn("reloaded 1 keys", node.reload())
         self.assertEqual([node.send("GET", "/v1/key", key=key)[0] for key in ("first", "second")], [401, 200])
 

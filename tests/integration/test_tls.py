@@ -12,7 +12,7 @@ import redis
 from integration_case import RETRIED, IntegrationCase, holdfast
 from served_node import PATIENCE_S, key_config
 
-KEY = key_config("ada", "admin", "admin-key")
+KEY = key_config("office", "admin", "admin-key")
 TLS = '[tls]\ncertificate = "first/127.0.0.1.pem"\nkey = "first/127.0.0.1.key"\n'
 
 

@@ -31,7 +31,7 @@ class WebPageTest(IntegrationCase):
             self.assertEqual(adjust(node, {"Host": host, "Origin": f"http://{host}"})[0], 200)
 
     def test_with_a_key_any_host_is_served(self):
-        node = self.start(key_config("ada", "admin", "admin-key"), key="admin-key")
+        node = self.start(key_config("office", "admin", "admin-key"), key="admin-key")
         self.assertEqual(adjust(node, {"Host": "shop.example", "Origin": "https://shop.example"})[0], 200)
 
     def test_a_body_must_be_called_json(self):

@@ -13,7 +13,7 @@ export interface paths {
         put?: never;
         /**
          * Hold every line, or none
-         * @description A 2xx always means that the units are yours. A refusal is not remembered, so the same id may succeed later. Only 409 `waiting` is: it is a place on the wait-list. Roles: seller, admin.
+         * @description A 2xx always means that the units are yours. A refusal is not remembered, so the same id may succeed later. Only 409 `waiting` is: it is a place on the wait-list. Roles: seller, shop, admin.
          */
         post: operations["reserve"];
         delete?: never;
@@ -33,7 +33,7 @@ export interface paths {
         get: operations["readReservation"];
         /**
          * Make it a cart that holds exactly these lines
-         * @description Only the difference competes, the deadline starts again, and a refusal changes nothing. An expired cart takes its lines afresh. An option that is left out stays as it was, except for `ttl_ms` and `reopen`. Roles: seller, admin.
+         * @description Only the difference competes, the deadline starts again, and a refusal changes nothing. An expired cart takes its lines afresh. An option that is left out stays as it was, except for `ttl_ms` and `reopen`. Roles: seller, shop, admin.
          */
         put: operations["putCart"];
         post?: never;
@@ -71,7 +71,7 @@ export interface paths {
         put?: never;
         /**
          * Turn a cart into an order, with a new deadline
-         * @description No change if it is ordered, paid or shipped. A cart whose goods are missing is `sold_out`, and an empty one `wrong_state`. Roles: seller, admin.
+         * @description No change if it is ordered, paid or shipped. A cart whose goods are missing is `sold_out`, and an empty one `wrong_state`. Roles: seller, shop, admin.
          */
         post: operations["order"];
         delete?: never;
@@ -91,7 +91,7 @@ export interface paths {
         put?: never;
         /**
          * Record the payment, which ends the deadline
-         * @description An expired reservation takes its units again, all or none. If it cannot, the answer is 409 `refund_due`: give the money back. Roles: seller, admin.
+         * @description An expired reservation takes its units again, all or none. If it cannot, the answer is 409 `refund_due`: give the money back. Roles: seller, shop, admin.
          */
         post: operations["pay"];
         delete?: never;
@@ -111,7 +111,7 @@ export interface paths {
         put?: never;
         /**
          * Ship paid units
-         * @description All that is held, or with `id` and `lines` a part. After an `unship`, a whole shipment needs an `id` too. Roles: seller, warehouse, admin.
+         * @description All that is held, or with `id` and `lines` a part. After an `unship`, a whole shipment needs an `id` too. Roles: seller, warehouse, shop, admin.
          */
         post: operations["ship"];
         delete?: never;
@@ -131,7 +131,7 @@ export interface paths {
         put?: never;
         /**
          * Take back a parcel that never left
-         * @description Its units are on hand and held again, and the state is `paid`. Roles: seller, warehouse, admin.
+         * @description Its units are on hand and held again, and the state is `paid`. Roles: seller, warehouse, shop, admin.
          */
         post: operations["unship"];
         delete?: never;
@@ -151,7 +151,7 @@ export interface paths {
         put?: never;
         /**
          * Free held units
-         * @description All that is held, or with `id` and `lines` a part. A whole cancel of an unknown id records it as cancelled, and so defeats a request that is still on its way. Roles: seller, admin.
+         * @description All that is held, or with `id` and `lines` a part. A whole cancel of an unknown id records it as cancelled, and so defeats a request that is still on its way. Roles: seller, shop, admin.
          */
         post: operations["cancel"];
         delete?: never;
@@ -171,7 +171,7 @@ export interface paths {
         put?: never;
         /**
          * Take shipped units back
-         * @description Roles: seller, warehouse, admin.
+         * @description Roles: seller, warehouse, shop, admin.
          */
         post: operations["returnGoods"];
         delete?: never;
@@ -191,7 +191,7 @@ export interface paths {
         put?: never;
         /**
          * Hold exactly these lines instead
-         * @description Only the difference competes, and a refusal leaves the old hold whole. What has shipped, and the deadline, stay. Roles: seller, admin.
+         * @description Only the difference competes, and a refusal leaves the old hold whole. What has shipped, and the deadline, stay. Roles: seller, shop, admin.
          */
         post: operations["edit"];
         delete?: never;
@@ -211,7 +211,7 @@ export interface paths {
         put?: never;
         /**
          * Move the deadline to `ttl_ms` from now, if that is later
-         * @description For a cart or an unpaid order. Roles: seller, admin.
+         * @description For a cart or an unpaid order. Roles: seller, shop, admin.
          */
         post: operations["extend"];
         delete?: never;
@@ -248,7 +248,7 @@ export interface paths {
         put?: never;
         /**
          * Receive units, or write them off
-         * @description Creates the SKU if it is new, and the warehouse while none is defined. Roles: warehouse, admin.
+         * @description Creates the SKU if it is new, and the warehouse while none is defined. Roles: warehouse, shop, admin.
          */
         post: operations["adjustStock"];
         delete?: never;
@@ -268,7 +268,7 @@ export interface paths {
         put?: never;
         /**
          * Record what was on the shelf
-         * @description `on_hand` becomes the count plus what has physically moved since `as_of`. Holds are untouched. Roles: warehouse, admin.
+         * @description `on_hand` becomes the count plus what has physically moved since `as_of`. Holds are untouched. Roles: warehouse, shop, admin.
          */
         post: operations["countStock"];
         delete?: never;
@@ -288,7 +288,7 @@ export interface paths {
         put?: never;
         /**
          * Record many counts
-         * @description Each is applied or refused by itself, so send the batch again if any is `busy` or `unknown_outcome`. Roles: warehouse, admin.
+         * @description Each is applied or refused by itself, so send the batch again if any is `busy` or `unknown_outcome`. Roles: warehouse, shop, admin.
          */
         post: operations["countBatch"];
         delete?: never;
@@ -308,7 +308,7 @@ export interface paths {
         put?: never;
         /**
          * Move shared or unsellable units between warehouses
-         * @description Creates the stock in `to` if it is new. Roles: warehouse, admin.
+         * @description Creates the stock in `to` if it is new. Roles: warehouse, shop, admin.
          */
         post: operations["transferStock"];
         delete?: never;
@@ -329,7 +329,7 @@ export interface paths {
         put?: never;
         /**
          * Say how many units are still to come
-         * @description Pre-orders may take them. An adjustment that names the delivery lowers it. Roles: warehouse, admin.
+         * @description Pre-orders may take them. An adjustment that names the delivery lowers it. Roles: warehouse, shop, admin.
          */
         post: operations["setDelivery"];
         delete?: never;
@@ -690,6 +690,100 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/archive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See how far the books are closed and archived */
+        get: operations["readArchive"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/archive/balances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what the archived movements sum to */
+        get: operations["listBalances"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/archive/closings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Close the books before a time, for good
+         * @description Repeat it until the answer's `closed_before` shows it. A subscriber that is behind makes it `wrong_state`. Role: admin.
+         */
+        post: operations["closeBooks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/archive/slices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Copy the next whole commits of the closed journal
+         * @description Role: admin.
+         */
+        get: operations["readSlice"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/archive/removals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take one step towards removing a slice that has been copied
+         * @description Repeat it until the answer's `archived` has reached `until`. A wrong checksum is `wrong_state`. Role: admin.
+         */
+        post: operations["removeSlice"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/reconciliation": {
         parameters: {
             query?: never;
@@ -906,7 +1000,7 @@ export interface components {
         /** @enum {string} */
         Cause: "reserve" | "already_sold" | "early_cancel" | "order" | "pay" | "late_pay" | "refund_due" | "extend" | "edit" | "expire" | "cancel" | "write_off" | "ship" | "counted_ship" | "return" | "scrap" | "adjust" | "count" | "transfer" | "policy" | "quota_move" | "sold_out" | "back_in_stock" | "shortfall" | "shortfall_cleared" | "low" | "low_cleared" | "delivery" | "arrive" | "unship" | "counted_unship" | "reopen" | "wait" | "offer" | "define" | "undefine";
         /** @enum {string} */
-        Code: "invalid" | "too_large" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_reservation" | "not_found" | "sold_out" | "expired" | "cancelled" | "refund_due" | "wrong_state" | "too_many" | "not_on_hand" | "over_allocated" | "sale_not_open" | "sale_closed" | "limit_reached" | "cursor_lost" | "id_reused" | "rate_limited" | "busy" | "unknown_outcome" | "unknown_warehouse" | "waiting";
+        Code: "invalid" | "too_large" | "unauthorized" | "forbidden" | "unknown_sku" | "unknown_reservation" | "not_found" | "sold_out" | "expired" | "cancelled" | "refund_due" | "wrong_state" | "too_many" | "not_on_hand" | "over_allocated" | "sale_not_open" | "sale_closed" | "limit_reached" | "cursor_lost" | "id_reused" | "rate_limited" | "busy" | "unknown_outcome" | "unknown_warehouse" | "waiting" | "archived";
         Refusal: {
             code: components["schemas"]["Code"];
             detail: string;
@@ -1031,6 +1125,8 @@ export interface components {
         EditRequest: {
             id?: components["schemas"]["RequestId"];
             lines: components["schemas"]["Lines"];
+            /** @description Lets a paid order whose units have all shipped, or been cancelled line by line, hold some again */
+            reopen?: boolean;
         };
         /**
          * @example {
@@ -1583,7 +1679,8 @@ export interface components {
          *       "reason": null,
          *       "key": "shop",
          *       "channel": "web",
-         *       "happened_at": "2026-06-18T00:00:00.000Z"
+         *       "happened_at": "2026-06-18T00:00:00.000Z",
+         *       "as_of": null
          *     }
          */
         Movement: {
@@ -1604,6 +1701,8 @@ export interface components {
             channel: components["schemas"]["NameOrNull"];
             /** @description The time that the caller gave, or else `at` */
             happened_at: components["schemas"]["Time"];
+            /** @description When a count was made */
+            as_of: components["schemas"]["TimeOrNull"];
         };
         MovementPage: {
             items: components["schemas"]["Movement"][];
@@ -1982,8 +2081,39 @@ export interface components {
         Key: {
             name: components["schemas"]["NameOrNull"];
             /** @enum {string} */
-            role: "reader" | "seller" | "warehouse" | "admin";
+            role: "reader" | "seller" | "warehouse" | "admin" | "shop";
             channel: components["schemas"]["NameOrNull"];
+        };
+        Archive: {
+            closed_before: components["schemas"]["TimeOrNull"];
+            /**
+             * Format: int64
+             * @description The journal's last position before that time
+             */
+            closed: number;
+            /**
+             * Format: int64
+             * @description The journal up to here has left the ledger, but for open reservations
+             */
+            archived: number;
+            /** @description Whether all has left that may */
+            complete: boolean;
+        };
+        BalancePage: {
+            items: {
+                sku: components["schemas"]["Name"];
+                warehouse: components["schemas"]["Name"];
+                on_hand: components["schemas"]["Units"];
+                cart: components["schemas"]["Units"];
+                ordered: components["schemas"]["Units"];
+                paid: components["schemas"]["Units"];
+            }[];
+            next: components["schemas"]["Next"];
+            /**
+             * Format: int64
+             * @description They are as of this position
+             */
+            archived: number;
         };
         Probe: {
             /** @enum {string} */
@@ -2102,8 +2232,17 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `cursor_lost`: the ledger was restored to a time before that page */
-        CursorLost: {
+        /** @description How far it has come */
+        Archive: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Archive"];
+            };
+        };
+        /** @description `archived`: the id was used, and its history has left the ledger. `cursor_lost`: so has the page, or the ledger was restored to a time before it. */
+        Gone: {
             headers: {
                 [name: string]: unknown;
             };
@@ -2275,6 +2414,8 @@ export type Difference = components['schemas']['Difference'];
 export type Reconciliation = components['schemas']['Reconciliation'];
 export type Cluster = components['schemas']['Cluster'];
 export type Key = components['schemas']['Key'];
+export type Archive = components['schemas']['Archive'];
+export type BalancePage = components['schemas']['BalancePage'];
 export type Probe = components['schemas']['Probe'];
 export type ResponseReservation = components['responses']['Reservation'];
 export type ResponseReservationPage = components['responses']['ReservationPage'];
@@ -2286,7 +2427,8 @@ export type ResponseReconciliation = components['responses']['Reconciliation'];
 export type ResponseProbe = components['responses']['Probe'];
 export type ResponseUnknown = components['responses']['Unknown'];
 export type ResponseRefused = components['responses']['Refused'];
-export type ResponseCursorLost = components['responses']['CursorLost'];
+export type ResponseArchive = components['responses']['Archive'];
+export type ResponseGone = components['responses']['Gone'];
 export type ResponseIdReused = components['responses']['IdReused'];
 export type ResponseTryAgain = components['responses']['TryAgain'];
 export type ResponseError = components['responses']['Error'];
@@ -2330,7 +2472,7 @@ export interface operations {
         responses: {
             200: components["responses"]["ReservationPage"];
             404: components["responses"]["Unknown"];
-            410: components["responses"]["CursorLost"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -2364,6 +2506,7 @@ export interface operations {
             };
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             429: components["responses"]["TryAgain"];
             503: components["responses"]["TryAgain"];
@@ -2384,6 +2527,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -2417,6 +2561,7 @@ export interface operations {
             };
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             429: components["responses"]["TryAgain"];
             503: components["responses"]["TryAgain"];
@@ -2450,7 +2595,7 @@ export interface operations {
                 };
             };
             404: components["responses"]["Unknown"];
-            410: components["responses"]["CursorLost"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -2473,6 +2618,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -2491,6 +2637,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -2516,6 +2663,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2542,6 +2690,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2568,6 +2717,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2594,6 +2744,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2620,6 +2771,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2643,6 +2795,7 @@ export interface operations {
             200: components["responses"]["Reservation"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -2702,6 +2855,7 @@ export interface operations {
             200: components["responses"]["Stock"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2724,6 +2878,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Stock"];
             404: components["responses"]["Unknown"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2775,6 +2930,7 @@ export interface operations {
             200: components["responses"]["Stock"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2827,6 +2983,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Stock"];
             404: components["responses"]["Unknown"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2874,6 +3031,7 @@ export interface operations {
             200: components["responses"]["Stock"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2897,6 +3055,7 @@ export interface operations {
             200: components["responses"]["Stock"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -2955,7 +3114,7 @@ export interface operations {
                 };
             };
             404: components["responses"]["Unknown"];
-            410: components["responses"]["CursorLost"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -2975,7 +3134,7 @@ export interface operations {
         requestBody?: never;
         responses: {
             200: components["responses"]["ReservationPage"];
-            410: components["responses"]["CursorLost"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -3028,7 +3187,7 @@ export interface operations {
                     "application/json": components["schemas"]["MovementPage"];
                 };
             };
-            410: components["responses"]["CursorLost"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -3092,7 +3251,7 @@ export interface operations {
                 };
             };
             404: components["responses"]["Unknown"];
-            410: components["responses"]["CursorLost"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -3157,6 +3316,7 @@ export interface operations {
         };
         responses: {
             200: components["responses"]["Warehouse"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -3180,6 +3340,7 @@ export interface operations {
             200: components["responses"]["Warehouse"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -3247,6 +3408,7 @@ export interface operations {
             200: components["responses"]["Kit"];
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -3269,6 +3431,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Kit"];
             404: components["responses"]["Unknown"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -3335,6 +3498,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Sale"];
             404: components["responses"]["Unknown"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -3357,6 +3521,7 @@ export interface operations {
         responses: {
             200: components["responses"]["Sale"];
             404: components["responses"]["Unknown"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
             default: components["responses"]["Error"];
         };
@@ -3366,6 +3531,8 @@ export interface operations {
             query?: {
                 /** @description A page's `next`, an event's `id`, or `now` */
                 after?: string;
+                /** @description Keeps the events whose `subject` begins so. The others count against `limit`. */
+                subject_prefix?: components["schemas"]["Name"];
                 /** @description How long to wait if there is no event yet. More than a minute is cut to that. */
                 wait_ms?: number;
                 /** @description 100 by default. More than 1,000 is cut to that. */
@@ -3386,7 +3553,7 @@ export interface operations {
                     "application/json": components["schemas"]["EventPage"];
                 };
             };
-            410: components["responses"]["CursorLost"];
+            410: components["responses"]["Gone"];
             default: components["responses"]["Error"];
         };
     };
@@ -3450,7 +3617,123 @@ export interface operations {
             };
             404: components["responses"]["Unknown"];
             409: components["responses"]["Refused"];
+            410: components["responses"]["Gone"];
             422: components["responses"]["IdReused"];
+            default: components["responses"]["Error"];
+        };
+    };
+    readArchive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: components["responses"]["Archive"];
+            default: components["responses"]["Error"];
+        };
+    };
+    listBalances: {
+        parameters: {
+            query?: {
+                sku?: components["parameters"]["SkuFilter"];
+                /** @description The last page's `next` */
+                after?: components["parameters"]["After"];
+                /** @description 100 by default. More than 1,000 is cut to that. */
+                limit?: components["parameters"]["Limit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of whole SKUs, in their order */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BalancePage"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    closeBooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    before: components["schemas"]["Time"];
+                };
+            };
+        };
+        responses: {
+            200: components["responses"]["Archive"];
+            409: components["responses"]["Refused"];
+            default: components["responses"]["Error"];
+        };
+    };
+    readSlice: {
+        parameters: {
+            query?: {
+                /** @description The last slice's `last`, or else `archived` */
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description It is empty at the end of what is closed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** Format: int64 */
+                        last: number;
+                        entries: string;
+                    };
+                };
+            };
+            410: components["responses"]["Gone"];
+            default: components["responses"]["Error"];
+        };
+    };
+    removeSlice: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /**
+                     * Format: int64
+                     * @description The slice's `last`
+                     */
+                    until: number;
+                    /** @description Of the slice's bytes, as the archive's files have it */
+                    checksum?: string;
+                };
+            };
+        };
+        responses: {
+            200: components["responses"]["Archive"];
+            409: components["responses"]["Refused"];
             default: components["responses"]["Error"];
         };
     };

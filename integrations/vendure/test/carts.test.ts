@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { RequestError } from "@holdfast/client";
 import { Buyer } from "../sandbox/buyer.js";
 import { accepted, ERROR } from "../sandbox/session.js";
-import { lineOf, World } from "./world.js";
+import { eventually, lineOf, World } from "./world.js";
 
 const world = await World.start();
 const { admin, holdfast, shop } = world;
@@ -216,5 +217,22 @@ test("a buyer whose reservation is cancelled in Holdfast gets a new cart", async
   await world.settled();
 
   assert.equal((await admin.order(cart.id)).state, "Cancelled");
+  assert.notEqual(accepted(await buyer.add(mug.id)).code, cart.code);
+});
+
+test("a buyer whose abandoned cart has been archived gets a new one", async () => {
+  const mug = await world.item(2);
+  const buyer = new Buyer(shop);
+  const cart = accepted(await buyer.add(mug.id));
+  await world.expire(cart);
+  await world.settled();
+  const body = { before: new Date().toISOString() };
+  await eventually<unknown>(async () => {
+    await holdfast.call({ method: "POST", path: "/v1/archive/closings", body });
+    return holdfast.reservation(`north:${cart.code}`).catch((error: unknown) => (error as RequestError).code);
+  }, "archived");
+
+  assert.equal((await buyer.add(mug.id)).errorCode, "ORDER_INTERCEPTOR_ERROR");
+  await eventually(async () => (await admin.order(cart.id)).state, "Cancelled");
   assert.notEqual(accepted(await buyer.add(mug.id)).code, cart.code);
 });

@@ -14,7 +14,7 @@ http = "127.0.0.1:0"
 resp = "off"
 cluster = "127.0.0.1:0"
 tls = { certificate = "127.0.0.1.pem", key = "127.0.0.1.key" }
-keys = [{ name = "north", role = "admin", key = { variable = "SHOP_KEY" } }]
+keys = [{ name = "north", role = "shop", key = { variable = "SHOP_KEY" } }]
 `;
 
 async function urlOf(node: ChildProcess): Promise<string> {

@@ -118,10 +118,9 @@ test("an order's only item can be taken out, and another put in", async () => {
       refunds,
     }),
   );
-  await world.settled();
+  await world.expectStock(mug, { on_hand: 1 });
 
   accepted(await admin.modify(order.id, { addItems: [{ productVariantId: cap.id, quantity: 1 }] }));
-  await world.expectStock(mug, { on_hand: 1 });
   await world.expectStock(cap, { on_hand: 1, paid: 1 });
 });
 
@@ -136,18 +135,15 @@ test("a tracked item can be added to an order that had none", async () => {
   await world.expectStock(mug, { on_hand: 1, paid: 1 });
 });
 
-test("nothing can be added to an order that has shipped", async () => {
+test("an item can be added to an order that has shipped", async () => {
   const [mug, cap] = [await world.item(1), await world.item(1)];
   const order = await world.paidOrder(mug);
   await admin.transitionFulfillment(await admin.fulfil(lineOf(order, mug), 1), "Shipped");
   await world.settled();
 
   accepted(await admin.transition(order.id, "Modifying"));
-  await assert.rejects(
-    admin.modify(order.id, { addItems: [{ productVariantId: cap.id, quantity: 1 }] }),
-    /Make a new order/,
-  );
-  await world.expectStock(cap, { on_hand: 1 });
+  accepted(await admin.modify(order.id, { addItems: [{ productVariantId: cap.id, quantity: 1 }] }));
+  await world.expectStock(cap, { on_hand: 1, paid: 1 });
 });
 
 test("an open order keeps its units when its variant is renamed and no longer tracked", async () => {

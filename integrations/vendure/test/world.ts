@@ -134,7 +134,11 @@ export class World {
     await eventually(
       async () => {
         const [after, tasks] = (await this.shop.query(progress)).split(" ");
-        const { items } = await this.holdfast.read<{ items: unknown[] }>("/v1/events", { after });
+        const { items } = await this.holdfast.read<{ items: unknown[] }>("/v1/events", {
+          after,
+          limit: 1000,
+          subject_prefix: "north:",
+        });
         return { tasks, unread: items.length };
       },
       { tasks: "0", unread: 0 },

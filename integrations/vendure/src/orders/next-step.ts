@@ -14,16 +14,13 @@ export function nextStep(order: ShopOrder, reservation: Reservation): Step | und
   const owed = order.units.minus(order.sent);
   const back = sent.minus(order.sent);
   const missing = order.units.minus(held.plus(sent));
-  const surplus = held.minus(owed);
-  // A reservation that holds nothing has ended, and the admin may be about to add something else.
-  const mustStayOpen = order.state === "Modifying" && surplus.equals(held);
 
   const steps: Step[] = [
     { name: "edit", units: missing.isEmpty ? missing : held.plus(missing) },
     { name: "unship", units: back.atMost(owed.minus(held)) },
     { name: "ship", units: order.sent.minus(sent) },
     { name: "return", units: back },
-    { name: "cancel", units: mustStayOpen ? new Units() : surplus },
+    { name: "cancel", units: held.minus(owed) },
   ];
   return steps.find((step) => !step.units.isEmpty);
 }

@@ -4,7 +4,7 @@ import { Logger, type RequestContext } from "@vendure/core";
 import { DAY_MS, LOG_CONTEXT, Settings } from "../settings.js";
 import { nextStep, type Step } from "./next-step.js";
 import { Payments } from "./payments.js";
-import { isPaid, nextStepId, Reservations } from "./reservations.js";
+import { isArchived, isPaid, nextStepId, Reservations } from "./reservations.js";
 import { type ShopOrder, ShopOrders } from "./shop-orders.js";
 import { Units } from "./units.js";
 
@@ -35,9 +35,14 @@ export class OrderSync {
 
   async run(ctx: RequestContext, code: string): Promise<void> {
     const order = await this.orders.find(ctx, code);
-    const current = await this.holdfast.reservation(this.settings.id(code));
+    const current = await this.holdfast.reservation(this.settings.id(code)).catch((error: unknown) => {
+      if (!isArchived(error)) throw error;
+      return "archived" as const;
+    });
 
-    if (!order && isPaid(current)) {
+    if (current === "archived") {
+      if (order && order.state !== "Cancelled") await this.#followArchived(ctx, order);
+    } else if (!order && isPaid(current)) {
       Logger.error(
         `Holdfast has a paid order ${code} that this shop lacks. Has another shop its name?`,
         LOG_CONTEXT,
@@ -56,6 +61,13 @@ export class OrderSync {
     } else if (current?.state === "cart" || current?.state === "ordered") {
       await this.#followUnpaid(order, current);
     }
+  }
+
+  async #followArchived(ctx: RequestContext, order: ShopOrder): Promise<void> {
+    if (order.isPlaced)
+      Logger.warn(`Order ${order.code} is archived in Holdfast. Count any goods that came back.`, LOG_CONTEXT);
+    else if (await this.payments.areComplete(ctx, order)) await this.payments.refundDue(ctx, order);
+    else await this.payments.cancelOrder(ctx, order, "Its reservation was archived in Holdfast.");
   }
 
   /** Takes no units: that would keep an abandoned cart held for ever. */

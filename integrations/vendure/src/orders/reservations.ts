@@ -9,6 +9,16 @@ export function isPaid(reservation: Reservation | undefined): boolean {
   return reservation?.state === "paid" || reservation?.state === "shipped";
 }
 
+export function isArchived(error: unknown): error is RequestError {
+  return error instanceof RequestError && error.code === "archived";
+}
+
+/** For a read of what a reservation holds: one that is archived holds nothing. */
+export function ignoreArchived(error: unknown): undefined {
+  if (!isArchived(error)) throw error;
+  return undefined;
+}
+
 /**
  * A step that was given up on may still arrive. It has the same id as the one that was decided on in its
  * place, so only one of them takes effect.
@@ -50,11 +60,13 @@ export class Reservations {
   }
 
   edit(current: Reservation, units: Units): Promise<Result<Reservation>> {
-    return this.#take(this.holdfast.edit(current.id, { id: nextStepId(current), lines: units.lines }));
+    const step = { id: nextStepId(current), lines: units.lines, reopen: true };
+    return this.#take(this.holdfast.edit(current.id, step));
   }
 
   async #take(call: Promise<Result<Reservation>>): Promise<Result<Reservation>> {
     const result = await call.catch((error: unknown) => {
+      if (isArchived(error)) return { ok: false, code: "cancelled", detail: error.message } as const;
       if (!(error instanceof RequestError && error.code === "unknown_sku")) throw error;
       return { ok: false, code: "sold_out", detail: error.message, short: [] } satisfies Result<Reservation>;
     });

@@ -40,7 +40,8 @@ export class Feeds {
   }
 
   followEvents(signal: AbortSignal): Promise<void> {
-    const pages: Pages<Event> = (after) => this.holdfast.eventPages({ after, limit: PAGE_ITEMS }, { signal });
+    const query = { limit: PAGE_ITEMS, subject_prefix: this.settings.id("") };
+    const pages: Pages<Event> = (after) => this.holdfast.eventPages({ ...query, after }, { signal });
     return this.#follow("events", pages, signal, ({ type, subject }) => {
       const orderCode = type.startsWith("holdfast.reservation.") ? this.settings.ownId(subject) : undefined;
       return orderCode === undefined ? [] : [{ kind: "order", orderCode }];

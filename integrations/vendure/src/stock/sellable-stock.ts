@@ -11,6 +11,7 @@ import {
 } from "@vendure/core";
 import DataLoader from "dataloader";
 import { ignoreUnavailable } from "../errors.js";
+import { ignoreArchived } from "../orders/reservations.js";
 import { Units } from "../orders/units.js";
 import { RequestNotes } from "../request-notes.js";
 import { Settings } from "../settings.js";
@@ -74,7 +75,7 @@ export class SellableStock {
       .ask(ctx, async () => {
         const [items, own] = await Promise.all([
           this.holdfast.availability([...new Set(skus.values())], query, ONCE),
-          ownId === undefined ? undefined : this.holdfast.reservation(ownId, ONCE),
+          ownId === undefined ? undefined : this.holdfast.reservation(ownId, ONCE).catch(ignoreArchived),
         ]);
         return Units.sum(items, ({ sellable }) => toVendureInt(sellable)).plus(Units.heldBy(own));
       })
