@@ -172,9 +172,9 @@ struct json_form {
   static json::object of(const stock_history& history) {
     json::object fields = page_of(history.movements);
     fields.emplace("stock", of(history.stock));
-    if (!history.policies) return fields;
+    if (!*history.policies) return fields;
     fields.emplace("calls", of(history.calls));
-    fields.emplace("policies", of(history.policies));
+    fields.emplace("policies", of(*history.policies));
     return fields;
   }
 

@@ -111,7 +111,7 @@ struct enquiry {
       stock_history history{view.report(stock, {}, {}), reader.history(query)};
       if (!query.with_calls) return history;
       history.calls = reader.calls_beside(history.movements, query);
-      history.policies = view.policies(stock, reader.books().sales);
+      history.policies.change() = view.policies(stock, reader.books().sales);
       return history;
     });
   }

@@ -127,11 +127,14 @@ bool stock_memory::needs_unloaded_waiters(const batch_entry& each) const {
     const wait_terms& terms = hold->details->wait.value();
     return partial_.contains(terms.sku) && terms.ticket > find(terms.sku)->queues->last_ticket;
   }
-  // Whoever joins a queue needs the ticket after the last.
+  // Whoever joins a queue needs the ticket after the last, and a stock call's answer tells what is sellable.
   const auto* take = std::get_if<change::take>(&each.action);
-  return take != nullptr && (take->wait > millis{} || take->draft.details->source.preorder) &&
-         std::ranges::any_of(take->requests,
-                             [&](const sku_request& part) { return partial_.contains(part.sku); });
+  const bool joins = take != nullptr && (take->wait > millis{} || take->draft.details->source.preorder);
+  if (!joins && !change::may_void_grants(each.action) && !std::holds_alternative<change::report>(each.action))
+    return false;
+  bool is_partial = false;
+  for_each_sku(each, [&](const sku_name& sku) { is_partial = is_partial || partial_.contains(sku); });
+  return is_partial;
 }
 
 bool stock_memory::open_for(const batch_entry& each, working_set& open, steady_time now) {

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "holdfast/base/shared_value.hpp"
 #include "holdfast/domain/journal/closing.hpp"
 #include "holdfast/domain/journal/events.hpp"
 #include "holdfast/domain/problem.hpp"
@@ -101,7 +102,8 @@ struct stock_history {
   movement_page movements;
   /// These two only on request. The calls are those in the same stretch of the journal, newest first.
   std::vector<past_call> calls;
-  std::optional<sku_stock> policies;
+  /// Apart, since every answer takes the room of the largest.
+  shared_value<std::optional<sku_stock>> policies;
 };
 
 struct shortfall_report {

@@ -30,8 +30,11 @@ struct stored_record {
 [[nodiscard]] inline bool is_archived(const record& subject, position entry, const closing& closed) {
   if (entry == 0) return false;
   if (std::holds_alternative<std::monostate>(subject)) return true;
-  const auto* hold = std::get_if<reservation>(&subject);
-  return entry <= closed.until && (hold == nullptr || !is_open(hold->state));
+  if (entry > closed.until) return false;
+  if (const auto* hold = std::get_if<reservation>(&subject)) return !is_open(hold->state);
+  // The calls on a definition that have no id share one key, which is never used up.
+  const auto* defined = std::get_if<definition_change>(&subject);
+  return defined == nullptr || !defined->key().id.text().empty();
 }
 
 /// A bucket's tentative deduction. It commits only while the SKU is still in that epoch.

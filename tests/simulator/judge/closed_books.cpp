@@ -51,7 +51,11 @@ model::ruling closed_books::rule_on(const model::situation& at, const command& r
     });
     verdict.refuse(problem_code::archived);
   } else if (const std::optional<instant> date = date_in(request); date && date < closed.before) {
-    verdict.change = nullptr;
+    // A cancel of what holds nothing writes nothing off, so its time is not looked at.
+    const auto* ending = std::get_if<cancel>(&request);
+    const model::booking* hold = ending != nullptr ? at.before.find(ending->id) : nullptr;
+    if (ending == nullptr || (hold != nullptr && hold->has_any(&model::booking_line::held)))
+      verdict.change = nullptr;
     verdict.refusals.push_back(problem_code::invalid);
   } else if (const auto* feed = std::get_if<list_availability_changes>(&request)) {
     for (const auto& place : {feed->after.from, feed->after.until})
@@ -66,7 +70,8 @@ model::ruling closed_books::rule_on(const model::situation& at, const command& r
 std::set<std::string> subjects_ended_by(const closing& closed, std::span<const event> events,
                                         std::span<const movement> movements) {
   for (const movement& each : movements) {
-    promise(each.entry > closed.until || each.happened_at < closed.before,
+    const bool is_physical = each.source == account::outside || each.target == account::outside;
+    promise(each.entry > closed.until || !is_physical || each.happened_at < closed.before,
             "archived too soon: the movement at {} happened after the cut", each.entry);
   }
   std::set<std::string> ended;
