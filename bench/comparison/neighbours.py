@@ -6,6 +6,7 @@ import json
 import socket
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -44,12 +45,13 @@ def pipeline(node: Node, commands: Iterable[str], reply: bytes) -> None:
 
 def longest_wait_during(node: Node, work: Callable[[], str]) -> str:
     buyer, waits, is_over = Caller(node), list[float](), threading.Event()
-    buyer.post("/v1/stock/adjustments", id="own", sku="OWN", delta=10**9)
+    own = uuid.uuid4().hex
+    buyer.post("/v1/stock/adjustments", id=own, sku="OWN", delta=10**9)
 
     def buy() -> None:
         while not is_over.wait(0.002):
             began = time.monotonic()
-            buyer.post("/v1/reservations", id=f"own-{len(waits)}", lines=[{"sku": "OWN", "quantity": 1}])
+            buyer.post("/v1/reservations", id=f"{own}-{len(waits)}", lines=[{"sku": "OWN", "quantity": 1}])
             waits.append(time.monotonic() - began)
 
     with ThreadPoolExecutor(1) as pool, contextlib.ExitStack() as ending:

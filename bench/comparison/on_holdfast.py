@@ -23,6 +23,8 @@ def program() -> str:
 
 @dataclass(frozen=True)
 class Node:
+    name: str
+    words: Sequence[object]
     child: Child
     data: Path
     http_port: int
@@ -51,13 +53,13 @@ def serving(count: int = 1, ledger: str | None = None) -> Iterator[list[Node]]:
     ports = iter(unused_ports(3 * count))
     with contextlib.ExitStack() as stack:
         nodes = []
-        for _ in range(count):
+        for name in map(str, range(count)):
             data, http_port, resp_port = stack.enter_context(scratch()), next(ports), next(ports)
-            words = [program(), "serve", "--data", data,
+            words = [program(), "serve", "--node", name, "--data", data,
                      "--http", f"127.0.0.1:{http_port}", "--resp", f"127.0.0.1:{resp_port}"]
             if ledger:
                 words += ["--ledger", ledger, "--cluster", f"127.0.0.1:{next(ports)}"]
-            nodes.append(Node(stack.enter_context(started(words)), data, http_port, resp_port))
+            nodes.append(Node(name, words, stack.enter_context(started(words)), data, http_port, resp_port))
         for node in nodes:
             node.child.wait_until(lambda: node.is_ready_among(count), "every node has its partitions")
         yield nodes

@@ -43,8 +43,9 @@ void print_wait_list_figures(const boost::json::value& figures) {
   if (figures.as_object().contains("memory_growth_mb"))
     fmt::print("The node's memory grew by {} MB.\n", field_text(figures, "memory_growth_mb"));
   fmt::print("Reading a place, in ms:{}\n", latency_text(figures.at("place_ms")));
-  fmt::print("The holds fell due together, and the first {} in line had the units after {:.1f} ms.\n",
+  fmt::print("The holds fell due together, and the first {} in line had the units after {:.0f} ms.\n",
              field_text(figures, "handed_on"), figures.at("hand_on_ms").as_double());
+  fmt::print("A read of the stock showed that after {:.0f} ms.\n", figures.at("seen_ms").as_double());
 }
 
 void print_cart_figures(const boost::json::value& figures) {

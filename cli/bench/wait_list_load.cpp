@@ -58,9 +58,10 @@ public:
     if (bytes_before)
       figures["memory_growth_mb"] = (on_.resident_bytes().value() - *bytes_before) / 1'000'000;
     figures["place_ms"] = percentiles_of(read_places());
-    figures["hand_on_ms"] = time_hand_on(set_deadlines());
+    figures["seen_ms"] = time_hand_on(set_deadlines());
     figures["handed_on"] = head_.tasks;
-    check_head_is_served();
+    figures["hand_on_ms"] =
+        std::chrono::duration<double, std::milli>{last_offer_to_head() - last_deadline_}.count();
     return figures;
   }
 
@@ -103,8 +104,10 @@ private:
     holds_.due_at = clock::now() + lead;
     for (const std::string& target : targets_of(holds_, units_)) {
       cli::interruption::check();
-      static_cast<void>(
-          node_.ask("POST", target + "/order", fmt::format(R"({{"ttl_ms":{}}})", holds_.ttl().count())));
+      const boost::json::value ordered =
+          node_.ask("POST", target + "/order", fmt::format(R"({{"ttl_ms":{}}})", holds_.ttl().count()));
+      last_deadline_ =
+          std::max(last_deadline_, parse_time(sheets::text_field(ordered, "expires_at")).value());
     }
     if (on_.options.due_in_ms) fmt::print(stderr, "The holds fall due in {} ms.\n", holds_.ttl().count());
     // On a slow disk, the last of them.
@@ -120,11 +123,15 @@ private:
     return std::chrono::duration<float, std::milli>{clock::now() - due_at}.count();
   }
 
-  void check_head_is_served() {
+  /// By the ledger's clock. A read of the stock also waits for a new writer to load the whole list.
+  instant last_offer_to_head() {
+    instant latest;
     for (const std::string& target : targets_of(head_, head_.tasks)) {
-      if (node_.ask("GET", target).at("state") != "ordered")
-        throw std::runtime_error{fmt::format("{} was passed over", target)};
+      const boost::json::value last = node_.ask("GET", target + "/events").at("items").as_array().back();
+      if (last.at("cause") != "offer") throw std::runtime_error{fmt::format("{} was passed over", target)};
+      latest = std::max(latest, parse_time(sheets::text_field(last, "time")).value());
     }
+    return latest;
   }
 
   units waiting() { return node_.ask("GET", "/v1/stock?sku=" + holds_.sku_of({})).at("waiting").as_int64(); }
@@ -137,6 +144,7 @@ private:
   workload holds_;
   workload head_;
   workload rest_;
+  instant last_deadline_;
 };
 
 }  // namespace

@@ -59,8 +59,8 @@ void journal_fold::add(commit_effects effects) {
 }
 
 std::size_t journal_fold::row_count() const {
-  // A new SKU costs two rows, each of which may split a page.
-  return skus.size() + 3 * grown_skus.size() + allowances.size() + listed_rows_;
+  // New levels go into a row that is there. A new SKU costs two rows, each of which may split a page.
+  return skus.size() / 2 + 3 * grown_skus.size() + allowances.size() + listed_rows_;
 }
 
 bool journal_fold::apply_to(sku_stock& stock) const {

@@ -40,7 +40,7 @@ struct journal_fold {
   /// Doing so again, or after more pages, does no harm.
   void apply_to(definition_books& books) const;
 
-  /// About how many rows a checkpoint of it writes.
+  /// About what a checkpoint of it costs, in new rows.
   [[nodiscard]] std::size_t row_count() const;
 
   position after;
