@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include <boost/json/serialize.hpp>
@@ -57,8 +58,12 @@ void print_balances(const json::value& story) {
   std::vector<row> rows{{"TIME", "CAUSE", "BY", "WAREHOUSE", "MOVED", "UNITS", "ON_HAND", "CART", "ORDERED",
                          "PAID", "FREE", "CHANNEL", "HAPPENED"}};
   const bool is_whole = story.at("is_whole").as_bool();
-  if (!is_whole) {
-    rows.push_back(with_balance({"(earlier)", "", "", "", "", ""}, story.at("opening")));
+  // A history that was read to its end starts from nothing, unless its beginning has been archived.
+  const bool starts_from_nothing = std::ranges::all_of(story.at("opening").as_object(),
+                                                       [](const auto& each) { return each.value() == 0; });
+  if (!is_whole || !starts_from_nothing) {
+    rows.push_back(
+        with_balance({is_whole ? "(archived)" : "(earlier)", "", "", "", "", ""}, story.at("opening")));
     rows.back().resize(rows.front().size());
   }
   for (const json::value& each : story.at("movements").as_array()) {
