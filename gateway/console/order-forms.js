@@ -135,6 +135,8 @@ function askWhereTo(hold, risks, stocks) {
     return {
       ...step(hold, 'edit', { id: newWriteId(), lines: linesAfterMove(lines, chosen(), to.value, quantity) }),
       summary: `move ${formatCount(quantity, 'unit')} of ${chosen().sku} in ${hold.id} to ${to.value}`,
+      // An edit states every line, so it would take again whatever has been shipped or refunded since.
+      basis: { path: pathOf('reservations', hold.id), lines: hold.lines },
     };
   });
 }

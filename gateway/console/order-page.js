@@ -48,6 +48,15 @@ function whyNoLines({ state, waiting_for: wanted }) {
     skuLink(wanted.sku), '.'];
 }
 
+/** @param {Problem} problem */
+function whyNoOrder(problem) {
+  if (problem.code === 'archived') {
+    return emptyState('This order is archived', 'It ended long ago, and its history is now in the archive.');
+  }
+  if (problem.code !== 'unknown_reservation') return problemState(problem);
+  return emptyState('No such order', 'Ids are compared exactly. A refused request leaves none.');
+}
+
 /** @param {Line} line */
 const preorderedCell = (line) =>
   [figure(line.preordered), line.expected_at && note('Expected ', time(line.expected_at))];
@@ -173,9 +182,7 @@ export function orderPage({ query, key, signal }) {
     },
     fail: (problem) => {
       details.hidden = true;
-      patch(summary, problem.code === 'unknown_reservation'
-        ? emptyState('No such order', 'Ids are compared exactly. A refused request leaves none.')
-        : problemState(problem));
+      patch(summary, whyNoOrder(problem));
     },
   });
   return [pageHeader(['Order ', name(id)], lookUpForm()), panel('Order', summary, 'summary'), details];

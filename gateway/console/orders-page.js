@@ -97,8 +97,8 @@ export function ordersPage({ query, signal }) {
     labels: ['Newer', 'Older'],
     render: (holds) => orderTable(holds, filter),
     empty: () => (Object.values(filter).some(Boolean)
-      ? emptyState('No order matches', 'Names are compared exactly, capitals included.')
-      : emptyState('No orders yet')),
+      ? emptyState('No order matches', 'Names are compared exactly. Archived orders are not listed.')
+      : emptyState('No orders', 'Archived orders are not listed.')),
   });
   const download = downloadButton({
     ...source,

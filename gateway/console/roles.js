@@ -1,9 +1,9 @@
 // What each role may do. The node enforces it; the console only leaves out what would be refused.
 
 const ROLES = {
-  sell: ['seller', 'admin'],
-  fulfil: ['seller', 'warehouse', 'admin'],
-  keepStock: ['warehouse', 'admin'],
+  sell: ['seller', 'shop', 'admin'],
+  fulfil: ['seller', 'warehouse', 'shop', 'admin'],
+  keepStock: ['warehouse', 'shop', 'admin'],
   administer: ['admin'],
 };
 

@@ -17,7 +17,8 @@ const ROWS_PER_PAGE = 15;
 
 /**
  * @typedef {import('./balances.js').BalancedEntry} Entry
- * @typedef {{before: string, levels: import('./balances.js').Levels}} Cursor
+ * @typedef {import('./balances.js').Levels} Levels
+ * @typedef {{before: string, levels: Levels}} Cursor
  */
 
 /** @param {bigint | null} before @param {bigint | null} after */
@@ -69,18 +70,26 @@ const historyTable = (entries) => table([
 
 /**
  * What the rows cannot show by themselves.
- * @param {{items: Entry[], next: Cursor | null, stock: Stock | null}} page
+ * @param {{items: Entry[], next: Cursor | null, stock: Stock | null, levels: Levels}} page
  */
-function remarksOn({ items, next, stock }) {
+function remarksOn({ items, next, stock, levels }) {
   const { onHand } = items[items.length - 1].before;
+  const closed = [...levels].filter(([, level]) => !level.sells).map(([warehouse]) => warehouse);
   const apart = BigInt(stock?.available ?? 0) - (items[0].after.available ?? 0n);
   return [
     stock && apart > 0 &&
       `Another ${formatUnits(apart)} are available: pre-orders leave them alone, and wait for a delivery.`,
+    closed.length > 0 &&
+      `No row counts the units in ${closed.join(', ')} as available, since they are not for sale now.`,
     next === null && onHand !== 0n &&
       `Earlier changes are archived. They left ${formatUnits(onHand)} on hand.`,
-  ].map((text) => text && element('p', { class: 'remark' }, text));
+  ].map((text) => text && element('p', { class: 'remark' }, name(text)));
 }
+
+/** @param {Cursor | null} next */
+const noChanges = (next) => (next === null
+  ? emptyState('No recent changes', 'Earlier ones are archived.')
+  : emptyState('Nothing found so far', 'Press Older to search further.'));
 
 /** @param {string} sku @param {AbortSignal} signal */
 export function historyCard(sku, signal) {
@@ -117,7 +126,7 @@ export function historyCard(sku, signal) {
     const closing = cursor?.levels ?? presentLevels(history, await definitions);
     const { entries, opening } = withBalances(history, closing);
     const next = history.next === null ? null : { before: history.next, levels: opening };
-    return { items: entries, next, stock: cursor ? null : history.stock };
+    return { items: entries, next, stock: cursor ? null : history.stock, levels: closing };
   }
 
   addEventListener('written', () => {
@@ -134,9 +143,8 @@ export function historyCard(sku, signal) {
       }
       if (mustShow || !(isPaused || hasFocus())) {
         mustShow = false;
-        patch(list, page.items.length > 0
-          ? [remarksOn(page), historyTable(page.items)]
-          : emptyState('No recent changes', 'Earlier ones are archived.'));
+        patch(list,
+          page.items.length > 0 ? [remarksOn(page), historyTable(page.items)] : noChanges(page.next));
         pager.show(page.next);
       }
       showStatus();

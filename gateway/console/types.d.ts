@@ -252,6 +252,8 @@ interface Write {
   body?: object;
   /** Such as "receive 5 units of MUG in main". */
   summary: string;
+  /** The order's lines as they were. It is sent only while they still are. */
+  basis?: { path: string; lines: Line[] };
   /** What the reader has to agree to before it is sent. */
   doubts?: string[];
   /** By code, where the usual sentence for a refusal would not fit. */

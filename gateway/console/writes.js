@@ -3,7 +3,7 @@
 // A write is stored before it is sent, and stays stored, across a reload too, until the node has given a
 // definite answer. Until then it can only be sent again as it is, with its id, or be given up.
 
-import { asProblem, send } from './api.js';
+import { asProblem, get, send } from './api.js';
 import { showDialog, toast } from './dialog.js';
 import { element, fixture, patch } from './dom.js';
 import { mistake } from './fields.js';
@@ -42,6 +42,14 @@ function settle(write) {
   showBanner(undefined);
 }
 
+/** @param {NonNullable<Write['basis']>} basis @param {boolean} isRepeat */
+async function requireBasis({ path, lines }, isRepeat) {
+  if (JSON.stringify((await get(path)).lines) === JSON.stringify(lines)) return;
+  throw mistake(isRepeat
+    ? 'The order has changed, by this or by something else, so nothing was sent again. See its history.'
+    : 'The order has changed meanwhile, so nothing was sent. Close this, and look at it again.');
+}
+
 /**
  * Resolves to null once it is done, or to why it is not confirmed. A refusal is thrown.
  * @param {Write} write
@@ -51,6 +59,7 @@ async function attempt(write, isRepeat) {
   sessionStorage.setItem(UNCONFIRMED_ITEM, JSON.stringify({ write, author }));
   const address = location.hash;
   try {
+    if (write.basis) await requireBasis(write.basis, isRepeat);
     const answer = await send(write.method, write.path, write.body);
     settle(write);
     toast(answer.ignored ? 'Nothing changed: there is a later count.' : `Done: ${write.summary}.`);

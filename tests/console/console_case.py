@@ -45,6 +45,16 @@ LOSE_NEXT_ANSWER = """
         if (!instead) throw new TypeError('connection lost');
         return new Response(instead.body, { status: instead.status });
     };"""
+REWRITE_ANSWERS = """
+    const [path] = arguments;
+    const realFetch = window.fetch;
+    window.fetch = async (url, request) => {
+        const response = await realFetch(url, request);
+        if (!response.ok || url.split('?')[0] !== `.${path}`) return response;
+        const answer = await response.json();
+        CHANGE;
+        return Response.json(answer);
+    };"""
 # For the controls whose keys depend on the browser and its language.
 SET_VALUE = """
     const [selector, value] = arguments;
@@ -115,6 +125,10 @@ class ConsoleCase(IntegrationCase):
     def lose_next_answer(self, instead=None):
         self.script(LOSE_NEXT_ANSWER, instead)
 
+    def rewrite_answers(self, path, change):
+        """From now on, the script `change` may alter each `answer` that the page gets from `path`."""
+        self.script(REWRITE_ANSWERS.replace("CHANGE", change), path)
+
     # Each reading is one script, so that a refresh cannot come between its parts.
 
     def texts(self, selector):
@@ -179,6 +193,14 @@ class ConsoleCase(IntegrationCase):
     def submit(self, form, /, **fields):
         self.press(form, within="main")
         self.confirm(**fields)
+
+    def hold_up(self, form, /, **fields):
+        """Submits the form with the network cut."""
+        self.press(form, within="main")
+        self.see(form, within="dialog")
+        self.cut_network()
+        self.confirm(**fields)
+        self.see("Not confirmed", within="dialog")
 
     def agree(self, doubt):
         self.see(doubt, within=".doubts")

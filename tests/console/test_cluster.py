@@ -12,9 +12,11 @@ class ClusterTest(ConsoleCase):
         flags = ("--ledger", self.postgres.url, "--cluster", "127.0.0.1:0")
         # A node that waits for a lost one should answer before the browser gives up.
         patience = {"HOLDFAST_LIMITS_WAIT_MS": "2000", "HOLDFAST_PEERS_SILENCE_MS": "1000"}
-        self.nodes = {name: self.start("", *flags, name=name, data=name, variables=patience) for name in "abc"}
+        self.nodes = {name: self.start("", *flags, name=name, data=name, variables=patience)
+                      for name in "abc"}
         watched = self.nodes["c"]
-        self.eventually(lambda: sum(each["partitions"] > 0 for each in watched.call("GET", "/v1/cluster")["nodes"]), 3)
+        self.eventually(
+            lambda: sum(each["partitions"] > 0 for each in watched.call("GET", "/v1/cluster")["nodes"]), 3)
         return watched
 
     def test_the_live_page_and_send_again_outlast_the_writer(self):

@@ -10,7 +10,8 @@ from browsers import firefox
 from console_case import HASTEN
 
 MAIN_PATHS = {
-    test_writes.WriteTest: ["test_receiving_creates_a_sku", "test_a_write_whose_answer_is_lost_is_applied_once"],
+    test_writes.WriteTest: ["test_receiving_creates_a_sku",
+                            "test_a_write_whose_answer_is_lost_is_applied_once"],
     test_sku.SkuTest: ["test_the_history_has_every_change_and_adds_up_to_what_is_available"],
     test_sales.SaleTest: ["test_a_sale_is_set_up_with_its_skus_windows_cap_and_quotas",
                           "test_the_live_page_follows_the_night"],
@@ -22,7 +23,8 @@ MAIN_PATHS = {
 CATCH_ERRORS = """
     window.errors = [];
     for (const type of ['error', 'unhandledrejection', 'securitypolicyviolation']) {
-        addEventListener(type, (event) => errors.push(String(event.message ?? event.reason ?? event.blockedURI)));
+        addEventListener(type, ({ message, reason, blockedURI }) => errors.push(
+            String(message ?? reason ?? blockedURI)));
     }"""
 
 

@@ -52,7 +52,8 @@ class HealthTest(ConsoleCase):
         self.see("No differences", within=".vitals")
 
     def test_a_pass_that_cannot_be_stored_is_shown_as_such(self):
-        with closing(sqlite3.connect(self.node.data / "ledger.db", timeout=60, isolation_level=None)) as ledger:
+        path = self.node.data / "ledger.db"
+        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as ledger:
             ledger.execute("CREATE TRIGGER jam BEFORE INSERT ON reconciliations "
                            "BEGIN SELECT raise(ABORT, 'jammed'); END")
         self.node.call("POST", "/v1/reconciliation")

@@ -9,6 +9,7 @@ class KeyTest(ConsoleCase):
     key = "admin-secret"
     config = (key_config("office", "admin", "admin-secret")
               + key_config("dock", "warehouse", "warehouse-secret")
+              + key_config("platform", "admin", "shop-secret")
               + key_config("wall", "reader", "reader-secret")
               + key_config("shop", "seller", "seller-secret", channel="web"))
 
@@ -44,13 +45,15 @@ class KeyTest(ConsoleCase):
         self.node.reserve("SO-1", "MUG", 1, state="paid", channel="web")
         self.node.receive(1)
         self.node.define("sales/launch", sku="MUG")
-        pages = [("/reservation", {"id": "SO-1"}, "Ordered and paid"), ("/sale", {"name": "launch"}, "Always"),
-                 ("/stock", {"sku": "MUG"}, "None is expected")]
+        pages = [("/reservation", {"id": "SO-1"}, "Ordered and paid"),
+                 ("/sale", {"name": "launch"}, "Always"), ("/stock", {"sku": "MUG"}, "None is expected")]
+        self.rewrite_answers("/v1/key", "if (answer.name === 'platform') answer.role = 'shop'")
         for role, forms in [
             ("reader", ""), ("seller", "Ship, Move, Refund"),
             ("warehouse", "Ship, Receive, Count, Transfer, Expect delivery"),
-            ("admin", "Ship, Move, Refund, Change, End sale, Set quotas, Receive, Count, Transfer, Set quotas, "
-                      "Set levels, Expect delivery"),
+            ("admin", "Ship, Move, Refund, Change, End sale, Set quotas, Receive, Count, Transfer, "
+                      "Set quotas, Set levels, Expect delivery"),
+            ("shop", "Ship, Move, Refund, Receive, Count, Transfer, Expect delivery"),
         ]:
             self.sign_in(f"{role}-secret")
             offered = []
@@ -69,10 +72,7 @@ class KeyTest(ConsoleCase):
 
     def leave_a_receipt_unconfirmed(self):
         self.sign_in("warehouse-secret")
-        self.press("Receive")
-        self.cut_network()
-        self.confirm(units="5")
-        self.see("Not confirmed", within="dialog")
+        self.hold_up("Receive", units="5")
         self.type(Keys.ESCAPE)
         self.eventually(lambda: self.texts("dialog"), [])
         self.mend_network()

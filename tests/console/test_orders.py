@@ -149,10 +149,29 @@ class OrderTest(ConsoleCase):
                         [["CUP", "east", "1"], ["MUG", "east", "1"], ["MUG", "west", "2"]])
         self.eventually(lambda: self.texts(".alarm"), [])
 
+    def test_a_move_does_not_take_again_what_shipped_meanwhile(self):
+        for warehouse in ["east", "west"]:
+            self.node.receive(9, warehouse=warehouse)
+        self.node.reserve("SO-1", "MUG", 5, state="paid")
+        self.visit("/reservation", id="SO-1")
+        self.press("Move")
+        self.see("from another warehouse", within="dialog")
+        self.node.step("SO-1", "ship", id="first", lines=lines(2))
+        self.confirm(units="1")
+        self.see_outcome("The order has changed meanwhile")
+        self.dismiss()
+
+        self.eventually(lambda: self.rows("Lines", "Held"), [["3"]])
+        self.hold_up("Move", units="1")
+        self.node.step("SO-1", "ship", id="second", lines=lines(1))
+        self.mend_network()
+        self.see_outcome("nothing was sent again")
+        self.assertEqual(self.node.stock()["paid"], 2)
+
     def test_an_archived_order_is_explained(self):
         self.visit("/orders")
-        self.see("No orders yet")
+        self.see("No orders")
         self.script("""window.fetch = async () =>
             new Response('{"status": 410, "code": "archived", "detail": "x"}', { status: 410 })""")
         self.visit("/reservation", id="SO-1")
-        self.see("old enough to have been archived", within="[aria-label=Order]")
+        self.see("This order is archived", within="[aria-label=Order]")

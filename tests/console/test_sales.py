@@ -37,14 +37,16 @@ class SaleTest(ConsoleCase):
         self.confirm(channel="web", units="11")
         self.see_outcome("The quotas add up to more than is available")
         self.confirm(units="6", keep="4")
-        self.eventually(lambda: self.rows("SKUs", "SKU", "Quotas"), [["TEE-L", "web\xa06"], ["TEE-M", "None"]])
+        self.eventually(lambda: self.rows("SKUs", "SKU", "Quotas"),
+                        [["TEE-L", "web\xa06"], ["TEE-M", "None"]])
 
         self.visit("/sales")
         self.submit("New sale", name="drop", skus="TEE-M")
         self.see("There is a sale “drop” already")
 
     def test_a_change_leaves_the_rest_as_it_was(self):
-        before = self.node.define("sales/drop", sku="TEE-M", channel="web", opens_at="2020-01-01T00:00:07.250Z")
+        before = self.node.define("sales/drop", sku="TEE-M", channel="web",
+                                  opens_at="2020-01-01T00:00:07.250Z")
         self.visit("/sale", name="drop")
         self.submit("Change", cap="3")
         self.eventually(lambda: self.facts("Rules", "Each customer"), ["3"])
@@ -62,7 +64,8 @@ class SaleTest(ConsoleCase):
         node.step("SO-2", "order")
         node.join_wait_list("SO-4", "TEE-M", 2)
         self.eventually(lambda: self.facts("Figures", "Units left", "In carts", "Awaiting payment",
-                                           "Paid, to ship", "Units on the wait-list"), ["7", "1", "3", "9", "2"])
+                                           "Paid, to ship", "Units on the wait-list"),
+                        ["7", "1", "3", "9", "2"])
         self.eventually(lambda: self.rows("Channels", "Channel", "Units", "Share"),
                         [["web", "9", "75%"], ["app", "3", "25%"]])
 

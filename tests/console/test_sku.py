@@ -35,6 +35,7 @@ class SkuTest(ConsoleCase):
         self.assertEqual(self.rows("Warehouses", "Warehouse", "Unsellable", "Backordered"),
                          [["mainSold out", "0", "2"], ["quarantineNot for sale", "3", "0"]])
         self.see("Jan 2020", within="[aria-label='History']")
+        self.see("No row counts the units in quarantine as available")
 
     def test_the_history_has_every_change_and_adds_up_to_what_is_available(self):
         node = self.node
@@ -74,6 +75,23 @@ class SkuTest(ConsoleCase):
         self.eventually(lambda: self.facts("Figures", "Available"), ["134"])
         self.eventually(lambda: self.rows("History", "Available"), [["+2 → 4"], ["+2 → 2"]])
 
+    def test_a_history_that_ends_early_keeps_its_balances_and_says_why(self):
+        self.node.receive(60)
+        self.node.change_stock("policies", "MUG", safety=5)
+        self.node.receive(2)
+        self.node.change_stock("policies", "MUG", safety=7)
+        self.visit("/stock", sku="MUG")
+        self.see("60 received")
+        self.assertNotIn("archived", self.page())
+
+        self.rewrite_answers("/v1/stock/history", """answer.items.length = 1; answer.calls.length = 2;
+                                                     answer.calls[0].safety_before = null""")
+        self.see("Earlier changes are archived. They left 60 on hand.")
+        self.assertEqual(self.rows("History", "What happened", "On hand", "Available"),
+                         [["Safety stock set to 7", "62", "55"], ["2 received", "+2 → 62", "–"]])
+        self.rewrite_answers("/v1/stock/history", "answer.items = answer.calls = []")
+        self.see("No recent changes")
+
     def test_nodes_may_come_go_restart_and_miss_a_question(self):
         def reading(**nodes):
             none = {"carts": 0, "waitlisted": 0, "refused": 0, "limited": 0}
@@ -109,7 +127,8 @@ class BuyersTest(ConsoleCase):
         self.visit("/stock", sku="MUG")
         self.see("while watched")
         for number in range(6):
-            self.node.reserve(f"cart-{number}", "MUG", 1, state="cart", customer="C-1", expect=[200, 201, 429])
+            self.node.reserve(f"cart-{number}", "MUG", 1, state="cart", customer="C-1",
+                              expect=[200, 201, 429])
         self.eventually(lambda: self.texts("[aria-label=Buyers] small"),
                         ["0 while watched", "1 while watched", "5 while watched", "5 for coming too fast"])
 

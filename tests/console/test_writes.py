@@ -28,7 +28,8 @@ class WriteTest(ConsoleCase):
         self.eventually(lambda: self.facts("Figures", "On hand"), ["0"])
 
     def test_quota_moves_between_channels_unless_there_is_too_little(self):
-        self.node.change_stock("policies", "MUG", quotas={"app": {"units": 30, "keep": 35}, "web": {"units": 20}})
+        self.node.change_stock("policies", "MUG",
+                               quotas={"app": {"units": 30, "keep": 35}, "web": {"units": 20}})
         self.visit("/stock", sku="MUG")
 
         def move(units):
@@ -77,12 +78,6 @@ class WriteTest(ConsoleCase):
         self.assertEqual(len(self.node.call("GET", "/v1/movements?sku=MUG")["items"]), 2)
         self.assertEqual(self.texts("#unconfirmed"), [])
 
-    def hold_up(self, form, **fields):
-        self.press(form, within="main")
-        self.cut_network()
-        self.confirm(**fields)
-        self.see("Not confirmed", within="dialog")
-
     def test_a_count_that_is_sent_late_allows_for_what_shipped_whatever_the_browsers_clock_says(self):
         self.node.reserve("SO-1", "MUG", 30, state="paid")
         self.run_in_new_pages(FAST_CLOCK)
@@ -101,6 +96,14 @@ class WriteTest(ConsoleCase):
         self.see_outcome("Done: receive 10 units")
         self.assertEqual(self.stock("MUG")["on_hand"], 110)
         self.see("10 received, which a count had allowed for")
+
+    def test_a_repeat_whose_id_has_been_archived_is_settled(self):
+        self.visit("/stock", sku="MUG")
+        self.hold_up("Receive", units="10")
+        self.mend_network()
+        self.lose_next_answer({"status": 410, "body": '{"code": "archived", "detail": "this id was used"}'})
+        self.see_outcome("This was dealt with long ago")
+        self.assertEqual(self.texts("#unconfirmed"), [])
 
     def test_a_slip_in_a_name_makes_no_twin(self):
         self.node.receive(7, "CUP", warehouse="east")

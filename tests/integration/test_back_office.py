@@ -32,7 +32,8 @@ class HistoryTest(ShopCase):
 
         for limit in (1, 2, 3, 100):
             pages = all_pages(node, f"/v1/stock/history?sku=MUG&calls=true&limit={limit}", "before")
-            calls = [(call["event"]["cause"], call["safety_before"]) for page in pages for call in page["calls"]]
+            calls = [(call["event"]["cause"], call["safety_before"])
+                     for page in pages for call in page["calls"]]
             self.assertEqual(calls, [("policy", 5), ("transfer", None), ("policy", 0), ("quota_move", None),
                                      ("count", None), ("policy", 0), ("adjust", None)], limit)
             self.assertEqual([item["quantity"] for page in pages for item in page["items"]], [3, 3, 2, 50])
@@ -81,7 +82,8 @@ class FilterTest(ShopCase):
         node.expect_delivery("soon", 1, "CUP", expected_at=from_now(days=1))
         node.receive(1, "JUG")
         for _ in range(2):
-            self.assertEqual(listed(node, "/v1/stock/deliveries?limit=1", "delivery"), ["soon", "late", "undated"])
+            self.assertEqual(listed(node, "/v1/stock/deliveries?limit=1", "delivery"),
+                             ["soon", "late", "undated"])
             self.assertEqual(listed(node, "/v1/stock/deliveries?overdue=true", "sku"), ["MUG"])
             node.restart()
 
@@ -97,8 +99,8 @@ class FilterTest(ShopCase):
             oldest_first = listed(node, f"/v1/reservations?{query}limit=100", "id")
             self.assertTrue(oldest_first)
             for limit in (1, 5):
-                self.assertEqual(listed(node, f"/v1/reservations?{query}newest_first=true&limit={limit}", "id"),
-                                 oldest_first[::-1], query)
+                newest_first = listed(node, f"/v1/reservations?{query}newest_first=true&limit={limit}", "id")
+                self.assertEqual(newest_first, oldest_first[::-1], query)
 
 
 class NodeTest(IntegrationCase):
