@@ -56,7 +56,7 @@ function readings({ orders, carts, refused, limited, waitlisted }, rates) {
       waitlisted > 0 && note(`${formatUnits(waitlisted)} others joined the wait-list`)),
     reading('refused', 'Refused', refused + limited,
       limited > 0 && note(`${formatUnits(limited)} for coming too fast`)),
-  ], 'large');
+  ], 'large rates');
 }
 
 /** @param {string[]} skus @param {AbortSignal} signal */

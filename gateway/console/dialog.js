@@ -64,6 +64,8 @@ export function showDialog({ title, content, confirm, dismiss = 'Cancel', onDism
   dialog.addEventListener('close', () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
+  // Typing must replace a proposed figure, and not put digits before it.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
 }
 
 /**

@@ -2,6 +2,7 @@
 
 const numbers = new Intl.NumberFormat('en');
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+const minuteClock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
 const calendar = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 
 /** @param {Units | bigint} units */
@@ -17,13 +18,14 @@ export const sumOf = (items, unitsOf) => items.reduce((sum, item) => sum + BigIn
 export const formatCount = (units, noun) => `${formatUnits(units)} ${noun}${Number(units) === 1 ? '' : 's'}`;
 
 /**
- * In local time, with the date unless it is today.
+ * In local time, with the date unless it is today. A time that somebody chose has no seconds.
  * @param {string | number} time
  */
 export function formatTime(time) {
   const moment = new Date(time);
   const day = calendar.format(moment);
-  return `${day === calendar.format(new Date()) ? '' : `${day}, `}${clock.format(moment)}`;
+  const hour = (moment.getTime() % 60000 === 0 ? minuteClock : clock).format(moment);
+  return day === calendar.format(new Date()) ? hour : `${day}, ${hour}`;
 }
 
 /** @param {number} ms */

@@ -7,7 +7,7 @@ import { figure, name, note, table } from './widgets.js';
 
 const LINES_NAMED = 10;
 
-/** @typedef {{event: Change<Reservation>, before: Reservation | undefined}} Step */
+/** @typedef {{event: Change<Reservation>, before: Reservation | undefined, moved: Movement[]}} Step */
 
 /** @type {Record<string, string>} */
 const MADE = { cart: 'Put in a cart', ordered: 'Ordered', paid: 'Ordered and paid' };
@@ -68,9 +68,17 @@ function changesIn({ event, before }, part) {
   return [...changes.values()].filter(({ change }) => change !== 0n);
 }
 
+/**
+ * A return may go to another warehouse than its line's, which only its movements tell.
+ * @param {Step} step
+ */
+const goodsOf = (step) => (step.event.cause === 'return' && step.moved.length > 0
+  ? step.moved.map((line) => ({ line, change: BigInt(line.quantity) }))
+  : [...changesIn(step, 'held'), ...changesIn(step, 'returned')]);
+
 /** @param {Step} step */
 function storyCell(step) {
-  const changes = [...changesIn(step, 'held'), ...changesIn(step, 'returned')];
+  const changes = goodsOf(step);
   const goesBothWays = ['edit', 'reopen'].includes(step.event.cause);
   /** @param {bigint} change */
   const amount = (change) =>
@@ -89,15 +97,16 @@ function storyCell(step) {
  * @param {Movement[]} movements These know when goods really left or came back.
  */
 export function orderHistory(events, opening, movements) {
-  const happenedAt = new Map(movements.map((each) => [String(each.position), each.happened_at]));
-  const steps = events.map((event, at) => ({ event, before: at > 0 ? events[at - 1].data : opening }));
+  const starts = events.map((event) => Number(event.id.split('-')[0]));
+  const steps = events.map((event, at) => ({
+    event,
+    before: at > 0 ? events[at - 1].data : opening,
+    moved: movements.filter((each) => each.at === event.time &&
+      Number(each.position) >= starts[at] && Number(each.position) < (starts[at + 1] ?? Infinity)),
+  }));
   return table([
     { title: 'What happened', cell: storyCell, look: 'story' },
-    {
-      title: 'When',
-      cell: ({ event }) => whenCell(event.time, happenedAt.get(event.id.split('-')[0])),
-      look: 'tight',
-    },
+    { title: 'When', cell: ({ event, moved }) => whenCell(event.time, moved[0]?.happened_at), look: 'tight' },
     { title: 'By', cell: ({ event }) => authorCell(event.cause, event.keyname) },
     { title: 'Units held', cell: ({ event }) => figure(heldBy(event.data)), look: 'number' },
   ], steps, ({ event }) => event.id);

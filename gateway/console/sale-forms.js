@@ -94,8 +94,8 @@ function closing(sale) {
 /** @param {Sale} sale */
 export function endSale(sale) {
   const how = select('how', [
-    ['close', 'Stop selling them: close the sale now'],
-    ['remove', 'Sell them freely: remove the sale and its cap'],
+    ['close', 'Stop selling them now'],
+    ['remove', 'Sell them freely, with no cap'],
   ]);
   const hint = note('Orders that exist stay, and so do quotas and the wait-list.');
   askAndWrite('End sale', [subject(sale.name), field('What becomes of its SKUs?', how, hint)], () =>

@@ -47,7 +47,7 @@ function saleRules(sale) {
 const quotaColumns = (key) => [
   {
     title: 'Quotas',
-    look: 'minor',
+    look: 'minor quotas',
     cell: ({ quotas }) => {
       const unsold =
         Object.entries(quotas).map(([channel, units]) => `${channel}\u00a0${formatUnits(units)}`);

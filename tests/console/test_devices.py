@@ -82,5 +82,5 @@ class DeviceTest(ConsoleCase):
         self.tab_to("Ship")
         self.type(Keys.ENTER)
         self.eventually(self.focused, "units")
-        self.type(Keys.ENTER)
-        self.see_outcome("Done: ship 2 units of SO-1")
+        self.type("1", Keys.ENTER)
+        self.see_outcome("Done: ship 1 unit of SO-1")

@@ -61,6 +61,7 @@ class OrderTest(ConsoleCase):
         node.step("late", "pay", expect=[409])
         node.step("SO-1", "ship", id="parcel", lines=lines(4), at="2020-01-02T12:00:00Z")
         node.step("SO-1", "return", id="broken", lines=lines(1), restock=False)
+        node.step("SO-1", "return", id="unwanted", lines=lines(2), warehouse="store")
         node.step("SO-1", "cancel", id="dropped", lines=lines(2), refund=True, restock=False)
         node.step("SO-1", "cancel", refund=True)
 
@@ -71,6 +72,7 @@ class OrderTest(ConsoleCase):
         self.eventually(lambda: self.rows("History", "What happened", "Units held"), [
             ["Ordered and paid9 × MUG, main", "9"], ["Partly shipped4 × MUG, main", "5"],
             ["Returned, and not put back in stock1 × MUG, main", "5"],
+            ["Returned, and put back in stock2 × MUG, store", "5"],
             ["Partly refunded, and written off2 × MUG, main", "3"], ["Refunded3 × MUG, main", "0"]])
         self.see("2 Jan 2020", within="[aria-label=History]")
 
