@@ -1,6 +1,7 @@
 // What becomes of the buyers of some SKUs, as it happens.
 
 import { get } from './api.js';
+import { groupsOf } from './catalogue.js';
 import { element, patch } from './dom.js';
 import { formatUnits, sortedByName } from './format.js';
 import { poll } from './polling.js';
@@ -59,24 +60,34 @@ function readings({ orders, carts, refused, limited, waitlisted }, rates) {
   ], 'large rates');
 }
 
+/**
+ * A node counts each group by itself, so a request for SKUs of two groups counts twice. Its units do not.
+ * @param {string[][]} groups
+ * @param {AbortSignal} signal
+ * @returns {Promise<Activity[]>}
+ */
+const loadActivity = (groups, signal) =>
+  Promise.all(groups.map((sku) => get('/v1/stock/activity', { sku }, signal)));
+
 /** @param {string[]} skus @param {AbortSignal} signal */
 export function activityCards(skus, signal) {
   const [readout, buckets, shares] = [placeholder(), placeholder(), placeholder()];
   const canvas = element('canvas', {
     role: 'img', 'aria-label': 'Orders, carts and refusals each second, over the last two minutes',
   });
-  const tally = new Tally();
+  const [groups, tally] = [groupsOf(skus), new Tally()];
   /** @type {ReturnType<typeof rateChart> | undefined} */
   let draw;
   /** @type {import('./rate-chart.js').Rates[]} */
   let points = [];
 
-  /** @param {Activity} activity */
-  function record(activity) {
-    const gained = tally.add(activity.nodes);
+  /** @param {Activity[]} parts */
+  function record(parts) {
+    const gained = tally.add(parts.flatMap(({ nodes }, group) =>
+      nodes.map((node) => ({ ...node, name: `${group} ${node.name}` }))));
     gained.refused += gained.limited;
     /** @type {import('./rate-chart.js').Rates} */
-    const point = { at: Date.parse(activity.at) / 1000, orders: null, carts: null, refused: null };
+    const point = { at: Date.parse(parts[0].at) / 1000, orders: null, carts: null, refused: null };
     const seconds = point.at - (points.at(-1)?.at ?? 0);
     for (const series of seconds > 0 && seconds <= GAP_S ? SERIES : []) {
       point[series] = gained[series] / seconds;
@@ -87,11 +98,11 @@ export function activityCards(skus, signal) {
   poll({
     signal,
     everyMs: 1000,
-    load: (round) => get('/v1/stock/activity', { sku: skus }, round),
-    show: (/** @type {Activity} */ activity) => {
-      record(activity);
+    load: (round) => loadActivity(groups, round),
+    show: (parts) => {
+      record(parts);
       patch(readout, readings(tally.totals, points.at(-1)));
-      patch(buckets, bucketTable(activity.nodes));
+      patch(buckets, bucketTable(parts[0].nodes));
       patch(shares, shareTable(tally.channels));
       draw = draw ?? rateChart(canvas, signal);
       draw(points);

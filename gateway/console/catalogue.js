@@ -3,8 +3,9 @@
 import { get, nullOn } from './api.js';
 import { mistake, nameFrom } from './fields.js';
 
-/** So that the longest names still fit in an address. */
-const SKUS_PER_REQUEST = 100;
+/** The node takes 16 KiB of headers, and many proxies only 8. */
+const QUERY_BYTES_MAX = 7000;
+const STOCKS_PER_REQUEST = 100;
 const WAREHOUSES_OFFERED = 1000;
 const SKUS_SAMPLED = 100;
 
@@ -32,6 +33,27 @@ export async function findSku(typed) {
 }
 
 /**
+ * Splits SKUs into groups that each fit in an address.
+ * @param {string[]} skus
+ * @param {number} most In one group.
+ */
+export function groupsOf(skus, most = Infinity) {
+  /** @type {string[][]} */
+  const groups = [];
+  let room = 0;
+  for (const sku of skus) {
+    const bytes = `&${new URLSearchParams({ sku })}`.length;
+    if (bytes > room || groups[groups.length - 1].length === most) {
+      groups.push([]);
+      room = QUERY_BYTES_MAX;
+    }
+    groups[groups.length - 1].push(sku);
+    room -= bytes;
+  }
+  return groups;
+}
+
+/**
  * Unknown SKUs are left out.
  * @param {string[]} skus
  * @param {Query} query
@@ -40,8 +62,7 @@ export async function findSku(typed) {
 export async function loadStocks(skus, query = {}, signal = undefined) {
   /** @type {Stock[]} */
   const stocks = [];
-  for (let start = 0; start < skus.length; start += SKUS_PER_REQUEST) {
-    const some = skus.slice(start, start + SKUS_PER_REQUEST);
+  for (const some of groupsOf(skus, STOCKS_PER_REQUEST)) {
     // Asked for twice, even a single SKU comes as a page.
     stocks.push(...(await get('/v1/stock', { ...query, sku: [some[0], ...some] }, signal)).items);
   }

@@ -39,6 +39,7 @@ export function liveList({ signal, path, query, render, empty, size = 25, everyM
   const refresh = poll({
     signal,
     everyMs,
+    isSearch: true,
     load: (round) => getPage(path, { ...query?.(), after: pager.cursor ?? '' }, size, round),
     show: (page) => {
       if (pager.retreatsFrom(page)) {

@@ -7,6 +7,8 @@ import { explain } from './refusals.js';
 
 /** A slow query rests this many times as long as it ran, so that watching never burdens a node. */
 const REST_FACTOR = 4;
+/** A search may read every SKU or much of the history, and nobody follows it by the second. */
+const SEARCH_REST_FACTOR = 30;
 const REST_INTERVALS_MAX = 10;
 
 /**
@@ -30,7 +32,7 @@ function showOutage() {
  * @template Answer
  * @param {{signal: AbortSignal, everyMs: number, load: (signal: AbortSignal) => Promise<Answer>,
  *   show: (answer: Answer) => void, fail: (problem: Problem) => void,
- *   stall?: (problem: Problem) => void}} view
+ *   stall?: (problem: Problem) => void, isSearch?: boolean}} view
  * @returns {() => void} Starts afresh at once, dropping any answer that is on its way.
  */
 export function poll(view) {
@@ -66,7 +68,8 @@ export function poll(view) {
       hasJustFailed = false;
       answeredAt = Date.now();
       const tookMs = performance.now() - startedAt;
-      const restMs = Math.min(REST_FACTOR * tookMs, REST_INTERVALS_MAX * view.everyMs);
+      const factor = view.isSearch ? SEARCH_REST_FACTOR : REST_FACTOR;
+      const restMs = Math.min(factor * tookMs, REST_INTERVALS_MAX * view.everyMs);
       const isHopeless = !('answer' in outcome) && outcome.status !== 404;
       if (!isHopeless) timer = setTimeout(refreshIfSeen, Math.max(view.everyMs, restMs));
       if ('answer' in outcome) view.show(outcome.answer);

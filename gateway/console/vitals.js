@@ -107,6 +107,7 @@ export function watchVitals(signal) {
     return poll({
       signal,
       everyMs: 5000,
+      isSearch: load === shortfallsVital,
       load,
       show: (vital) => publish(title, vital),
       stall: () => publish(title, { tone: 'warn', verdict: 'Unknown', note: 'It cannot be checked now' }),

@@ -31,7 +31,7 @@ CLICK = """
 # Views refresh and messages fade ten times as soon, which shortens the waits. Time-outs are left alone.
 HASTEN = """{
     const realSetTimeout = window.setTimeout.bind(window);
-    window.setTimeout = (action, ms) => realSetTimeout(action, ms >= 1000 && ms <= 8000 ? ms / 10 : ms);
+    window.setTimeout = (action, ms) => realSetTimeout(action, ms >= 1000 && ms !== 10000 ? ms / 10 : ms);
 }"""
 CUT_NETWORK = "window.realFetch = fetch; window.fetch = () => Promise.reject(new TypeError('offline'))"
 # The node applies the next write, but the page gets `instead` in place of the answer.

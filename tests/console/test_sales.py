@@ -69,6 +69,18 @@ class SaleTest(ConsoleCase):
         self.eventually(lambda: self.rows("Channels", "Channel", "Units", "Share"),
                         [["web", "9", "75%"], ["app", "3", "25%"]])
 
+    def test_the_live_page_takes_more_skus_than_fit_in_an_address(self):
+        skus = [f"{number:02}{'帽' * 42}" for number in range(50)]
+        for sku in skus:
+            self.node.receive(2, sku)
+        self.node.define("sales/drop", skus=skus)
+        self.visit("/sale", name="drop")
+        self.see("while watched")
+        for sku in (skus[0], skus[-1]):
+            self.node.reserve(sku, sku, 1, channel="web")
+        self.eventually(lambda: self.facts("Figures", "Units left"), ["98"])
+        self.eventually(lambda: self.rows("Channels", "Channel", "Units"), [["web", "2"]])
+
     def test_ending_a_sale_stops_its_skus_or_frees_them(self):
         self.node.define("sales/drop", sku="TEE-M", windows=[{"opens_at": from_now(hours=-1)},
                                                              {"opens_at": from_now(days=1)}])
