@@ -36,6 +36,16 @@ class PlaceTest(ConsoleCase):
         self.assertGreater(self.scrolled(), 0)
         self.assertEqual(self.scrolled(), self.script("return left"))
 
+    def test_back_from_a_sku_returns_to_its_row(self):
+        for number in range(20):
+            self.node.receive(1, f"SKU-{number:02}")
+        self.visit()
+        self.click("tbody a", "SKU-19")
+        self.see("SKU-19", within="h1")
+        self.browser.back()
+        self.eventually(self.focused, "SKU-19")
+        self.assertGreater(self.scrolled(), 0)
+
     def test_older_shows_the_top_of_the_next_page(self):
         self.open_a_long_history()
         self.press("Older")

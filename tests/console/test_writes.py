@@ -105,10 +105,17 @@ class WriteTest(ConsoleCase):
         self.see_outcome("This was dealt with long ago")
         self.assertEqual(self.texts("#unconfirmed"), [])
 
+    def offered(self):
+        return self.script("return [...document.querySelectorAll('datalist *')].map((each) => each.value)")
+
     def test_a_slip_in_a_name_makes_no_twin(self):
         self.node.receive(7, "CUP", warehouse="east")
         self.visit()
-        self.submit("Receive", sku=" CUP ")
+        self.press("Receive")
+        self.fill("[name=sku]", "cu")
+        self.eventually(self.offered, ["CUP"])
+        self.confirm(sku=" CUP ")
+        self.eventually(self.offered, ["east", "main"])
         self.confirm(units="3")
         self.see_outcome("Done: receive 3 units of CUP in east")
         self.submit("Count", units="9", warehouse="east ")

@@ -42,7 +42,9 @@ class HistoryTest(ShopCase):
     def test_explain_says_what_each_step_did_and_whether_the_order_is_at_risk(self):
         node = self.node
         node.receive(9)
+        node.let_expire("late", 9)
         node.reserve("SO-1", "MUG", 9, state="paid")
+        node.step("late", "pay", expect=[409])
         node.step("SO-1", "ship", id="parcel", lines=lines(4))
         node.step("SO-1", "return", id="broken", lines=lines(1), restock=False)
         node.step("SO-1", "cancel", id="dropped", lines=lines(2), refund=True, restock=False)
@@ -51,6 +53,7 @@ class HistoryTest(ShopCase):
         for part in ("4 shipped, 5 still held", "1 returned, not restocked", "2 refunded and written off",
                      "It is at risk: main is 1 short of MUG"):
             self.assertIn(part, told)
+        self.assertIn("paid too late", holdfast("explain", "--reservation", "late", "--url", node.url).stdout)
 
 
 class FilterTest(ShopCase):
