@@ -12,8 +12,12 @@ void note_unread_variables(const std::set<std::string>& read, std::vector<std::s
   for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view assignment = *entry;
     const std::string name{assignment.substr(0, assignment.find('='))};
-    if (name.starts_with("HOLDFAST_") && !read.contains(name))
+    if (!name.starts_with("HOLDFAST_")) continue;
+    if (!read.contains(name)) {
       warnings.push_back(fmt::format("the variable {:?} is no setting, and is ignored", name));
+    } else if (assignment.size() == name.size() + 1) {
+      warnings.push_back(fmt::format("the variable {:?} is empty, and is ignored", name));
+    }
   }
 }
 

@@ -57,7 +57,8 @@ public:
   [[nodiscard]] virtual level_page check_levels(const stock_key& after, std::size_t limit) = 0;
 
   /// Finds how far the books can be closed. It changes nothing.
-  [[nodiscard]] virtual archive_step plan_closing(instant before, instant now) = 0;
+  [[nodiscard]] virtual archive_step plan_closing(instant before, instant now,
+                                                  std::span<const std::string> own_subscribers) = 0;
 
   /// Takes one short transaction. Gives the state of the archive, or a refusal.
   [[nodiscard]] virtual answer remove(const remove_slice& request) = 0;

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "holdfast/config/subscriber_names.hpp"
 #include "holdfast/persistence/sql/subscriber_table.hpp"
 #include "holdfast/publisher/redis/event_stream.hpp"
 #include "holdfast/publisher/redis/mirror_check.hpp"
@@ -19,17 +20,17 @@ std::vector<subscriber_spec> subscribers_of(const settings& options, const ledge
   std::vector<subscriber_spec> all;
   all.reserve(options.webhooks.size());
   for (const webhook_settings& hook : options.webhooks) {
-    all.push_back({"webhook:" + hook.name, "webhook", 0, [hook](sql::connection& db, position reached) {
+    all.push_back({subscriber_name(hook), "webhook", 0, [hook](sql::connection& db, position reached) {
                      return open_webhook(hook, db, reached);
                    }});
   }
   if (!options.redis) return all;
   const redis_address& where = *options.redis;
-  all.push_back({"redis:stock", "redis", 0, [where, &ledger](sql::connection& db, position reached) {
+  all.push_back({mirror_subscriber, "redis", 0, [where, &ledger](sql::connection& db, position reached) {
                    return redis::open_mirror_feed(where, ledger, db, reached);
                  }});
   const std::int64_t length = options.stream_length;
-  all.push_back({"redis:events", "redis", length, [where, length](sql::connection& db, position reached) {
+  all.push_back({stream_subscriber, "redis", length, [where, length](sql::connection& db, position reached) {
                    return redis::open_event_stream(where, length, db, reached);
                  }});
   return all;

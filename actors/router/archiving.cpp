@@ -1,4 +1,5 @@
 #include "holdfast/actors/router/router.hpp"
+#include "holdfast/config/subscriber_names.hpp"
 
 namespace holdfast {
 namespace {
@@ -15,9 +16,9 @@ void router::on_archive_step(const caller& from, command&& step) {
   archive_steps_.push_back(from);
   offload(
       sides().upkeep,
-      [step = std::move(step), now = time_of_day()](ledger_upkeep& books) {
+      [step = std::move(step), now = time_of_day(), own = subscriber_names(options())](ledger_upkeep& books) {
         const auto* close = std::get_if<close_books>(&step);
-        return close != nullptr ? books.plan_closing(close->before, now)
+        return close != nullptr ? books.plan_closing(close->before, now, own)
                                 : archive_step{books.remove(std::get<remove_slice>(step))};
       },
       [this](fallible<archive_step> taken) {

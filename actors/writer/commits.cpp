@@ -82,7 +82,7 @@ void writer::commit() {
   term.skus_last_opened = open.skus.all().size();
 
   for (const journal_row& row : open.journal) {
-    if (physical_gain(row) != 0)
+    if (physical_gain(row) != 0 || row.happened_at)
       term.physical_until = std::max(term.physical_until, row.happened_at.value_or(open.now));
   }
   const bool has_new_rules = !open.effects.warehouses.empty();

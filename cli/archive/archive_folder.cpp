@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <regex>
 
+#include "holdfast/formats/cursors.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
 namespace holdfast::archive {
@@ -45,6 +46,11 @@ void read_archive_folder(const std::filesystem::path& folder, position until, co
     });
   }
   require_up_to(until);
+}
+
+bool has_entry(sheets::patient_client& node, const bookmark& mark) {
+  const cli::http_client::reply found = node.insist("GET", "/v1/movements?limit=1&after=" + to_text(mark));
+  return sheets::text_field(found.body, "code") != "cursor_lost";
 }
 
 }  // namespace holdfast::archive

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "holdfast/cli/archive/slice_lines.hpp"
+#include "holdfast/cli/sheets/patient_client.hpp"
 
 namespace holdfast::archive {
 
@@ -22,5 +23,8 @@ struct archive_file {
 /// Visits the journal from its first entry up to `until`, which must be the end of a slice. Throws
 /// `storage_error` if any of that is missing or damaged.
 void read_archive_folder(const std::filesystem::path& folder, position until, const page_visitor& visit);
+
+/// Whether the node's ledger has this very entry, or had it as the last that it archived.
+[[nodiscard]] bool has_entry(sheets::patient_client& node, const bookmark& mark);
 
 }  // namespace holdfast::archive

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include <boost/json/serialize.hpp>
+#include <spdlog/spdlog.h>
 
 #include "holdfast/cli/archive/archive_folder.hpp"
 #include "holdfast/cli/archive/gzip_file.hpp"
@@ -9,7 +10,6 @@
 #include "holdfast/cli/subcommands.hpp"
 #include "holdfast/domain/journal/digest.hpp"
 #include "holdfast/formats/base64.hpp"
-#include "holdfast/formats/cursors.hpp"
 #include "holdfast/persistence/file_lock.hpp"
 
 namespace holdfast::archive {
@@ -88,10 +88,17 @@ private:
     } catch (const std::runtime_error& failure) {
       give_up("cannot write to {}: {}", folder_.string(), failure.what());
     }
-    // The entry that the ledger can still vouch for, or else the first that the folder has ahead of it.
-    for (const position entry : {archived_, archived_ + 1}) {
-      const std::optional<archive_file> file = file_with(entry);
-      if (file && !is_in_ledger(*file, entry)) refuse_folder();
+    // The ledger can vouch only for its last archived entry, and for those that it still has.
+    const std::vector<archive_file> files = files_in(folder_);
+    const std::optional<archive_file> earlier = file_with(archived_);
+    if (earlier && !is_in_ledger(*earlier, archived_)) refuse_folder();
+    if (!files.empty() && files.back().last > archived_ && !is_in_ledger(files.back(), files.back().last))
+      refuse_folder();
+    if (archived_ > 0 && !earlier) {
+      spdlog::warn(
+          "the entries up to {} were archived elsewhere; the audit and the reports need those files in {} "
+          "too",
+          archived_, folder_.string());
     }
     return lock;
   }
@@ -103,10 +110,8 @@ private:
         if (page.first() == entry) mark.seal = page.seal_at(entry);
       });
     });
-    const cli::http_client::reply found = node_.insist("GET", "/v1/movements?limit=1&after=" + to_text(mark));
     // The last step of a run that was killed may have archived it just now.
-    return sheets::text_field(found.body, "code") != "cursor_lost" ||
-           node_.ask("GET", "/v1/archive").at("archived").as_int64() > entry;
+    return has_entry(node_, mark) || node_.ask("GET", "/v1/archive").at("archived").as_int64() > entry;
   }
 
   void close() {

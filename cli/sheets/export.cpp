@@ -120,6 +120,7 @@ private:
       add_all("/v1/kits?", "name");
     }
     write_these();
+    if (options_.sku && rows_ == 0) give_up("there is no SKU or kit {}", shown(*options_.sku));
   }
 
   /// Not before the node has answered, so that a failure at the start writes nothing.

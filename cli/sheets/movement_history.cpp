@@ -25,7 +25,7 @@ public:
     if (archived_ > 0 && options_.since < cut) {
       if (!options_.archive.empty()) {
         read_files();
-      } else if (options_.since || options_.until.value_or(instant::max()) < cut) {
+      } else if (options_.since || ends_before(cut.value())) {
         give_up("the history before {} is archived; name its folder with --archive",
                 format_time(cut.value()));
       } else {
@@ -36,6 +36,11 @@ public:
   }
 
 private:
+  /// The balances stand for the last moment before the cut, but as rows they are dated at it.
+  [[nodiscard]] bool ends_before(instant cut) const {
+    return options_.until && (options_.as_of ? options_.until < cut : options_.until <= cut);
+  }
+
   [[nodiscard]] std::string query() const {
     return fmt::format("?limit={}{}", page_size_max,
                        options_.sku ? "&sku=" + cli::percent_encoded(*options_.sku) : "");
@@ -54,8 +59,10 @@ private:
     }
   }
 
-  void read_files() const {
+  void read_files() {
     archive::read_archive_folder(options_.archive, archived_, [&](const journal_page& page) {
+      if (page.last() == archived_ && !archive::has_entry(node_, {archived_, page.seal_at(archived_)}))
+        give_up("{} has the archive of another ledger, or more is being archived", options_.archive);
       movement_page moved;
       for (const journal_entry& entry : page.entries()) {
         if (entry.quantity != 0 && (!options_.sku || entry.sku == *options_.sku))
@@ -133,6 +140,8 @@ void read_movements(patient_client& node, const export_options& options, const i
 }
 
 void read_past_levels(patient_client& node, export_options options, const item_visitor& visit) {
+  // A misspelt SKU would otherwise read as one that had no stock then.
+  if (options.sku) static_cast<void>(node.ask("GET", "/v1/stock?sku=" + cli::percent_encoded(*options.sku)));
   options.until = options.as_of.value() + millis{1};
   std::map<std::pair<std::string, std::string>, levels> sums;
   read_movements(node, options, [&](const json::value& moved) {

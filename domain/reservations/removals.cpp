@@ -25,7 +25,8 @@ public:
         noted_as_(noted_as),
         hold_(std::get<reservation>(each.subject)),
         held_in_(cut.why == cause::unship ? account::paid : account_of(hold_.state)),
-        happened_at_(cut.why == cause::unship ? hold_.left_at
+        // Closed books stay as they are, so a parcel that left in their time comes back at their end.
+        happened_at_(cut.why == cause::unship ? std::max(hold_.left_at, open.closed.before)
                      : cut.at                 ? std::optional{std::min(*cut.at, open.now + clock_lead_max)}
                                               : std::nullopt) {}
 

@@ -51,7 +51,8 @@ struct stored_page {
   position first = 0;
   instant at;
   bool ends_commit = false;
-  /// No goods in this page, or in any before it, came or left later than this.
+  /// No goods in this page, or in any before it, came or left later than this, and nothing in them is dated
+  /// later.
   instant physical_until;
   /// JSON, so that plain SQL can read it. It is a list of runs of movements, each of which is
   /// `[offset, cause, source, target, [[sku, quantity, warehouse]], reservation, channel, key, change,

@@ -1,7 +1,6 @@
 #include "holdfast/persistence/sql/archive_tables.hpp"
 
 #include "holdfast/persistence/journal/entry_codec.hpp"
-#include "holdfast/persistence/sql/subscriber_table.hpp"
 
 namespace holdfast::sql {
 namespace {
@@ -36,18 +35,26 @@ archive_state read_archive_state(const journal& source) {
   return {marks.closed, marks.archived, read_swept(source) == marks.closed.until};
 }
 
-archive_step find_closing(journal& source, instant before, instant now) {
+archive_step find_closing(journal& source, instant before, instant now,
+                          std::span<const std::string> own_subscribers) {
   if (before <= source.marks().closed.before) return {read_archive_state(source)};
   if (before > now)
     return {refusal(problem_code::invalid, "before is in the future: it is {} now", format_time(now))};
 
   const position until = last_position_before(source, before);
-  for (const subscriber_status& each : read_subscribers(source, now).items) {
-    if (source.end() - each.behind >= until) continue;
+  for (cursor rows = source.db().query(
+           "SELECT name, position, failure, (SELECT count(*) FROM members WHERE node = holder) "
+           "FROM subscribers WHERE position < ? ORDER BY name",
+           until);
+       rows.next();) {
+    std::string name;
+    position reached = 0;
+    std::optional<std::string> failure;
+    rows.read(name, reached, failure);
+    if (rows.read<std::int64_t>() == 0 && std::ranges::count(own_subscribers, name) == 0) continue;
     return {refusal(problem_code::wrong_state,
-                    "the subscriber '{}' has yet to get {} of the entries before {}{}", each.name,
-                    until - (source.end() - each.behind), format_time(before),
-                    each.failure ? ", and is failing: " + *each.failure : "")};
+                    "the subscriber '{}' has yet to get {} of the entries before {}{}", name, until - reached,
+                    format_time(before), failure ? ", and is failing: " + *failure : "")};
   }
   return {read_archive_state(source), closing{until, before}};
 }

@@ -12,8 +12,10 @@ namespace holdfast::sql {
 
 [[nodiscard]] archive_state read_archive_state(const journal& source);
 
-/// `source` must have only what is confirmed.
-[[nodiscard]] archive_step find_closing(journal& source, instant before, instant now);
+/// `source` must have only what is confirmed. It waits for the subscribers that some node serves, and for
+/// this node's own, which may be between two nodes just now.
+[[nodiscard]] archive_step find_closing(journal& source, instant before, instant now,
+                                        std::span<const std::string> own_subscribers);
 
 /// Visits the pages of one slice: whole commits after `after`, as many as one short transaction can remove,
 /// and none after `until`.

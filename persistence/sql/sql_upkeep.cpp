@@ -49,10 +49,11 @@ level_page sql_upkeep::check_levels(const stock_key& after, std::size_t limit) {
   return page;
 }
 
-archive_step sql_upkeep::plan_closing(instant before, instant now) {
+archive_step sql_upkeep::plan_closing(instant before, instant now,
+                                      std::span<const std::string> own_subscribers) {
   const transaction snapshot{db_, transaction::kind::snapshot};
   journal source = journal::confirmed_in(db_);
-  return find_closing(source, before, now);
+  return find_closing(source, before, now, own_subscribers);
 }
 
 answer sql_upkeep::remove(const remove_slice& request) {

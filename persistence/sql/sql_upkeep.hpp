@@ -17,7 +17,8 @@ public:
   stock_reading stock_at(position until, std::span<const sku_name> skus) override;
   std::vector<units> moves_since(position until, std::span<const count_stock> counts) override;
   level_page check_levels(const stock_key& after, std::size_t limit) override;
-  archive_step plan_closing(instant before, instant now) override;
+  archive_step plan_closing(instant before, instant now,
+                            std::span<const std::string> own_subscribers) override;
   answer remove(const remove_slice& request) override;
   void keep(const reconciliation& pass, deadline_cursor checked_until) override;
   std::optional<kept_reconciliation> last_reconciliation() override;

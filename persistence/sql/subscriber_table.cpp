@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <spdlog/spdlog.h>
+
 #include "holdfast/persistence/sql/journal.hpp"
 
 namespace holdfast::sql {
@@ -34,7 +36,13 @@ void claim_subscriber(connection& db, std::string_view name, node_number here) {
 }
 
 position place_of_subscriber(connection& db, std::string_view name) {
-  return db.value<position>("SELECT position FROM subscribers WHERE name = ?", name).value_or(0);
+  const position reached =
+      db.value<position>("SELECT position FROM subscribers WHERE name = ?", name).value_or(0);
+  if (const position archived = db.value<position>("SELECT position FROM archive").value_or(0);
+      reached < archived)
+    spdlog::warn("{:?} will never get the entries {} to {}, which were archived while no node had it", name,
+                 reached + 1, archived);
+  return reached;
 }
 
 void store_place(connection& db, std::string_view name, node_number here, position reached,

@@ -9,7 +9,7 @@ class KeyTest(ConsoleCase):
     key = "admin-secret"
     config = (key_config("office", "admin", "admin-secret")
               + key_config("dock", "warehouse", "warehouse-secret")
-              + key_config("platform", "admin", "shop-secret")
+              + key_config("platform", "shop", "shop-secret")
               + key_config("wall", "reader", "reader-secret")
               + key_config("shop", "seller", "seller-secret", channel="web"))
 
@@ -47,7 +47,6 @@ class KeyTest(ConsoleCase):
         self.node.define("sales/launch", sku="MUG")
         pages = [("/reservation", {"id": "SO-1"}, "Ordered and paid"),
                  ("/sale", {"name": "launch"}, "Always"), ("/stock", {"sku": "MUG"}, "None is expected")]
-        self.rewrite_answers("/v1/key", "if (answer.name === 'platform') answer.role = 'shop'")
         for role, forms in [
             ("reader", ""), ("seller", "Ship, Move, Refund"),
             ("warehouse", "Ship, Receive, Count, Transfer, Expect delivery"),

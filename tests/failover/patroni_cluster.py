@@ -20,6 +20,7 @@ from served_node import PATIENCE_S, wait_for
 # scripts/test unpacks etcd and Patroni there.
 TOOLS = ROOT / "build/tools"
 POLL_S = 0.25
+FAILOVER_PATIENCE_S = 120
 PASSWORD = "for-the-test"
 # PostgreSQL refuses to run as root.
 AS_OWNER = {"user": "postgres", "group": "postgres", "extra_groups": []} if os.geteuid() == 0 else {}
@@ -154,4 +155,4 @@ class PatroniCluster(contextlib.ExitStack):
             time.sleep(POLL_S)
             return next((each for each in self.members if each.is_(role)), None)
 
-        return wait_for(find, lambda: f"no member is {role}{logs()}")
+        return wait_for(find, lambda: f"no member is {role}{logs()}", FAILOVER_PATIENCE_S)

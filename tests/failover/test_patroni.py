@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from integration_case import IntegrationCase, holdfast, lines, toml_entry
-from patroni_cluster import PatroniCluster
+from patroni_cluster import FAILOVER_PATIENCE_S, PatroniCluster
 from receiver import Receiver
 from served_node import ServedNode, wait_for
 from signatures import SECRET
@@ -15,7 +15,6 @@ BUYERS = 6
 UNITS = 400
 RETRY_S = 0.1
 PATRONI_LOOP_S = 2
-FAILOVER_PATIENCE_S = 120
 
 
 class Sale:

@@ -9,7 +9,7 @@ import subprocess
 import threading
 
 from books_case import BooksCase, moment
-from integration_case import A_DAY_MS, environment, from_now, lines, pick, toml_entry
+from integration_case import A_DAY_MS, environment, from_now, holdfast, lines, pick, toml_entry
 from receiver import Receiver
 from served_node import wait_for
 from signatures import SECRET
@@ -166,6 +166,11 @@ class TheFiles(ArchiveCase):
         for file in self.node.data.iterdir():
             self.assertNotIn(b"customer-4711", file.read_bytes(), file)
 
+    def test_explain_begins_with_what_is_left_of_the_archived_history(self):
+        self.archive()
+        self.assertRegex(self.run_well("explain", "MUG", "--url", self.node.url), r"\(archived\).* 48 ")
+        self.assert_fails(("explain", "--reservation", "SO-1", "--url", self.node.url), "has been archived")
+
     def test_the_audit_names_what_is_wrong_with_them(self):
         self.archive()
         self.sell("SO-2")
@@ -200,6 +205,17 @@ class TheFiles(ArchiveCase):
         self.assert_fails(self.archive_command(), "archive of another ledger")
         self.assertIsNone(self.node.call("GET", "/v1/archive")["closed_before"])
 
+    def test_those_of_another_ledger_are_not_reported_from(self):
+        self.archive()
+        self.open_shop(name="b", data="other").receive(7)
+        self.node.define("sales/drop", sku="MUG")
+        self.sell("SO-1")
+        self.node.call("DELETE", "/v1/sales/drop")
+        self.run_well(*self.archive_command(to=self.folder / "own"))
+        self.assert_fails(("export", "movements", "--url", self.node.url, "--archive", self.files),
+                          "archive of another ledger")
+        self.assertIn("archived elsewhere", holdfast(*self.archive_command(to=self.folder / "new")).stderr)
+
     def test_a_restored_ledger_goes_on_with_the_same_files(self):
         cut = moment()
         self.run_well("backup", self.folder / "copy.db", "--data", self.node.data)
@@ -231,6 +247,9 @@ class Subscribers(ArchiveCase):
         node.receive(5)
         node.await_failure("webhook:erp")
         cut = moment()
+        # For a moment after a restart, no node serves it.
+        node.stop()
+        node.start()
         self.assert_fails(self.archive_command(cut), "the subscriber 'webhook:erp' has yet to get")
         self.assertIsNone(node.call("GET", "/v1/archive")["closed_before"])
 
@@ -240,3 +259,13 @@ class Subscribers(ArchiveCase):
         node.receive(1)
         self.eventually(lambda: [each["data"]["delta"] for each in receiver.accepted()
                                  if each["cause"] == "adjust"], [5, 1])
+
+    def test_one_that_comes_back_too_late_is_warned_of(self):
+        receiver = self.enterContext(Receiver())
+        config = toml_entry("webhooks", name="erp", url=receiver.url, secret=SECRET)
+        self.open_shop(config).stop()
+        self.open_shop().receive(5)
+        self.archive()
+        self.node.stop()
+        node = self.open_shop(config)
+        wait_for(lambda: '"webhook:erp" will never get the entries 1 to' in node.log(), node.log)

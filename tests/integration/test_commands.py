@@ -21,7 +21,7 @@ class CommandTest(ShopCase):
         node.define("kits/SET", components=lines(2) + lines(1, "TEA"))
         node.put_cart("basket", 4, lines(2, "SET"), preorder=True, channel="web")
         node.step("basket", "extend", ttl_ms=10**8)
-        for name, quantity in (("zoe", 2), ("gone", 1), ("amy", 5)):
+        for name, quantity in (("w-9", 2), ("gone", 1), ("w-1", 5)):
             node.join_wait_list(name, quantity=quantity)
         node.step("gone", "cancel")
 
@@ -48,16 +48,16 @@ class CommandTest(ShopCase):
         for part in ("unsellable 3", "- backordered 3", "2020-01-02T09:00:00.000Z\n", f"main 4 3 {DUE}\n",
                      f"PO-1 main {DUE} 9\n"):
             self.assertIn(part, told)
-        self.assertRegex(told, r"PLACE UNITS\nzoe .* 1 2\namy .* 2 5\n$")
-        self.assertRegex(self.output("explain", "MUG", "--limit", "1"), r"zoe .*\n\(others.* 5\n$")
+        self.assertRegex(told, r"PLACE UNITS\nw-9 .* 1 2\nw-1 .* 2 5\n$")
+        self.assertRegex(self.output("explain", "MUG", "--limit", "1"), r"w-9 .*\n\(others.* 5\n$")
         self.assertIn("a kit of 2 MUG", self.output("explain", "SET"))
 
     def test_explain_of_a_reservation_shows_steps_that_moved_nothing(self):
         told = self.output("explain", "--reservation", "basket")
         for part in ("2 of the kit SET", "may take from deliveries", f" 3 {DUE}\n", "extend cart 4\n"):
             self.assertIn(part, told)
-        self.assertRegex(self.output("explain", "--reservation", "amy"),
-                         r"(?s)PLACE\namy waiting .* 2\nIt waits for 5 MUG")
+        self.assertRegex(self.output("explain", "--reservation", "w-1"),
+                         r"(?s)PLACE\nw-1 waiting .* 2\nIt waits for 5 MUG")
         story = json.loads(self.output("explain", "--reservation", "gone", "--json"))
         self.assertEqual([event["cause"] for event in story["events"]], ["wait", "cancel"])
 
@@ -73,7 +73,7 @@ class CommandTest(ShopCase):
         self.assertEqual(self.exported("sku preordered expected_at revision kits", "holds"),
                          [f"MUG,3,{DUE},4,2 SET", "TEA,0,,4,2 SET"])
         self.assertEqual(self.exported("reservation sku quantity place", "waiters"),
-                         ["zoe,MUG,2,1", "amy,MUG,5,2"])
+                         ["w-9,MUG,2,1", "w-1,MUG,5,2"])
         self.assertEqual(self.exported("kit sku quantity", "kits", "--sku", "TEA"), ["SET,TEA,1"])
         movements = self.exported("channel happened_at", "movements")
         self.assertEqual((movements[0], movements[-1][:4]), (",2020-01-02T09:00:00.000Z", "web,"))

@@ -69,6 +69,30 @@ class InSqlite(BooksCase):
                              ["MUG|mall|5|4.7", "MUG|store|1|0.9", "MUG|web|11|10.3"])
             self.archive(self.opening)
 
+    def test_sell_through_knows_a_sku_that_began_with_a_count_and_a_parcel_that_a_count_saw(self):
+        node, opening = self.open_shop(), moment()
+        node.change_stock("counts", "MUG", on_hand=50)
+        self.sell("first", 6, channel="web")
+        node.reserve("second", "MUG", 4, state="paid", channel="web")
+        left = moment()
+        node.change_stock("counts", "MUG", on_hand=40)
+        node.step("second", "ship", at=left)
+        self.assertEqual(self.sql(SELL_THROUGH, since=ticks(opening), cut=ticks(moment())), ["MUG|web|10|20.0"])
+
+    def test_a_closed_month_stays_as_it_was(self):
+        node = self.open_shop()
+        node.receive(100)
+        node.reserve("open", "MUG", 10, state="paid")
+        node.step("open", "ship", id="parcel", lines=lines(4))
+        node.change_stock("counts", "TEE", on_hand=70, as_of=from_now(minutes=3))
+        end, cut = moment(), moment()
+        self.archive(cut)
+        node.step("open", "unship", id="void")
+        self.assertEqual(self.exported(LEVELS, "stock", "--as-of", end, "--archive", self.files),
+                         ["MUG|main|96|0|0|6"])
+        self.assertEqual(self.exported("cause quantity", "movements", "--since", cut), ["count|70", "unship|4"])
+        self.assert_fails(("export", "movements", "--url", node.url, "--until", cut), "is archived")
+
 
 class InPostgres(InSqlite):
     def setUp(self):
@@ -95,6 +119,8 @@ class Flags(BooksCase):
         self.assertEqual(self.exported("sku", "movements", "--since", from_now(days=1)), [])
         self.assertEqual(self.exported("sku", "movements", "--since", "2001-01-01"), ["MUG"])
         self.assertEqual(self.exported("sku", "stock", "--as-of", "2001-01-01T00:00:00Z"), [])
+        for flags in (("availability",), ("stock", "--as-of", moment())):
+            self.assert_fails(("export", *flags, "--url", self.node.url, "--sku", "MGU"), "there is no SKU")
 
     def test_one_that_does_not_fit_is_named(self):
         for flags, cause in (("stock --as-of 2026-05-31", "--as-of: must be a time with its offset"),

@@ -110,6 +110,7 @@ class VariablesTest(IntegrationCase):
                          ["HOLDFAST_LEGDER"])
         self.assertNotIn("hunter2", node.log())
         self.assertIn("HOLDFAST_LEGDER", holdfast("audit", "--data", node.data, LEGDER="x").stderr)
+        self.assertIn('"HOLDFAST_KEYS" is empty', holdfast("check-config", "--settings-only", KEYS="").stderr)
 
 
 class ListenersTest(IntegrationCase):

@@ -1,4 +1,5 @@
 #include <csignal>
+#include <regex>
 #include <sstream>
 
 #include <catch2/catch.hpp>
@@ -130,7 +131,8 @@ TEST_CASE("the shell completes every command, and the manual page has each") {
   std::istringstream commands{completions("")};
   std::size_t count = 0;
   for (std::string name; commands >> name; ++count)
-    CHECK_THAT(read_file(packaging + "holdfast.1"), Contains(".B " + name + "\n"));
+    CHECK_THAT(read_file(packaging + "holdfast.1"),
+               Contains(".B " + std::regex_replace(name, std::regex{"-"}, "\\-") + "\n"));
   CHECK(count > 10);
 }
 

@@ -18,12 +18,12 @@ PIPELINE_DEPTH = 500
 PORTS = re.compile(r"HTTP on 127\.0\.0\.1:(\d+), Redis protocol on 127\.0\.0\.1:(\d+)")
 
 
-def wait_for(probe, describe):
+def wait_for(probe, describe, patience_s=PATIENCE_S):
     """Returns the first true value of probe(). At the deadline, fails with describe()."""
-    deadline = time.monotonic() + PATIENCE_S
+    deadline = time.monotonic() + patience_s
     while not (value := probe()):
         if time.monotonic() > deadline:
-            raise AssertionError(f"after {PATIENCE_S} s: {describe()}")
+            raise AssertionError(f"after {patience_s} s: {describe()}")
         time.sleep(POLL_S)
     return value
 

@@ -98,7 +98,7 @@ std::optional<model::draft> replay_request(std::span<const model::shop* const> c
   }
   promise(at.under_way.contains(at.now), "wrong time: the change is dated outside its request");
 
-  model::draft made{before, at.now, choices_in(change), commit_so_far};
+  model::draft made{before, at.now, choices_in(change), commit_so_far, books.closed.before};
   verdict.change(made);
   compare_result(made, change);
   promise(model::is_cause_for(before, author.request, change.told),

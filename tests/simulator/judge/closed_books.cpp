@@ -70,8 +70,7 @@ model::ruling closed_books::rule_on(const model::situation& at, const command& r
 std::set<std::string> subjects_ended_by(const closing& closed, std::span<const event> events,
                                         std::span<const movement> movements) {
   for (const movement& each : movements) {
-    const bool is_physical = each.source == account::outside || each.target == account::outside;
-    promise(each.entry > closed.until || !is_physical || each.happened_at < closed.before,
+    promise(each.entry > closed.until || each.happened_at < closed.before,
             "archived too soon: the movement at {} happened after the cut", each.entry);
   }
   std::set<std::string> ended;

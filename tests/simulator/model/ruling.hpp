@@ -73,6 +73,8 @@ struct draft {
   choices chosen;
   /// The shop before each of the commit's changes, up to this one.
   std::span<const shop* const> commit_so_far;
+  /// Nothing is dated before this.
+  std::optional<instant> closed_before;
   movement_sums moved;
   path_counts paths{};
 };

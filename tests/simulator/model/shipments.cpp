@@ -68,12 +68,12 @@ void unship_units(draft& change, booking hold, const line_figures& drawn) {
   for (std::size_t index = 0; index < hold.lines.size(); ++index) {
     booking_line& line = hold.lines[index];
     const units quantity = drawn[index];
+    const std::optional<instant> back_at = std::max(hold.left_at, change.closed_before);
     if (was_found_by_count(change, hold, line)) {
-      change.move(line.sku, line.warehouse, account::free, account::paid, quantity, hold.left_at)
-          .allow_for_loss();
+      change.move(line.sku, line.warehouse, account::free, account::paid, quantity, back_at).allow_for_loss();
     } else {
-      change.move(line.sku, line.warehouse, account::outside, account::paid, quantity, hold.left_at)
-          .physical_moves.emplace_back(*hold.left_at, quantity);
+      change.move(line.sku, line.warehouse, account::outside, account::paid, quantity, back_at)
+          .physical_moves.emplace_back(*back_at, quantity);
     }
     line.shipped -= quantity;
     line.held += quantity;

@@ -65,7 +65,10 @@ export class OrderSync {
 
   async #followArchived(ctx: RequestContext, order: ShopOrder): Promise<void> {
     if (order.isPlaced)
-      Logger.warn(`Order ${order.code} is archived in Holdfast. Count any goods that came back.`, LOG_CONTEXT);
+      Logger.warn(
+        `Order ${order.code} is archived in Holdfast. Count any goods that came back.`,
+        LOG_CONTEXT,
+      );
     else if (await this.payments.areComplete(ctx, order)) await this.payments.refundDue(ctx, order);
     else await this.payments.cancelOrder(ctx, order, "Its reservation was archived in Holdfast.");
   }
