@@ -22,7 +22,7 @@ struct writer_term {
   /// Every hold that was due before this has been expired.
   instant swept_until;
   /// No goods in the journal came or left later than this.
-  instant physical_until;
+  instant dated_until;
   definition_books books;
   /// Those for which somebody waits, or has pre-ordered.
   std::vector<sku_name> queued_skus;
@@ -36,7 +36,7 @@ struct ledger_commit {
   position after = 0;
   instant at;
   instant swept_until;
-  instant physical_until;
+  instant dated_until;
   /// Their entries must not change until the commit returns.
   std::vector<journal_row> rows;
   std::vector<signal_row> signals;

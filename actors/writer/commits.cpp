@@ -81,16 +81,16 @@ void writer::commit() {
   term.entries.on_posted(open);
   term.skus_last_opened = open.skus.all().size();
 
-  for (const journal_row& row : open.journal) {
-    if (physical_gain(row) != 0 || row.happened_at)
-      term.physical_until = std::max(term.physical_until, row.happened_at.value_or(open.now));
-  }
+  // It never falls, though a clock may step back, so the journal can be searched by it.
+  term.dated_until = std::max(term.dated_until, open.now);
+  for (const journal_row& row : open.journal)
+    term.dated_until = std::max(term.dated_until, row.happened_at.value_or(open.now));
   const bool has_new_rules = !open.effects.warehouses.empty();
   leaving->commit = {term.token,
                      term.head,
                      open.now,
                      open.swept_until,
-                     term.physical_until,
+                     term.dated_until,
                      std::move(open.journal),
                      std::move(open.signals),
                      std::move(open.effects),

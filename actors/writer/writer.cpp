@@ -22,7 +22,7 @@ writer::standing::standing(writer_term claimed, steady_time now)
     : token(claimed.token),
       head(claimed.head),
       marked(claimed.head),
-      physical_until(claimed.physical_until),
+      dated_until(claimed.dated_until),
       closed(claimed.closed),
       books(std::move(claimed.books)),
       memory(token, books.warehouses, claimed.queued_skus),

@@ -54,7 +54,7 @@ private:
     position head;
     position marked;
     bool is_mark_due = false;
-    instant physical_until;
+    instant dated_until;
     closing closed;
     definition_books books;
     stock_memory memory;

@@ -51,9 +51,8 @@ struct stored_page {
   position first = 0;
   instant at;
   bool ends_commit = false;
-  /// No goods in this page, or in any before it, came or left later than this, and nothing in them is dated
-  /// later.
-  instant physical_until;
+  /// Nothing in this page, or in any before it, was entered or is dated later than this.
+  instant dated_until;
   /// JSON, so that plain SQL can read it. It is a list of runs of movements, each of which is
   /// `[offset, cause, source, target, [[sku, quantity, warehouse]], reservation, channel, key, change,
   /// happened_at]`. Trailing nulls are left out, and so is the warehouse `main`.
@@ -113,7 +112,7 @@ public:
   [[nodiscard]] position first() const { return stored_.first; }
   [[nodiscard]] position last() const { return stored_.last; }
   [[nodiscard]] bool ends_commit() const { return stored_.ends_commit; }
-  [[nodiscard]] instant physical_until() const { return stored_.physical_until; }
+  [[nodiscard]] instant dated_until() const { return stored_.dated_until; }
 
   [[nodiscard]] std::span<const journal_entry> entries() const { return entries_; }
 

@@ -72,7 +72,7 @@ public:
 
 private:
   void start_page(position first) {
-    page_ = {.last = first - 1, .first = first, .at = commit_.at, .physical_until = commit_.physical_until};
+    page_ = {.last = first - 1, .first = first, .at = commit_.at, .dated_until = commit_.dated_until};
     page_.movements = "[";
   }
 

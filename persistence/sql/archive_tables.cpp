@@ -7,13 +7,13 @@ namespace {
 
 constexpr position entries_per_slice = 8'192;
 
-/// The end of the last commit that was made, and all of whose goods moved, before that time. The pages of one
-/// commit have the same times, and those rise from commit to commit.
+/// The end of the last commit up to which all was entered, and is dated, before that time. The pages of one
+/// commit have the same times, and those of schema 1 only that of their entries.
 position last_position_before(journal& source, instant before) {
   position earlier = source.marks().closed.until;
   for (position later = source.end(); earlier < later;) {
     const page_ptr page = source.page_at(later - (later - earlier) / 2);
-    if (std::max(page->at(page->last()).time, page->physical_until()) < before) {
+    if (std::max(page->at(page->last()).time, page->dated_until()) < before) {
       earlier = page->last();
     } else {
       later = page->first() - 1;

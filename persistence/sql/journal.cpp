@@ -36,7 +36,7 @@ journal_marks read_marks(connection& db) {
 
 stored_page read_page(cursor& row, position last) {
   stored_page page{last};
-  row.read(page.first, page.at, page.ends_commit, page.physical_until, page.movements, page.records,
+  row.read(page.first, page.at, page.ends_commit, page.dated_until, page.movements, page.records,
            page.effects);
   return page;
 }
@@ -87,17 +87,20 @@ void journal::for_each_page(position after, const std::function<bool(const journ
 void journal::for_pages_at(std::span<const position> entries,
                            const std::function<bool(const journal_page&, position)>& visit) {
   std::size_t ahead = 8;
+  // Orders that came one at a time have a page each.
+  position likely_length = likely_page_length;
   for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
     if (*entry > unpaged() && !find_cached(*entry)) {
       std::vector<position> wanted{*entry};
       for (auto later = entry; later != entries.end() && wanted.size() < ahead; ++later) {
-        if (*later > unpaged() && std::abs(*later - wanted.back()) >= likely_page_length)
-          wanted.push_back(*later);
+        if (*later > unpaged() && std::abs(*later - wanted.back()) >= likely_length) wanted.push_back(*later);
       }
       fetch(wanted);
       ahead = pages_per_read_max;
     }
-    if (!visit(*page_at(*entry), *entry)) return;
+    const page_ptr page = page_at(*entry);
+    likely_length = std::min(page->last() - page->first() + 1, likely_page_length);
+    if (!visit(*page, *entry)) return;
   }
 }
 

@@ -56,7 +56,7 @@ std::vector<units> read_moves_since(const indexed_journal& history, std::span<co
         if (entry.happened_at.value_or(entry.time) > counts[each->second].as_of) sums[each->second] += gain;
       }
     }
-    return page.physical_until() > earliest;
+    return page.dated_until() > earliest;
   });
   return sums;
 }

@@ -71,7 +71,7 @@ CREATE TABLE journal_pages (
   first_entry    INTEGER NOT NULL,
   at             INTEGER NOT NULL,
   ends_commit    INTEGER NOT NULL,
-  physical_until INTEGER NOT NULL,
+  dated_until    INTEGER NOT NULL,
   movements      TEXT    NOT NULL,
   records        BLOB    NOT NULL,
   effects        TEXT

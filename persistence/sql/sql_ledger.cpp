@@ -27,9 +27,9 @@ std::optional<writer_term> sql_ledger::raise_fence(node_number node) {
   {
     cursor row = db_.query(
         "SELECT term + 1, head, swept_until, closed_until, closed_before, "
-        "  (SELECT physical_until FROM journal_pages ORDER BY last_entry DESC LIMIT 1) FROM fence");
+        "  (SELECT dated_until FROM journal_pages ORDER BY last_entry DESC LIMIT 1) FROM fence");
     if (!row.next()) throw storage_error{"it is damaged: the table 'fence' is empty"};
-    row.read(number, term.head, term.swept_until, term.closed.until, term.closed.before, term.physical_until);
+    row.read(number, term.head, term.swept_until, term.closed.until, term.closed.before, term.dated_until);
   }
   // A restored ledger gives out its terms' numbers again, but not to the same node in the same millisecond.
   term.token = static_cast<term_token>(checksum_of(
@@ -66,7 +66,7 @@ commit_result sql_ledger::append(const ledger_commit& next) {
   const std::vector<stored_page> pages = paginate(next);
   table rows;
   for (const stored_page& page : pages) {
-    rows.add_row(page.last, page.first, page.at, page.ends_commit, page.physical_until,
+    rows.add_row(page.last, page.first, page.at, page.ends_commit, page.dated_until,
                  std::string_view{page.movements}, blob{page.records}, page.effects);
   }
   // After a reconnect, this may be a server whose checkpoint is older than the writer believes.

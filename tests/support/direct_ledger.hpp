@@ -98,10 +98,10 @@ struct direct_ledger {
     holdfast::post(open, batch);
     for (const journal_row& row : open.journal) {
       if (physical_gain(row) != 0)
-        term.physical_until = std::max(term.physical_until, row.happened_at.value_or(open.now));
+        term.dated_until = std::max(term.dated_until, row.happened_at.value_or(open.now));
     }
-    const ledger_commit next{term.token,          term.head,    open.now,     open.now,
-                             term.physical_until, open.journal, open.signals, open.effects};
+    const ledger_commit next{term.token,       term.head,    open.now,     open.now,
+                             term.dated_until, open.journal, open.signals, open.effects};
     commit_result result = books.commit(next);
     if (result.status == commit_status::durable) term.head = next.head();
     return result;
