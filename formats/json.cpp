@@ -327,9 +327,10 @@ struct json_form {
   static json::object of(const buyer_outcomes& counted) {
     json::array channels;
     channels.reserve(counted.channels.size());
-    for (const auto& [channel, quantity] : counted.channels)
+    for (const auto& [channel, quantity] : counted.channels) {
       channels.push_back(json::object{{"channel", channel.text().empty() ? json::value() : of(channel)},
                                       {"units", quantity}});
+    }
     return {{"carts", counted.carts},     {"orders", counted.orders},   {"waitlisted", counted.waitlisted},
             {"refused", counted.refused}, {"limited", counted.limited}, {"channels", std::move(channels)}};
   }

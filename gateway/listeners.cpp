@@ -22,9 +22,10 @@ constexpr std::string_view http_protocol = "HTTP";
 constexpr std::string_view resp_protocol = "the Redis protocol";
 
 void refuse_unreachable_node(const settings& options) {
-  if (options.http.is_off() && options.resp.is_off() && !options.cluster)
+  if (options.http.is_off() && options.resp.is_off() && !options.cluster) {
     throw std::runtime_error{
         "http and resp are both off, and there is no cluster, so nothing could call the node"};
+  }
 }
 
 void warn_of_clear_keys(bool is_public, const settings& options) {

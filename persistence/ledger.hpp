@@ -21,7 +21,7 @@ struct writer_term {
   position head = 0;
   /// Every hold that was due before this has been expired.
   instant swept_until;
-  /// No goods in the journal came or left later than this.
+  /// Nothing in the journal was entered, or is dated, later than this.
   instant dated_until;
   definition_books books;
   /// Those for which somebody waits, or has pre-ordered.

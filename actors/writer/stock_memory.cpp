@@ -111,7 +111,7 @@ void stock_memory::prefetch(std::span<const batch_entry> entries) const {
   boost::container::static_vector<const resident*, 64> found;
   for (const batch_entry& each : entries) {
     for_each_sku(each, [&](const sku_name& sku) {
-      const resident* kept = found.size() < found.static_capacity ? find(sku) : nullptr;
+      const resident* kept = found.size() < decltype(found)::static_capacity ? find(sku) : nullptr;
       if (kept != nullptr) found.push_back(kept);
     });
   }

@@ -50,7 +50,8 @@ def main() -> None:
             node.child.wait_until(lambda: node.get("/readyz"), "the node is ready")
             print(f"Round {year}: ledger {megabytes(node.data, 'ledger.db')}, "
                   f"index {megabytes(node.data, 'index*.db')}, files {megabytes(folder, '*.gz')}, "
-                  f"memory {memory}, ready {time.monotonic() - began:.2f} s after kill -9; {outcome}", flush=True)
+                  f"memory {memory}, ready {time.monotonic() - began:.2f} s after kill -9; {outcome}",
+                  flush=True)
         print(run(program(), "audit", "--data", node.data, "--archive", folder))
 
 

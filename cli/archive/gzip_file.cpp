@@ -4,8 +4,6 @@
 #include <system_error>
 #include <utility>
 
-#include <zlib.h>
-
 namespace holdfast::archive {
 namespace {
 

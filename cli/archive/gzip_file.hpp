@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-struct gzFile_s;
+#include <zlib.h>
 
 namespace holdfast::archive {
 

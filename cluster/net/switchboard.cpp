@@ -45,9 +45,10 @@ tcp::endpoint address_for_links(const endpoint& where, const peer_settings& opti
                                                  tcp::resolver::numeric_service, failure);
   if (failure) refuse_links(where, failure.message());
   tcp::endpoint local = *found.begin();
-  if (!tls && !local.address().is_loopback())
+  if (!tls && !local.address().is_loopback()) {
     refuse_links(where,
                  "beyond loopback, links need mutual TLS; set peers.ca, peers.certificate and peers.key");
+  }
   if (local.address().is_unspecified() && !options.advertise)
     refuse_links(where, "set peers.advertise to where they reach it");
   // The youngest node only dials, so the mistake would not show until another node restarts.

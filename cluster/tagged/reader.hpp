@@ -102,7 +102,7 @@ public:
 
   template <class Value>
   void get(std::shared_ptr<Value>& value) {
-    value.reset();
+    value = nullptr;
     get_elements([&](reader& element) {
       auto made = std::make_shared<std::remove_const_t<Value>>();
       element.get(*made);

@@ -184,9 +184,10 @@ std::uint64_t journal_page::seal_at(position entry) const {
 
 std::optional<record_key> journal_page::key_begun_at(const journal_entry& entry) const {
   if (entry.record.empty()) return std::nullopt;
-  if (!entry.reservation.empty())
+  if (!entry.reservation.empty()) {
     return is_first_cause(entry.why) ? std::optional<record_key>{reservation_id{entry.reservation}}
                                      : std::nullopt;
+  }
   if (entry.change.empty()) return std::nullopt;
   if (is_about_definition(entry.why)) return std::get<definition_change>(record_at(entry)).key();
   return change_key{entry.sku, entry.change};

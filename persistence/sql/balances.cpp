@@ -52,9 +52,10 @@ balance_page read_balance_page(const journal& source, const list_balances& query
   connection& db = source.db();
   balance_page page{source.marks().archived};
   const sku_name after = query.after.value_or("");
-  if (!query.sku)
+  if (!query.sku) {
     page.next = db.value<sku_name>("SELECT sku FROM balances WHERE sku > ? ORDER BY sku LIMIT 1 OFFSET ?",
                                    after, query.limit - 1);
+  }
 
   const std::optional<sku_name>& last = query.sku ? query.sku : page.next;
   const std::string statement = fmt::format("{} WHERE sku > ?1 {}", select_balances,

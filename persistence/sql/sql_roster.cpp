@@ -88,9 +88,10 @@ cluster_view sql_roster::beat(const member& self) {
 
 void sql_roster::leave(node_number self) {
   transaction writing{db_, transaction::kind::write};
-  if (const auto name = db_.value<std::string>("SELECT name FROM members WHERE node = ?", self))
+  if (const auto name = db_.value<std::string>("SELECT name FROM members WHERE node = ?", self)) {
     db_.run("INSERT INTO departures VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET at = ?2", *name,
             clock_.now());
+  }
   db_.run("DELETE FROM members WHERE node = ?", self);
   plan_again();
   writing.commit();

@@ -39,9 +39,10 @@ position place_of_subscriber(connection& db, std::string_view name) {
   const position reached =
       db.value<position>("SELECT position FROM subscribers WHERE name = ?", name).value_or(0);
   if (const position archived = db.value<position>("SELECT position FROM archive").value_or(0);
-      reached < archived)
+      reached < archived) {
     spdlog::warn("{:?} will never get the entries {} to {}, which were archived while no node had it", name,
                  reached + 1, archived);
+  }
   return reached;
 }
 

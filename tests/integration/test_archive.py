@@ -106,9 +106,9 @@ class InSqlite(ArchiveCase):
         node.step("open", "ship")
         self.assertEqual([each["cause"] for each in node.events(kept)], ["ship"])
         self.assertEqual(node.events(), node.events(kept))
-        self.assertEqual(self.sql("SELECT cause, source, target, quantity FROM movements ORDER BY position, 2"),
-                         ["brought_forward|free|paid|1", "brought_forward|outside|free|5",
-                          "ship|paid|outside|1"])
+        self.assertEqual(
+            self.sql("SELECT cause, source, target, quantity FROM movements ORDER BY position, 2"),
+            ["brought_forward|free|paid|1", "brought_forward|outside|free|5", "ship|paid|outside|1"])
 
     def test_it_can_be_killed_and_run_again_while_buyers_come(self):
         node = self.open_shop()
@@ -159,7 +159,8 @@ class TheFiles(ArchiveCase):
     def test_they_have_the_customer_and_the_ledger_does_not(self):
         self.archive()
         sold = self.filed()[2]
-        self.assertEqual(pick(sold, "reservation", "source", "target", "quantity"), ("SO-1", "free", "paid", 2))
+        self.assertEqual(pick(sold, "reservation", "source", "target", "quantity"),
+                         ("SO-1", "free", "paid", 2))
         self.assertEqual(sold["event"]["data"]["customer"], "customer-4711")
         self.assertEqual(self.node.call("GET", "/v1/reservations?customer=customer-4711")["items"], [])
         self.node.stop()

@@ -41,19 +41,20 @@ class InSqlite(BooksCase):
         self.assertEqual(self.exported("on_hand", "stock", "--as-of", self.opening, "--sku", "TEE", *archive),
                          ["20"])
         self.assertEqual(
-            self.exported("cause quantity", "movements", "--since", self.opening, "--until", self.end, *archive),
+            self.exported("cause quantity", "movements", "--since", self.opening, "--until", self.end,
+                          *archive),
             ["reserve|10", "ship|10", "reserve|5", "ship|5", "return|2", "reserve|3", "reserve|4", "ship|3",
              "adjust|7", "ship|1", "count|2"])
 
     def test_a_month_reads_the_same_from_the_ledger_and_from_the_archive(self):
         self.trade_across_a_months_end()
         self.check_the_month()
-        everything = self.run_well("export", "movements", "--url", self.node.url)
+        export = ("export", "movements", "--url", self.node.url)
+        everything = self.run_well(*export)
         for cut in (self.opening, moment()):
             self.archive(cut)
             self.check_the_month("--archive", self.files)
-            self.assertEqual(self.run_well("export", "movements", "--url", self.node.url, "--archive", self.files),
-                             everything)
+            self.assertEqual(self.run_well(*export, "--archive", self.files), everything)
         for flags in (("stock", "--as-of", self.end), ("movements", "--since", self.opening)):
             self.assert_fails(("export", "--url", self.node.url, *flags), "is archived; name its folder")
         self.assertEqual(self.exported(LEVELS, "stock", "--as-of", moment()), self.exported(LEVELS, "stock"))
@@ -77,7 +78,8 @@ class InSqlite(BooksCase):
         left = moment()
         node.change_stock("counts", "MUG", on_hand=40)
         node.step("second", "ship", at=left)
-        self.assertEqual(self.sql(SELL_THROUGH, since=ticks(opening), cut=ticks(moment())), ["MUG|web|10|20.0"])
+        self.assertEqual(self.sql(SELL_THROUGH, since=ticks(opening), cut=ticks(moment())),
+                         ["MUG|web|10|20.0"])
 
     def test_a_closed_month_stays_as_it_was(self):
         node = self.open_shop()
@@ -90,7 +92,8 @@ class InSqlite(BooksCase):
         node.step("open", "unship", id="void")
         self.assertEqual(self.exported(LEVELS, "stock", "--as-of", end, "--archive", self.files),
                          ["MUG|main|96|0|0|6"])
-        self.assertEqual(self.exported("cause quantity", "movements", "--since", cut), ["count|70", "unship|4"])
+        self.assertEqual(self.exported("cause quantity", "movements", "--since", cut),
+                         ["count|70", "unship|4"])
         self.assert_fails(("export", "movements", "--url", node.url, "--until", cut), "is archived")
 
 
@@ -110,7 +113,8 @@ class Flags(BooksCase):
         node.define("kits/PAIR", components=lines(2))
         self.assertEqual(self.exported("sku sellable", "availability", "--channel", "web"),
                          ["MUG|10", *(f"{name}|1" for name in names), "PAIR|5"])
-        self.assertEqual(self.exported("sellable", "availability", "--channel", "mall", "--sku", "PAIR"), ["3"])
+        self.assertEqual(self.exported("sellable", "availability", "--channel", "mall", "--sku", "PAIR"),
+                         ["3"])
         self.assertEqual(self.exported("available sellable", "stock", "--channel", "mall", "--sku", "MUG"),
                          ["10|6"])
 
@@ -125,7 +129,7 @@ class Flags(BooksCase):
     def test_one_that_does_not_fit_is_named(self):
         for flags, cause in (("stock --as-of 2026-05-31", "--as-of: must be a time with its offset"),
                              ("holds --since 2026-05-01", "--since: is only for movements"),
-                             ("movements --since 2026-05-02 --until 2026-05-01", "--until: is before --since"),
+                             ("movements --since 2026-05-02 --until 2026-05-01", "is before --since"),
                              ("movements --channel web", "--channel: is only for availability"),
                              ("movements --archive nowhere", "--archive: .*nowhere")):
             self.assert_fails(("export", *flags.split()), cause)

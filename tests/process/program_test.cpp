@@ -130,9 +130,10 @@ TEST_CASE("the shell completes every command, and the manual page has each") {
   CHECK(completions("serve --re") == "--resp --redis\n");
   std::istringstream commands{completions("")};
   std::size_t count = 0;
-  for (std::string name; commands >> name; ++count)
+  for (std::string name; commands >> name; ++count) {
     CHECK_THAT(read_file(packaging + "holdfast.1"),
                Contains(".B " + std::regex_replace(name, std::regex{"-"}, "\\-") + "\n"));
+  }
   CHECK(count > 10);
 }
 

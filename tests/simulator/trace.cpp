@@ -81,9 +81,10 @@ void trace_commit(const observed_commit& commit) {
                     to_text(moved.source), to_text(moved.target), describe(moved.happened_at));
     }
   }
-  if (commit.closed.before && commit.changes.empty())
+  if (commit.closed.before && commit.changes.empty()) {
     spdlog::debug("the books are closed up to {}, and archived up to {}", describe(commit.closed),
                   commit.archived);
+  }
   if (commit.stock_levels)
     spdlog::debug("the commit leaves {} and {}", describe(*commit.stock_levels), describe(commit.stock));
 }

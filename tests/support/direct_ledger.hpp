@@ -96,10 +96,9 @@ struct direct_ledger {
       batch.push_back(&each);
     }
     holdfast::post(open, batch);
-    for (const journal_row& row : open.journal) {
-      if (physical_gain(row) != 0)
-        term.dated_until = std::max(term.dated_until, row.happened_at.value_or(open.now));
-    }
+    term.dated_until = std::max(term.dated_until, open.now);
+    for (const journal_row& row : open.journal)
+      term.dated_until = std::max(term.dated_until, row.happened_at.value_or(open.now));
     const ledger_commit next{term.token,       term.head,    open.now,     open.now,
                              term.dated_until, open.journal, open.signals, open.effects};
     commit_result result = books.commit(next);
