@@ -20,6 +20,12 @@ inline void add_node_flag(CLI::App& subcommand, std::string& url) {
       "The access key, if the node needs one, is taken from HOLDFAST_KEY or HOLDFAST_KEY_FILE.");
 }
 
+inline void add_archive_flag(CLI::App& subcommand, std::string& folder, const std::string& meaning) {
+  subcommand.add_option("--archive", folder, meaning)
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("FOLDER");
+}
+
 /// For one end of a period, where a date can stand for its first moment in UTC.
 inline CLI::Option* add_time_flag(CLI::App& subcommand, const std::string& flag, std::optional<instant>& time,
                                   const std::string& meaning) {

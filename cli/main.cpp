@@ -146,9 +146,7 @@ CLI::App* add_backup(CLI::App& program, setting_sources& sources, std::string& c
 CLI::App* add_audit(CLI::App& program, setting_sources& sources, std::string& archive) {
   CLI::App* audit = program.add_subcommand("audit", "Check a ledger's books; exits 0 only if they balance");
   add_ledger_flags(*audit, sources);
-  audit->add_option("--archive", archive, "Check these files and the ledger as one history")
-      ->check(CLI::ExistingDirectory.description(""))
-      ->type_name("FOLDER");
+  add_archive_flag(*audit, archive, "Check these files and the ledger as one history");
   return audit;
 }
 

@@ -118,9 +118,9 @@ private:
     const std::string wanted = boost::json::serialize(boost::json::object{{"before", format_time(before_)}});
     const auto patient_until = std::chrono::steady_clock::now() + subscriber_patience;
     for (sheets::retry_pace pace; closed_before_ < before_; pace.pause("the books are still open")) {
-      const bool is_patient = std::chrono::steady_clock::now() < patient_until;
-      if (is_patient && node_.insist("POST", "/v1/archive/closings", wanted).status == 409) continue;
-      note(node_.ask("POST", "/v1/archive/closings", wanted));
+      const cli::http_client::reply answered = node_.insist("POST", "/v1/archive/closings", wanted);
+      if (answered.status == 409 && std::chrono::steady_clock::now() < patient_until) continue;
+      note(sheets::body_of(answered));
     }
   }
 

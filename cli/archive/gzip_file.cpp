@@ -13,7 +13,7 @@ constexpr std::size_t line_bytes_max = std::size_t{256} << 20;
 
 }  // namespace
 
-// A higher level saves a tenth of the space, for three times the processor that a node may share.
+// A low level of compression, since a node may share the processor.
 gzip_file::gzip_file(const std::filesystem::path& file, access mode)
     : stream_(::gzopen(file.c_str(), mode == access::read ? "rbe" : "wb3e"), ::gzclose) {
   if (!stream_) throw std::system_error{errno, std::generic_category()};

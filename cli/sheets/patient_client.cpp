@@ -27,9 +27,7 @@ void retry_pace::pause(std::string_view trouble) {
 
 boost::json::value patient_client::ask(const std::string& method, const std::string& target,
                                        const std::string& body) {
-  cli::http_client::reply answered = insist(method, target, body);
-  if (answered.status / 100 != 2) give_up("{}", printable(trouble_in(answered)));
-  return std::move(answered.body);
+  return body_of(insist(method, target, body));
 }
 
 cli::http_client::reply patient_client::insist(const std::string& method, const std::string& target,
@@ -47,6 +45,11 @@ cli::http_client::reply patient_client::insist(const std::string& method, const 
     if (answered.status != 429 && answered.status != 503) return answered;
     pace.pause(trouble_in(answered));
   }
+}
+
+boost::json::value body_of(cli::http_client::reply answered) {
+  if (answered.status / 100 != 2) give_up("{}", printable(trouble_in(answered)));
+  return std::move(answered.body);
 }
 
 std::string_view text_field(const boost::json::value& item, std::string_view field) {

@@ -40,6 +40,9 @@ private:
   bool is_known_;
 };
 
+/// Of a success. Throws with the node's words otherwise.
+[[nodiscard]] boost::json::value body_of(cli::http_client::reply answered);
+
 /// The text of a field, or nothing if it is absent or null.
 [[nodiscard]] std::string_view text_field(const boost::json::value& item, std::string_view field);
 

@@ -128,9 +128,7 @@ void add_export(CLI::App& program) {
                         "a time with its offset, such as 2026-05-31T23:59:59+02:00");
   add_time_flag(subcommand, "--since", options->since, "Of movements: those that happened from this time");
   add_time_flag(subcommand, "--until", options->until, "Of movements: those that happened before this time");
-  subcommand.add_option("--archive", options->archive, "Where to read the history that has left the ledger")
-      ->check(CLI::ExistingDirectory.description(""))
-      ->type_name("FOLDER");
+  add_archive_flag(subcommand, options->archive, "Where to read the history that has left the ledger");
   subcommand.callback([options] {
     sheets::check_export_flags(*options);
     sheets::run_export(*options);
