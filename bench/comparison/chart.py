@@ -20,7 +20,7 @@ def draw(medians: Medians, path: Path) -> None:
     image = ElementTree.Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "fill": INK,
                                         "font-family": "sans-serif", "font-size": "13"})
     baseline = ROW
-    add(image, "text", "Orders a second. Each case has its own scale.", x=BARS_LEFT, y=baseline)
+    add(image, "text", "Orders, or reads, a second. Each case has its own scale.", x=BARS_LEFT, y=baseline)
     for title, case in medians.items():
         baseline += ROW + 2 * GAP
         add(image, "text", title, x=BARS_LEFT, y=baseline, font_weight="bold")

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import redis
 
@@ -27,9 +28,15 @@ class Sale:
     skus: int = 1
     units: int = PLENTY
 
+    @staticmethod
+    def of_at_least(orders: float, pipeline: int) -> "Sale":
+        # Whole pipelines on every connection, or redis-benchmark would send more than it counts.
+        wave = CONNECTIONS * pipeline
+        return Sale(math.ceil(orders / wave) * wave, pipeline)
+
     @property
     def sku(self) -> str:
-        return "s:__rand_int__" if self.skus > 1 else "s:000000000000"
+        return "s:__rand_int__" if self.skus > 1 else sku_name(0)
 
     @property
     def draw_range(self) -> int:
@@ -41,16 +48,6 @@ class Sale:
         """Long enough that fewer than one run in 2,000 draws an id twice, which would fail it."""
         return "o" + ":__rand_int__" * max(2, math.ceil(math.log(1000 * self.orders**2, self.draw_range)))
 
-    def for_each_sku(self, port: int, command: Callable[[str], tuple[object, ...]]) -> list[bytes]:
-        answers = []
-        with redis.Redis("127.0.0.1", port) as client:
-            for first in range(0, self.skus, 1000):
-                batch = client.pipeline(transaction=False)
-                for number in range(first, min(first + 1000, self.skus)):
-                    batch.execute_command(*command(f"s:{number:012}"))  # type: ignore[no-untyped-call]
-                answers += batch.execute()
-        return answers
-
     def drive(self, port: int, *command: object) -> Figures:
         """Fails at the first answer that is an error, since redis-benchmark does."""
         output = run("redis-benchmark", "-h", "127.0.0.1", "-p", port, "-c", CONNECTIONS, "-P", self.pipeline,
@@ -60,6 +57,22 @@ class Sale:
 
     def check(self, sold: int) -> None:
         check_sold(sold, min(self.orders, self.units * self.skus))
+
+
+def sku_name(number: int) -> str:
+    """As redis-benchmark spells a number that it draws."""
+    return f"s:{number:012}"
+
+
+def for_each_sku(port: int, skus: int, command: Callable[[str], tuple[object, ...]]) -> list[Any]:
+    answers = []
+    with redis.Redis("127.0.0.1", port) as client:
+        for first in range(0, skus, 1000):
+            batch = client.pipeline(transaction=False)
+            for number in range(first, min(first + 1000, skus)):
+                batch.execute_command(*command(sku_name(number)))  # type: ignore[no-untyped-call]
+            answers += batch.execute()
+    return answers
 
 
 def check_sold(sold: int, expected: int) -> None:

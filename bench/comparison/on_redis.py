@@ -5,12 +5,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from loads import Figures, Sale, watch_idle
-from processes import Child, run, scratch, started, unused_ports
+from loads import PLENTY, Figures, Sale, for_each_sku, sku_name, watch_idle
+from processes import Child, Failure, run, scratch, started, unused_ports
+from trade import STEPS, Order, Trade
 
 # Rewriting the log is off, which spares Redis the forks that a real shop would pay for.
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always", "--auto-aof-rewrite-percentage", "0")
-WHOLE_JOB = Path(__file__).parents[1] / "durable-order.lua"
+ONE_ORDER = Path(__file__).parents[1] / "durable-order.lua"
+WHOLE_ORDER = Path(__file__).parents[1] / "whole-order.lua"
+HOLD_SECONDS = 900
 DECREMENT = "return redis.call('GET', KEYS[1]) ~= '0' and redis.call('DECR', KEYS[1])"
 
 
@@ -27,13 +30,47 @@ def ask(port: int, *command: str) -> str:
     return run("redis-cli", "-e", "-h", "127.0.0.1", "-p", port, *command)
 
 
+def stock(port: int, skus: int, units: int) -> None:
+    for_each_sku(port, skus, lambda sku: ("HSET", sku, "available", units))
+
+
+def trade_durably(program: str, trade: Trade) -> Figures:
+    with serving(program, *DURABLE) as (_, port):
+        stock(port, trade.skus, PLENTY)
+        script = ask(port, "SCRIPT", "LOAD", WHOLE_ORDER.read_text())
+        deadline = str(int(time.time()) + HOLD_SECONDS)
+
+        def command(step: str, order: Order) -> list[str]:
+            details = [deadline, *order.lines] if step == "RESERVE" else []
+            return ["EVALSHA", script, "3", order.id, "deadlines", "outbox", step, *details]
+
+        figures = trade.drive(port, command)
+        levels = for_each_sku(port, trade.skus, lambda sku: ("HMGET", sku, "available", "ordered", "paid"))
+        trade.check({sku_name(number): tuple(int(units or 0) for units in level)
+                     for number, level in enumerate(levels)})
+        rows, deadlines = int(ask(port, "XLEN", "outbox")), int(ask(port, "ZCARD", "deadlines"))
+        if rows != len(STEPS) * trade.count or deadlines:
+            raise Failure(f"{trade.count:,} orders left {rows:,} rows and {deadlines:,} deadlines")
+        return figures
+
+
+def read_stock(program: str, reads: Sale) -> Figures:
+    with serving(program, *DURABLE) as (_, port):
+        stock(port, reads.skus, reads.units)
+        figures = reads.drive(port, "HGET", reads.sku, "available")
+        # A key that is missing is no error to Redis.
+        if "keyspace_misses:0" not in ask(port, "INFO", "stats").split():
+            raise Failure("some reads found no SKU")
+        return figures
+
+
 def sell_durably(program: str, sale: Sale) -> Figures:
     with serving(program, *DURABLE) as (_, port):
-        sale.for_each_sku(port, lambda sku: ("HSET", sku, "available", sale.units))
-        script = ask(port, "SCRIPT", "LOAD", WHOLE_JOB.read_text())
+        stock(port, sale.skus, sale.units)
+        script = ask(port, "SCRIPT", "LOAD", ONE_ORDER.read_text())
         figures = sale.drive(port, "EVALSHA", script, 4, sale.sku, sale.order, "deadlines", "outbox",
-                             1, int(time.time()) + 900)
-        left = sale.for_each_sku(port, lambda sku: ("HGET", sku, "available"))
+                             1, int(time.time()) + HOLD_SECONDS)
+        left = for_each_sku(port, sale.skus, lambda sku: ("HGET", sku, "available"))
         sale.check(sum(sale.units - int(units) for units in left))
         sale.check(int(ask(port, "XLEN", "outbox")))
         return figures

@@ -38,14 +38,15 @@ class Child:
 
 
 @contextlib.contextmanager
-def started(words: Sequence[object], user: str | None = None, stop: int = signal.SIGKILL) -> Iterator[Child]:
+def started(words: Sequence[object], user: str | None = None, stop: int = signal.SIGKILL,
+            stdin: Path = Path(os.devnull)) -> Iterator[Child]:
     # The kernel ends the child if this process is killed outright.
     prefix = ["setpriv", f"--pdeathsig={signal.Signals(stop).name}"]
     if user:
         prefix += [f"--reuid={user}", f"--regid={user}", "--clear-groups"]
-    with tempfile.TemporaryFile() as log:
+    with tempfile.TemporaryFile() as log, stdin.open("rb") as source:
         # A session of its own, so that Ctrl-C ends the children in order, and through the block below.
-        process = subprocess.Popen([*prefix, *map(str, words)], stdin=subprocess.DEVNULL, stdout=log,
+        process = subprocess.Popen([*prefix, *map(str, words)], stdin=source, stdout=log,
                                    stderr=log, cwd="/", env=ENVIRONMENT, start_new_session=True)
         try:
             yield Child(process, lambda: os.pread(log.fileno(), log.tell(), 0).decode(errors="replace"))

@@ -27,6 +27,8 @@ def having(figure: str, medians: Medians) -> Medians:
 
 
 def label(name: str, figures: Figures) -> str:
+    if "round_trips" in figures:
+        return f"{name}, waits {figures['round_trips']:.1f} round trips"
     return f"{name}, best at {figures['connections']:.0f} conn." if "connections" in figures else name
 
 
@@ -45,19 +47,21 @@ def rate_rows(rounds: Rounds, medians: Medians) -> Iterator[list[str]]:
         for name, figures in case.items():
             rates = [run["rate"] for run in rounds[title][name]]
             is_ours = name == HOLDFAST
+            p99 = f"{figures['p99_ms']:.1f} ms" if "p99_ms" in figures else ""
             yield [title if is_ours else "", label(name, figures), rounded(figures["rate"]),
-                   f"{rounded(min(rates))} to {rounded(max(rates))}", f"{figures['p99_ms']:.1f} ms",
+                   f"{rounded(min(rates))} to {rounded(max(rates))}", p99,
                    "" if is_ours else f"{case[HOLDFAST]['rate'] / figures['rate']:.2f}×"]
 
 
 def wins_of_peers(medians: Medians) -> Iterator[str]:
-    lower_is_better = {"p99_ms": "p99", "core_percent": "share of a core", "resident_mb": "memory"}
+    lower_is_better = {"p99_ms": "p99", "round_trips": "median wait",
+                       "core_percent": "share of a core", "resident_mb": "memory"}
     for title, case in medians.items():
         ours = case[HOLDFAST]
         for name, theirs in case.items():
             wins = ["rate"] if theirs.get("rate", 0) > ours.get("rate", 0) else []
             wins += [word for figure, word in lower_is_better.items()
-                     if theirs.get(figure, 0) < ours.get(figure, 0)]
+                     if figure in theirs and theirs[figure] < ours[figure]]
             if wins:
                 yield f"- {title}: {label(name, theirs)} ({' and '.join(wins)})"
 
@@ -68,11 +72,11 @@ def markdown(setting: dict[str, str], rounds: Rounds) -> str:
                  for case in having("resident_mb", medians).values() for name, figures in case.items()]
     wins = "\n".join(wins_of_peers(medians))
     parts = [
-        table(["Work", "Server", "Orders/s", "Slowest and fastest round", "p99", "Holdfast's rate to it"],
+        table(["Work", "Server", "Rate/s", "Slowest and fastest round", "p99", "Holdfast's rate to it"],
               list(rate_rows(rounds, medians))),
         table(["Idle and empty", "Share of a core", "Resident memory"], idle_rows),
         f"Where a peer wins:\n\n{wins}" if wins else "No peer wins on any of these figures.",
-        "Each figure is the median of the rounds.",
+        "Each figure is the median of the rounds. A rate counts orders, or reads of stock.",
         "\n".join(f"- {name}: {value}" for name, value in setting.items()),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
