@@ -148,11 +148,12 @@ void coordinator::conclude(job& first, answer&& reply, moment now) {
     if (key_of(next->request) != key_of(finished->request)) break;
     if (!next->wishes.is_brief) copied_weight += weight_of(finished->work.subject);
     const bool is_vouched_for = next->batches_before < vouching_batch && copied_weight < copied_weight_max;
-    if (const auto* refused = std::get_if<problem>(&reply);
-        refused != nullptr && (refused->code == problem_code::archived ||
-                               (is_vouched_for && are_same_reservation(*finished, *next)))) {
+    // A repeat copies only the writer's refusals. Any other follows from the record, which may have expired.
+    const bool has_writer_refused = finished->work.reply && std::holds_alternative<problem>(reply);
+    if (has_writer_refused && is_vouched_for && are_same_reservation(*finished, *next))
       next->work.reply = reply;
-    }
+    // The writer may have refused the stored record itself, as archived or damaged.
+    const bool is_record_sound = !has_writer_refused || finished->work.stored_at == 0;
     jobs_.load(*next, {std::move(finished->work.subject), finished->work.stored_at});
     reply_to(*finished, std::move(reply));
     remove(*finished);
@@ -160,7 +161,8 @@ void coordinator::conclude(job& first, answer&& reply, moment now) {
     jobs_.mark_started(*next);
     next->give_up_at = now.steady + options().limits.patience(next->wishes.is_patient);
     decide_on(*next, now.of_day);
-    if (!next->work.reply && !(is_vouched_for && is_confirmation(next->work))) return dispatch(*next, now);
+    if (!next->work.reply && !(is_vouched_for && is_record_sound && is_confirmation(next->work)))
+      return dispatch(*next, now);
     finished = next;
     reply = answer_of(*finished);
   }

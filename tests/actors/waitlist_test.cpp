@@ -63,6 +63,24 @@ TEST_CASE("an edit that moves a pre-order keeps its unit, though the one that it
   CHECK(outcome(shop(waiter("w", 2))) == "waiting");
 }
 
+TEST_CASE("a repeat behind a slow commit is not told to wait once the wait has ended") {
+  simulated_node shop{{}, GENERATE(range(1U, 6U))};
+  shop(receive("A", 1));
+  shop(buy("o", "A"));
+  shop.settle();
+  const reserve impatient{.id = "w", .lines = {{"A", 1}}, .wait = 20ms};
+
+  shop.planned.is_ledger_stalled = true;
+  const auto first = shop.send(impatient);
+  const auto repeat = shop.send(impatient);
+  shop.settle();
+  shop.wait(50ms);
+  shop.planned.is_ledger_stalled = false;
+
+  CHECK(outcome(shop.await(first)) == "waiting");
+  CHECK(outcome(shop.await(repeat)) == "expired");
+}
+
 TEST_CASE("a warehouse that opens serves the waiters that may use it") {
   simulated_node shop;
   shop(put_warehouse{{"main", false}});
