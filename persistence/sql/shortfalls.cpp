@@ -12,11 +12,36 @@ namespace {
 /// In pages of the journal, and in reservations.
 constexpr std::int64_t shortfall_budget = 16'384;
 
+/// Who still waits in one stock's queue. A reservation's record learns only later that it has been served.
+class waiting_units {
+public:
+  /// `newest` is the end of a queue in which `queued` units wait, newest first.
+  waiting_units(units queued, const std::vector<queue_place>& newest) : unplaced_(queued) {
+    for (const queue_place& place : newest) {
+      const units waiting = std::min(place.quantity, unplaced_);
+      by_reservation_[place.reservation] += waiting;
+      unplaced_ -= waiting;
+    }
+  }
+
+  /// Of a queue that was too long to read, the unread units are taken to be where the record has them.
+  [[nodiscard]] units of(const reservation& hold, const reservation_line& line) const {
+    const auto found = by_reservation_.find(hold.id);
+    return std::min(line.preordered, unplaced_ + (found != by_reservation_.end() ? found->second : 0));
+  }
+
+private:
+  std::map<reservation_id, units> by_reservation_;
+  units unplaced_;
+};
+
 /// The holds whose units are missing from one shelf, as they are found, newest first.
 class shortfall_cover {
 public:
-  explicit shortfall_cover(const warehouse_stock& local)
-      : missing_(local.missing()), states_{{{local.level.cart}, {local.level.ordered}, {local.level.paid}}} {}
+  shortfall_cover(const warehouse_stock& local, const std::vector<queue_place>& newest_preorders)
+      : missing_(local.missing()),
+        waiting_(local.queued, newest_preorders),
+        states_{{{local.level.cart}, {local.level.ordered}, {local.level.paid}}} {}
 
   [[nodiscard]] bool is_covered() const {
     units rest = missing_;
@@ -30,9 +55,10 @@ public:
   void offer(const reservation& hold, const reservation_line& line) {
     holds_in_state& own = states_.at(static_cast<std::size_t>(hold.state));
     own.unseen -= line.held;
-    if (own.on_shelf >= missing_ || line.held == line.preordered) return;
-    own.on_shelf += line.held - line.preordered;
-    own.found.emplace_back(hold.id, line.held - line.preordered);
+    const units on_shelf = line.held - waiting_.of(hold, line);
+    if (own.on_shelf >= missing_ || on_shelf == 0) return;
+    own.on_shelf += on_shelf;
+    own.found.emplace_back(hold.id, on_shelf);
   }
 
   [[nodiscard]] std::vector<reservation_id> at_risk() const {
@@ -54,6 +80,7 @@ private:
   };
 
   units missing_;
+  waiting_units waiting_;
   /// In the order of `hold_state`.
   std::array<holds_in_state, 3> states_;
 };
@@ -78,7 +105,13 @@ void find_at_risk(const indexed_journal& history, stock_reader& stocks, const sk
                   std::int64_t& budget, std::vector<shortfall_report>& reports) {
   std::map<warehouse_name, shortfall_cover> covers;
   for (const warehouse_stock& local : stock.warehouses) {
-    if (local.shortfall() > 0) covers.emplace(local.warehouse, local);
+    if (local.shortfall() == 0) continue;
+    std::vector<queue_place> newest;
+    if (local.missing() > 0 && local.queued > 0) {
+      newest = stocks.newest_preorders(history.source(), stock.sku, local.warehouse,
+                                       std::min(local.queued, shortfall_budget));
+    }
+    covers.try_emplace(local.warehouse, local, newest);
   }
   auto uncovered = std::ranges::count_if(covers, [](const auto& each) { return !each.second.is_covered(); });
   holder_filter filter{history};

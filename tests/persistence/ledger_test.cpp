@@ -228,6 +228,23 @@ TEST_CASE_METHOD(stocked_ledger, "a shortfall names carts, then unpaid orders, n
   CHECK(ledger.reading->value<int>("SELECT count(*) FROM shortfalls") == 0);
 }
 
+TEST_CASE_METHOD(stocked_ledger, "a shortfall names a served pre-order whose record has yet to catch up") {
+  const auto at_risk = [&] {
+    return ledger.read([](ledger_snapshot& now) { return now.shortfalls({}); }).items.at(0).at_risk;
+  };
+  ledger.post(set_delivery{"d", "A", "PO", 9});
+  ledger.post(buy("older", "A", 2));
+  ledger.post(reserve{.id = "served", .lines = {{"A", 3}}, .preorder = true});
+  ledger.post(receive("A", 2));
+  ledger.post(receive("A", -2));
+  CHECK(at_risk() == std::vector<reservation_id>{"served"});
+
+  // Its third unit is still in the queue, so it cannot be the next that is missing.
+  ledger.checkpoint();
+  ledger.post(receive("A", -1));
+  CHECK(at_risk() == std::vector<reservation_id>{"served", "older"});
+}
+
 TEST_CASE_METHOD(stocked_ledger, "the view of the levels shows every commit, before and after a checkpoint") {
   const auto row_of = [&](const char* warehouse) {
     return ledger.reading->value<std::string>(
