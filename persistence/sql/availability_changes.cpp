@@ -69,6 +69,8 @@ public:
 
   changed_names run() {
     changed_names page{.next = query_.after};
+    // The figures are as of this clock, so a cursor with a later time would skip what turns in between.
+    if (page.next.until) page.next.until->time = std::min(page.next.until->time, now_);
     for (int turn = 0; turn < stretches_per_page_max && page.names.empty(); ++turn) {
       page = page.next.from ? tell_stretch(page.next) : list_everything(page.next);
       if (page.next.from && !page.next.until && page.next.from->mark.entry >= source_.end() &&
@@ -113,9 +115,10 @@ private:
         return reached < end;
       });
     }
-    if (!at.until) at.until = moment_at(reached, std::max(now_, at.from->time));
-    changes.add_turns(stocks_.books(source_).sales, at.from->time, at.until->time);
-    changes.names.merge(stocks_.with_quota_ending(source_, at.from->time, at.until->time));
+    if (!at.until) at.until = moment_at(reached, now_);
+    const auto [earlier, later] = std::minmax(at.from->time, at.until->time);
+    changes.add_turns(stocks_.books(source_).sales, earlier, later);
+    changes.names.merge(stocks_.with_quota_ending(source_, earlier, later));
     changes.names.merge(stocks_.kits_with(source_, changes.names));
     return page_of(
         {changes.names.upper_bound(at.after), changes.names.end()}, at,

@@ -245,6 +245,33 @@ TEST_CASE_METHOD(stocked_ledger, "a shortfall names a served pre-order whose rec
   CHECK(at_risk() == std::vector<reservation_id>{"served", "older"});
 }
 
+TEST_CASE_METHOD(stocked_ledger,
+                 "the availability feed tells an opening again after a clock that was behind") {
+  using names = std::vector<sku_name>;
+  list_availability_changes query{.limit = 1};
+  const auto page_at = [&](millis time) {
+    const changed_names page = ledger.read(
+        [&](ledger_snapshot& now) { return now.availability_changes(query, opening_time + time); });
+    query.after = page.next;
+    return page.names;
+  };
+  ledger.post(receive("B", 1));
+  ledger.post(put_sale{{.name = "s", .sku = "B", .opens_at = opening_time + 10s}});
+  REQUIRE(page_at(20s) == names{"A"});
+
+  SECTION("between two pages of one stretch") {}
+  SECTION("between two stretches") {
+    REQUIRE(page_at(20s) == names{"B"});
+    ledger.post(receive("B", 1));
+  }
+  SECTION("with no other change") {
+    REQUIRE(page_at(20s) == names{"B"});
+  }
+  CHECK(page_at(5s) == names{"B"});
+  CHECK(page_at(21s) == names{"B"});
+  CHECK(page_at(22s).empty());
+}
+
 TEST_CASE_METHOD(stocked_ledger, "the view of the levels shows every commit, before and after a checkpoint") {
   const auto row_of = [&](const char* warehouse) {
     return ledger.reading->value<std::string>(
