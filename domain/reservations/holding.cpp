@@ -40,9 +40,14 @@ void holder::join_queues(std::span<const named_units> parts) {
   for (const auto& [warehouse, quantity] : parts) {
     reservation_line& line = add(warehouse, quantity);
     line.preordered += quantity;
-    line.expected_at = date_for_next(*sku_.find(warehouse), quantity, open_.now);
-    sku_.join({line.sku, {}, quantity, hold_.id, warehouse, {}, line.expected_at});
-    sku_.change(warehouse).level.move(account::free, account_of(hold_.state), quantity);
+    // A place for each delivery, so that the date is still right if the last units are given up.
+    for (units rest = quantity; rest > 0;) {
+      const dated_units part = next_covered(*sku_.find(warehouse), rest, open_.now);
+      line.expected_at = part.expected_at;
+      sku_.join({line.sku, {}, part.quantity, hold_.id, warehouse, {}, part.expected_at});
+      sku_.change(warehouse).level.move(account::free, account_of(hold_.state), part.quantity);
+      rest -= part.quantity;
+    }
   }
 }
 

@@ -51,13 +51,13 @@ units open_to_preorder(const warehouse_stock& stock, const std::optional<channel
   return std::max<units>(open, 0);
 }
 
-std::optional<instant> date_for_next(const warehouse_stock& stock, units quantity, instant now) {
-  units ahead = stock.missing() + stock.queued + quantity;
+dated_units next_covered(const warehouse_stock& stock, units quantity, instant now) {
+  units open = -stock.queued - stock.missing();
   for (const delivery& each : stock.deliveries) {
-    ahead -= promised_by(each, now);
-    if (ahead <= 0) return each.expected_at;
+    open += promised_by(each, now);
+    if (open > 0) return {std::min(quantity, open), each.expected_at};
   }
-  return std::nullopt;
+  return {quantity};
 }
 
 units supply_plan::total() const {

@@ -21,8 +21,13 @@ namespace holdfast {
 [[nodiscard]] units open_to_preorder(const warehouse_stock& stock, const std::optional<channel_name>& channel,
                                      instant now);
 
-/// The date of the delivery that would cover the last of `quantity` more units in the queue.
-[[nodiscard]] std::optional<instant> date_for_next(const warehouse_stock& stock, units quantity, instant now);
+struct dated_units {
+  units quantity = 0;
+  std::optional<instant> expected_at;
+};
+
+/// The first of `quantity` more units in the queue, as far as one delivery would cover them.
+[[nodiscard]] dated_units next_covered(const warehouse_stock& stock, units quantity, instant now);
 
 /// As much of a demand as can be met.
 struct supply_plan {

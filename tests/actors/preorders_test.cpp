@@ -87,6 +87,22 @@ TEST_CASE("units that an edit adds join the end of the queue") {
   }
 }
 
+TEST_CASE("a pre-order that shrinks is dated by the delivery of its last remaining unit") {
+  simulated_node shop;
+  const auto date_in = [](const answer& reply) {
+    return std::get<receipt>(reply).hold.lines.at(0).expected_at;
+  };
+  shop(set_delivery{"d1", "A", "soon", 3, "main", opening_time + 24h});
+  shop(set_delivery{"d2", "A", "late", 7, "main", opening_time + 48h});
+  reserve request = ahead("p", 5);
+  if (GENERATE(false, true)) request.lines = {{"A", 2, "main"}, {"A", 3}};
+  CHECK(date_in(shop(request)) == opening_time + 48h);
+  CHECK(date_in(shop(edit{"p", {"four", {{"A", 4}}}})) == opening_time + 48h);
+  shop.crash_and_restart();
+  CHECK(date_in(shop(edit{"p", {"three", {{"A", 3}}}})) == opening_time + 24h);
+  CHECK(shop.audit().empty());
+}
+
 TEST_CASE("the end of a quota serves the queue, though nothing else happens") {
   simulated_node shop;
   shop(receive("A", 2));

@@ -172,11 +172,10 @@ void grant(const situation& at, draft& change, booking& hold, const line_sums& w
 
     shelf& local = change.move(sku, warehouse, account::free, hold.held_in(), quantity);
     booking_line& line = hold.line_of(sku, warehouse);
-    if (queued > 0) {
-      made.from_deliveries[where] = queued;
-      local.queue.push_back(
-          {hold.id, queued, at.before.shelf_of(sku, warehouse).date_for_next(queued, at.now)});
-    }
+    if (queued > 0) made.from_deliveries[where] = queued;
+    // Each unit has the date of its own delivery.
+    for (units unit = 1; unit <= queued; ++unit)
+      local.queue.push_back({hold.id, 1, at.before.shelf_of(sku, warehouse).date_for_next(unit, at.now)});
     kind == grant_kind::already_sold ? local.allow_for_forced_grant(from_shelf)
                                      : local.allow_for_grant(hold.channel, from_shelf, at.now);
     line.quantity += quantity;
