@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <regex>
 
-#include <date/date.h>
+#include <fmt/compile.h>
 
 namespace holdfast {
 
 std::string format_time(instant moment) {
-  return date::format(std::locale::classic(), "%FT%TZ", moment);
+  const auto midnight = std::chrono::floor<std::chrono::days>(moment);
+  const std::chrono::year_month_day date{midnight};
+  const std::chrono::hh_mm_ss time{moment - midnight};
+  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"), int{date.year()},
+                     unsigned{date.month()}, unsigned{date.day()}, time.hours().count(),
+                     time.minutes().count(), time.seconds().count(), time.subseconds().count());
 }
 
-// date::parse is not used: it takes forms that RFC 3339 forbids, and refuses long fractions that it allows.
+// The date library's parser takes forms that RFC 3339 forbids, and refuses long fractions that it allows.
 std::optional<instant> parse_time(std::string_view text) {
   static const std::regex grammar{R"((\d{4})-(\d\d)-(\d\d)[Tt ]([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60))"
                                   R"((?:\.(\d+))?(?:[Zz]|([+-])([01]\d|2[0-3]):([0-5]\d)))"};

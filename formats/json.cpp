@@ -1,429 +1,475 @@
 #include "holdfast/formats/json.hpp"
 
-#include <boost/json/serialize.hpp>
-#include <boost/json/value.hpp>
+#include <initializer_list>
+#include <ranges>
 
 #include "holdfast/formats/base64.hpp"
 #include "holdfast/formats/cursors.hpp"
+#include "holdfast/formats/json_writer.hpp"
 
 namespace holdfast {
 namespace {
 
-namespace json = boost::json;
+template <class Value>
+concept text_like = std::convertible_to<const Value&, std::string_view>;
 
-/// The JSON of every value that an answer can have. A struct, so that its overloads can call each other.
-struct json_form {
-  static json::value of(std::int64_t number) { return number; }
-  static json::value of(std::string_view text) { return json::string{text}; }
-  static json::value of(instant moment) { return of(format_time(moment)); }
+/// The JSON of every value that an answer can have. A struct is an object, and `describe` gives its members.
+class json_form {
+public:
+  [[nodiscard]] static std::string of(const auto&... parts) {
+    json_form form;
+    form.out_.object([&] { (form.describe(parts), ...); });
+    return std::move(form.out_).finish();
+  }
+
+  /// It only points at its value.
+  struct member {
+    template <class Value>
+    member(std::string_view key, const Value& given)
+        : name(key),
+          value(&given),
+          put([](json_form& form, const void* erased) { form.put(*static_cast<const Value*>(erased)); }) {}
+
+    std::string_view name;
+    const void* value;
+    void (*put)(json_form&, const void*);
+  };
+
+private:
+  void add(std::initializer_list<member> members) {
+    for (const member& each : members) describe(each);
+  }
+
+  void describe(const member& each) {
+    out_.key(each.name);
+    each.put(*this, each.value);
+  }
+
+  void put(bool value) { out_.boolean(value); }
+  void put(instant moment) { put(format_time(moment)); }
+  void put(const bookmark& mark) { put(to_text(mark)); }
+  void put(const availability_cursor& cursor) { put(to_text(cursor)); }
 
   template <class Tag>
-  static json::value of(const name<Tag>& value) {
-    return of(value.text());
+  void put(const name<Tag>& value) {
+    put(value.text());
   }
 
   template <class Value>
-  static json::value of(const std::optional<Value>& value) {
-    return value ? of(*value) : json::value{};
+  void put(const std::optional<Value>& value) {
+    value ? put(*value) : out_.null();
   }
 
   template <class Value>
-  static json::value of(const std::vector<Value>& values) {
-    json::array items;
-    items.reserve(values.size());
-    for (const Value& value : values) items.push_back(of(value));
-    return items;
+  void put(const Value& value) {
+    if constexpr (std::integral<Value>) {
+      out_.number(value);
+    } else if constexpr (text_like<Value>) {
+      out_.string(value);
+    } else if constexpr (std::is_pointer_v<Value>) {
+      value != nullptr ? put(*value) : out_.null();
+    } else if constexpr (std::ranges::range<Value>) {
+      out_.array([&] {
+        for (const auto& each : value) this->put(each);
+      });
+    } else {
+      out_.object([&] { this->describe(value); });
+    }
   }
 
-  static json::object of(const shortage& each) {
-    return {{"sku", of(each.sku)}, {"requested", each.requested}, {"sellable", each.sellable}};
+  /// Is written as null unless the condition holds.
+  template <class Value>
+  static const Value* only_if(bool condition, const Value& value) {
+    return condition ? &value : nullptr;
   }
 
-  static json::object of(const reservation_line& line) {
-    return {{"sku", of(line.sku)},           {"warehouse", of(line.warehouse)},
-            {"quantity", line.quantity},     {"held", line.held},
-            {"shipped", line.shipped},       {"returned", line.returned},
-            {"preordered", line.preordered}, {"expected_at", of(line.expected_at)}};
+  template <class... Alternatives>
+  void describe(const std::variant<Alternatives...>& value) {
+    std::visit([this](const auto& held) { this->describe(held); }, value);
   }
 
-  static json::value unless_zero(std::int64_t number) {
-    return number != 0 ? json::value(number) : json::value();
+  void describe(const shortage& each) {
+    add({{"sku", each.sku}, {"requested", each.requested}, {"sellable", each.sellable}});
   }
 
-  static json::value unless_empty(const auto& values) { return values.empty() ? json::value() : of(values); }
-
-  static json::object of(const component& part) {
-    return {{"sku", of(part.sku)}, {"quantity", part.quantity}};
+  void describe(const reservation_line& line) {
+    add({{"sku", line.sku},
+         {"warehouse", line.warehouse},
+         {"quantity", line.quantity},
+         {"held", line.held},
+         {"shipped", line.shipped},
+         {"returned", line.returned},
+         {"preordered", line.preordered},
+         {"expected_at", line.expected_at}});
   }
 
-  static json::object of(const wait_terms& terms) {
-    return {{"sku", of(terms.sku)}, {"quantity", terms.quantity}};
+  void describe(const component& part) { add({{"sku", part.sku}, {"quantity", part.quantity}}); }
+  void describe(const wait_terms& terms) { add({{"sku", terms.sku}, {"quantity", terms.quantity}}); }
+
+  void describe(const ordered_kit& each) {
+    add({{"sku", each.sku}, {"quantity", each.quantity}, {"components", each.components}});
   }
 
-  static json::object of(const ordered_kit& each) {
-    return {{"sku", of(each.sku)}, {"quantity", each.quantity}, {"components", of(each.components)}};
-  }
-
-  static json::object of(const reservation& hold) {
+  void describe(const reservation& hold) {
     const reservation_details& details = *hold.details;
-    return {{"id", of(hold.id)},
-            {"state", of(to_text(hold.state))},
-            {"channel", of(hold.channel)},
-            {"customer", of(hold.customer)},
-            {"expires_at", of(hold.expires_at)},
-            {"lines", of(hold.lines)},
-            {"kits", of(details.kits)},
-            {"warehouses", unless_empty(*details.source.warehouses)},
-            {"one_warehouse", details.source.one_warehouse},
-            {"preorder", details.source.preorder},
-            {"revision", unless_zero(details.revision)},
-            {"steps", hold.steps.size() + hold.steps_left_out},
-            {"place", unless_zero(hold.place)},
-            {"waiting_for", of(details.wait)}};
+    add({{"id", hold.id},
+         {"state", to_text(hold.state)},
+         {"channel", hold.channel},
+         {"customer", hold.customer},
+         {"expires_at", hold.expires_at},
+         {"lines", hold.lines},
+         {"kits", details.kits},
+         {"warehouses", only_if(!details.source.warehouses->empty(), *details.source.warehouses)},
+         {"one_warehouse", details.source.one_warehouse},
+         {"preorder", details.source.preorder},
+         {"revision", only_if(details.revision != 0, details.revision)},
+         {"steps", hold.steps.size() + hold.steps_left_out},
+         {"place", only_if(hold.place != 0, hold.place)},
+         {"waiting_for", details.wait}});
   }
 
-  static json::object of(std::string_view label, json::value subject, const stock_figures& figures) {
-    json::object quotas;
-    for (const auto& [channel, unsold] : figures.quotas) quotas.emplace(channel.text(), unsold);
-    return {{label, std::move(subject)},      {"on_hand", figures.on_hand},
-            {"available", figures.available}, {"safety", figures.safety},
-            {"cart", figures.cart},           {"ordered", figures.ordered},
-            {"paid", figures.paid},           {"shortfall", figures.shortfall},
-            {"shared", figures.shared},       {"sellable", figures.sellable},
-            {"quotas", std::move(quotas)},    {"unsellable", figures.unsellable},
-            {"incoming", figures.incoming},   {"backordered", figures.backordered}};
+  void describe(const stock_figures& figures) {
+    add({{"on_hand", figures.on_hand},
+         {"available", figures.available},
+         {"safety", figures.safety},
+         {"cart", figures.cart},
+         {"ordered", figures.ordered},
+         {"paid", figures.paid},
+         {"shortfall", figures.shortfall},
+         {"shared", figures.shared},
+         {"sellable", figures.sellable}});
+    out_.key("quotas");
+    out_.object([&] {
+      for (const auto& [channel, unsold] : figures.quotas) add({{channel.text(), unsold}});
+    });
+    add({{"unsellable", figures.unsellable},
+         {"incoming", figures.incoming},
+         {"backordered", figures.backordered}});
   }
 
-  static json::object of(const warehouse_figures& local) {
-    return of("warehouse", of(local.warehouse), local.figures);
+  void describe(const warehouse_figures& local) {
+    add({{"warehouse", local.warehouse}});
+    describe(local.figures);
   }
 
-  static json::object of(const stock_report& report) {
-    json::object fields = of("sku", of(report.sku), report.total);
-    fields.emplace("waiting", report.waiting);
-    fields.emplace("warehouses", of(report.warehouses));
-    if (report.counted) fields.emplace("ignored", report.counted->is_ignored);
-    return fields;
+  void describe(const stock_report& report) {
+    add({{"sku", report.sku}});
+    describe(report.total);
+    add({{"waiting", report.waiting}, {"warehouses", report.warehouses}});
+    if (report.counted) add({{"ignored", report.counted->is_ignored}});
   }
 
-  static json::object of(const movement& row) {
-    return {{"position", row.entry},
-            {"at", of(row.at)},
-            {"sku", of(row.sku)},
-            {"warehouse", of(row.warehouse)},
-            {"source", of(to_text(row.source))},
-            {"target", of(to_text(row.target))},
-            {"quantity", row.quantity},
-            {"reservation", of(row.reservation)},
-            {"change", of(row.change)},
-            {"cause", of(cause_names.text_of(row.why))},
-            {"reason", of(row.reason)},
-            {"key", of(row.key)},
-            {"channel", of(row.channel)},
-            {"happened_at", of(row.happened_at)},
-            {"as_of", of(row.as_of)}};
+  void describe(const movement& row) {
+    add({{"position", row.entry},
+         {"at", row.at},
+         {"sku", row.sku},
+         {"warehouse", row.warehouse},
+         {"source", to_text(row.source)},
+         {"target", to_text(row.target)},
+         {"quantity", row.quantity},
+         {"reservation", row.reservation},
+         {"change", row.change},
+         {"cause", cause_names.text_of(row.why)},
+         {"reason", row.reason},
+         {"key", row.key},
+         {"channel", row.channel},
+         {"happened_at", row.happened_at},
+         {"as_of", row.as_of}});
   }
 
-  static json::value of(const bookmark& mark) { return of(to_text(mark)); }
+  void add_page(const auto& page) { add({{"items", page.items}, {"next", page.next}}); }
+  void describe(const stock_page& page) { add_page(page); }
+  void describe(const movement_page& page) { add_page(page); }
+  void describe(const reservation_page& page) { add_page(page); }
+  void describe(const shortfall_page& page) { add_page(page); }
+  void describe(const event_page& page) { add_page(page); }
+  void describe(const reservation_events& page) { add_page(page); }
+  void describe(const availability_page& page) { add_page(page); }
 
-  static json::value of(const availability_cursor& cursor) { return of(to_text(cursor)); }
-
-  static json::object page_of(const auto& page) {
-    return {{"items", of(page.items)}, {"next", of(page.next)}};
-  }
-  static json::object of(const stock_page& page) { return page_of(page); }
-  static json::object of(const movement_page& page) { return page_of(page); }
-  static json::object of(const reservation_page& page) { return page_of(page); }
-  static json::object of(const shortfall_page& page) { return page_of(page); }
-  static json::object of(const event_page& page) { return page_of(page); }
-
-  static json::object of(const reservation_events& page) { return page_of(page); }
-  static json::object of(const availability_page& page) { return page_of(page); }
   template <class Definition>
-  static json::object of(const definition_page<Definition>& page) {
-    return page_of(page);
+  void describe(const definition_page<Definition>& page) {
+    add_page(page);
   }
 
-  static json::object of(const availability& each) {
-    return {{"sku", of(each.sku)}, {"sellable", each.sellable}, {"opens_at", of(each.opens_at)}};
+  void describe(const availability& each) {
+    add({{"sku", each.sku}, {"sellable", each.sellable}, {"opens_at", each.opens_at}});
   }
 
-  static json::object of(const availability_list& list) { return {{"items", of(list.items)}}; }
+  void describe(const availability_list& list) { add({{"items", list.items}}); }
 
-  static json::object of(const expected_delivery& each) {
-    json::object fields{{"warehouse", of(each.warehouse)},
-                        {"delivery", of(each.expected.name)},
-                        {"quantity", each.expected.quantity},
-                        {"expected_at", of(each.expected.expected_at)}};
-    if (each.sku) fields.emplace("sku", of(each.sku));
-    return fields;
+  void describe(const expected_delivery& each) {
+    add({{"warehouse", each.warehouse},
+         {"delivery", each.expected.name},
+         {"quantity", each.expected.quantity},
+         {"expected_at", each.expected.expected_at}});
+    if (each.sku) add({{"sku", each.sku}});
   }
 
-  static json::object of(const delivery_list& list) {
-    return list.is_of_all_skus ? page_of(list) : json::object{{"items", of(list.items)}};
+  void describe(const delivery_list& list) {
+    list.is_of_all_skus ? add_page(list) : add({{"items", list.items}});
   }
 
-  static json::object of(const past_call& call) {
-    return {{"position", call.change.mark.entry},
-            {"event", of(call.change)},
-            {"safety_before", of(call.safety_before)}};
+  void describe(const past_call& call) {
+    add({{"position", call.change.mark.entry},
+         {"event", call.change},
+         {"safety_before", call.safety_before}});
   }
 
-  static json::object of(const stock_history& history) {
-    json::object fields = page_of(history.movements);
-    fields.emplace("stock", of(history.stock));
-    if (!*history.policies) return fields;
-    fields.emplace("calls", of(history.calls));
-    fields.emplace("policies", of(*history.policies));
-    return fields;
+  void describe(const stock_history& history) {
+    add_page(history.movements);
+    add({{"stock", history.stock}});
+    if (*history.policies) add({{"calls", history.calls}, {"policies", *history.policies}});
   }
 
-  static json::object of(const shortfall_report& each) {
-    return {{"sku", of(each.sku)},
-            {"warehouse", of(each.warehouse)},
-            {"shortfall", each.missing},
-            {"reservations", of(each.at_risk)},
-            {"complete", each.is_complete}};
+  void describe(const shortfall_report& each) {
+    add({{"sku", each.sku},
+         {"warehouse", each.warehouse},
+         {"shortfall", each.missing},
+         {"reservations", each.at_risk},
+         {"complete", each.is_complete}});
   }
 
-  static json::object terms_of(const std::vector<quota>& quotas) {
-    json::object terms;
-    for (const quota& each : quotas) {
-      terms.emplace(each.channel.text(), json::object{{"units", each.unsold},
-                                                      {"keep", each.keep},
-                                                      {"borrow", each.borrow},
-                                                      {"until", of(each.until)}});
-    }
-    return terms;
+  void describe(const quota& each) {
+    add({{"units", each.unsold}, {"keep", each.keep}, {"borrow", each.borrow}, {"until", each.until}});
   }
 
-  static json::object of(const warehouse_stock& local) {
-    return {{"warehouse", of(local.warehouse)},   {"safety", local.safety_setting},
-            {"priority", of(local.priority)},     {"quotas", terms_of(local.quotas)},
-            {"counted_at", of(local.counted_at)}, {"low_at", of(local.low_at)}};
+  /// Quotas are an object, by channel.
+  void put(const std::vector<quota>& quotas) {
+    out_.object([&] {
+      for (const quota& each : quotas) add({{each.channel.text(), each}});
+    });
   }
 
-  static json::object of(const sku_stock& policies) {
-    return {{"sku", of(policies.sku)},
-            {"buckets", policies.pinned_buckets},
-            {"warehouses", of(policies.warehouses)}};
+  void describe(const warehouse_stock& local) {
+    add({{"warehouse", local.warehouse},
+         {"safety", local.safety_setting},
+         {"priority", local.priority},
+         {"quotas", local.quotas},
+         {"counted_at", local.counted_at},
+         {"low_at", local.low_at}});
   }
 
-  static json::object of(const std::variant<problem, count_effect>& result) {
-    if (const auto* refused = std::get_if<problem>(&result)) return of(*refused);
-    const auto& effect = std::get<count_effect>(result);
-    return {{"before", effect.before},
-            {"after", effect.after},
-            {"held", effect.held},
-            {"ignored", effect.is_ignored},
-            {"repeated", effect.is_repeated}};
+  void describe(const sku_stock& policies) {
+    add({{"sku", policies.sku}, {"buckets", policies.pinned_buckets}, {"warehouses", policies.warehouses}});
   }
 
-  static json::object of(const count_results& results) {
-    return {{"now", of(results.now)}, {"items", of(results.items)}};
+  void describe(const count_effect& effect) {
+    add({{"before", effect.before},
+         {"after", effect.after},
+         {"held", effect.held},
+         {"ignored", effect.is_ignored},
+         {"repeated", effect.is_repeated}});
   }
 
-  static json::object of(const sale_window& window) {
-    return {{"opens_at", of(window.opens_at)}, {"closes_at", of(window.closes_at)}};
+  void describe(const count_results& results) { add({{"now", results.now}, {"items", results.items}}); }
+
+  void describe(const sale_window& window) {
+    add({{"opens_at", window.opens_at}, {"closes_at", window.closes_at}});
   }
 
-  static json::object of(const sale& rules) {
-    return {{"name", of(rules.name)},
-            {"sku", rules.skus.empty() ? of(rules.sku) : json::value()},
-            {"channel", of(rules.channel)},
-            {"opens_at", of(rules.opens_at)},
-            {"closes_at", of(rules.closes_at)},
-            {"per_customer", of(rules.per_customer)},
-            {"skus", of(std::vector(rules.all_skus().begin(), rules.all_skus().end()))},
-            {"windows", unless_empty(rules.windows)}};
+  void describe(const sale& rules) {
+    add({{"name", rules.name},
+         {"sku", only_if(rules.skus.empty(), rules.sku)},
+         {"channel", rules.channel},
+         {"opens_at", rules.opens_at},
+         {"closes_at", rules.closes_at},
+         {"per_customer", rules.per_customer},
+         {"skus", rules.all_skus()},
+         {"windows", only_if(!rules.windows.empty(), rules.windows)}});
   }
 
-  static json::object of(const warehouse_definition& rules) {
-    return {{"name", of(rules.name)},
-            {"sells", rules.sells},
-            {"channels", of(rules.channels)},
-            {"priority", of(rules.priority)}};
+  void describe(const warehouse_definition& rules) {
+    add({{"name", rules.name},
+         {"sells", rules.sells},
+         {"channels", rules.channels},
+         {"priority", rules.priority}});
   }
 
-  static json::object of(const kit& rules) {
-    return {{"name", of(rules.name)}, {"components", of(rules.components)}};
+  void describe(const kit& rules) { add({{"name", rules.name}, {"components", rules.components}}); }
+
+  void describe(const definition_change& made) {
+    describe(made.subject);
+    add({{"id", only_if(!made.id.text().empty(), made.id)}});
   }
 
-  static json::object of(const definition_change& made) {
-    json::object fields = std::visit([](const auto& rules) { return of(rules); }, made.subject);
-    fields.emplace("id", made.id.text().empty() ? json::value() : of(made.id));
-    return fields;
+  void describe(const difference& each) {
+    add({{"kind", to_text(each.kind)},
+         {"sku", each.sku},
+         {"warehouse", each.warehouse},
+         {"reservation", each.reservation},
+         {"detail", each.detail},
+         {"repaired", each.repaired}});
   }
 
-  static json::object of(const difference& each) {
-    return {{"kind", of(to_text(each.kind))},  {"sku", of(each.sku)},
-            {"warehouse", of(each.warehouse)}, {"reservation", of(each.reservation)},
-            {"detail", of(each.detail)},       {"repaired", each.repaired}};
+  void describe(const reconciliation& pass) {
+    add({{"finished_at", pass.finished_at},
+         {"checked", pass.checked},
+         {"differences", pass.differences},
+         {"repaired", pass.repaired()},
+         {"stored", pass.is_stored}});
   }
 
-  static json::object of(const reconciliation& pass) {
-    return {{"finished_at", of(pass.finished_at)},
-            {"checked", pass.checked},
-            {"differences", of(pass.differences)},
-            {"repaired", pass.repaired()},
-            {"stored", pass.is_stored}};
+  void describe(const member_status& status) {
+    add({{"name", status.name},
+         {"alive", status.alive},
+         {"partitions", status.partitions},
+         {"buckets", status.buckets}});
   }
 
-  static json::object of(const member_status& status) {
-    return {{"name", of(status.name)},
-            {"alive", status.alive},
-            {"partitions", status.partitions},
-            {"buckets", status.buckets}};
+  void describe(const stopped_node& each) { add({{"name", each.name}, {"at", each.at}}); }
+
+  void describe(const node_status& status) {
+    add({{"nodes", status.nodes}, {"stopped", status.stopped}, {"ready", status.ready}, {"now", status.now}});
   }
 
-  static json::object of(const stopped_node& each) { return {{"name", of(each.name)}, {"at", of(each.at)}}; }
-
-  static json::object of(const node_status& status) {
-    return {{"nodes", of(status.nodes)},
-            {"stopped", of(status.stopped)},
-            {"ready", status.ready},
-            {"now", of(status.now)}};
+  void describe(const archive_state& state) {
+    add({{"closed_before", state.closed.before},
+         {"closed", state.closed.until},
+         {"archived", state.archived},
+         {"complete", state.is_complete}});
   }
 
-  static json::object of(const archive_state& state) {
-    return {{"closed_before", of(state.closed.before)},
-            {"closed", state.closed.until},
-            {"archived", state.archived},
-            {"complete", state.is_complete}};
+  void describe(const journal_slice& slice) {
+    add({{"last", slice.last}, {"entries", to_base64(slice.entries)}});
   }
 
-  static json::object of(const journal_slice& slice) {
-    return {{"last", slice.last}, {"entries", of(to_base64(slice.entries))}};
+  void describe(const stock_balance& each) {
+    add({{"sku", each.sku},
+         {"warehouse", each.warehouse},
+         {"on_hand", each.level.on_hand},
+         {"cart", each.level.cart},
+         {"ordered", each.level.ordered},
+         {"paid", each.level.paid}});
   }
 
-  static json::object of(const stock_balance& each) {
-    return {{"sku", of(each.sku)},     {"warehouse", of(each.warehouse)}, {"on_hand", each.level.on_hand},
-            {"cart", each.level.cart}, {"ordered", each.level.ordered},   {"paid", each.level.paid}};
+  void describe(const balance_page& page) {
+    add_page(page);
+    add({{"archived", page.archived}});
   }
 
-  static json::object of(const balance_page& page) {
-    json::object fields = page_of(page);
-    fields.emplace("archived", page.archived);
-    return fields;
+  void describe(const receipt& result) { describe(result.hold); }
+  void describe(const metrics_text& metrics) { add({{"text", metrics.text}}); }
+
+  void describe(const problem& refused) {
+    add({{"code", to_text(refused.code)}, {"detail", refused.detail}});
+    if (refused.code == problem_code::sold_out) add({{"short", refused.shortages}});
+    if (refused.code == problem_code::waiting) add({{"place", refused.place}});
   }
 
-  static json::object of(const receipt& result) { return of(result.hold); }
-  static json::object of(const metrics_text& metrics) { return {{"text", of(metrics.text)}}; }
-
-  static json::object of(const problem& refused) {
-    json::object fields{{"code", of(to_text(refused.code))}, {"detail", of(refused.detail)}};
-    if (refused.code == problem_code::sold_out) fields.emplace("short", of(refused.shortages));
-    if (refused.code == problem_code::waiting) fields.emplace("place", refused.place);
-    return fields;
+  void describe(const subscriber_status& each) {
+    add({{"name", each.name},
+         {"kind", each.kind},
+         {"node", each.node},
+         {"behind", each.behind},
+         {"lag_ms", each.lag.count()},
+         {"failure", each.failure}});
   }
 
-  static json::object of(const subscriber_status& each) {
-    return {{"name", of(each.name)}, {"kind", of(each.kind)},      {"node", of(each.node)},
-            {"behind", each.behind}, {"lag_ms", each.lag.count()}, {"failure", of(each.failure)}};
+  void describe(const subscriber_list& list) { add({{"items", list.items}}); }
+
+  void describe(const buyer_outcomes& counted) {
+    add({{"carts", counted.carts},
+         {"orders", counted.orders},
+         {"waitlisted", counted.waitlisted},
+         {"refused", counted.refused},
+         {"limited", counted.limited}});
+    out_.key("channels");
+    out_.array([&] {
+      for (const auto& sold : counted.channels) {
+        out_.object([&] {
+          add({{"channel", only_if(!sold.first.text().empty(), sold.first)}, {"units", sold.second}});
+        });
+      }
+    });
   }
 
-  static json::object of(const subscriber_list& list) { return {{"items", of(list.items)}}; }
-
-  static json::object of(const buyer_outcomes& counted) {
-    json::array channels;
-    channels.reserve(counted.channels.size());
-    for (const auto& [channel, quantity] : counted.channels) {
-      channels.push_back(json::object{{"channel", channel.text().empty() ? json::value() : of(channel)},
-                                      {"units", quantity}});
-    }
-    return {{"carts", counted.carts},     {"orders", counted.orders},   {"waitlisted", counted.waitlisted},
-            {"refused", counted.refused}, {"limited", counted.limited}, {"channels", std::move(channels)}};
+  void describe(const node_activity& each) {
+    add({{"name", each.name},
+         {"buckets", each.buckets},
+         {"sold", each.sold},
+         {"refused", each.refused},
+         {"outcomes", each.outcomes}});
   }
 
-  static json::object of(const node_activity& each) {
-    return {{"name", of(each.name)},
-            {"buckets", each.buckets},
-            {"sold", each.sold},
-            {"refused", each.refused},
-            {"outcomes", of(each.outcomes)}};
+  void describe(const sku_activity& activity) {
+    add({{"sku", activity.sku}, {"at", activity.at}, {"nodes", activity.nodes}});
   }
 
-  static json::object of(const sku_activity& activity) {
-    return {{"sku", of(activity.sku)}, {"at", of(activity.at)}, {"nodes", of(activity.nodes)}};
+  void add_call(const auto& call, std::initializer_list<member> own) {
+    add({{"id", call.id}, {"sku", call.sku}});
+    if constexpr (requires { call.warehouse; }) add({{"warehouse", call.warehouse}});
+    add(own);
   }
 
-  static json::object call_of(const auto& call, json::object fields) {
-    json::object all{{"id", of(call.id)}, {"sku", of(call.sku)}};
-    if constexpr (requires { call.warehouse; }) all.emplace("warehouse", of(call.warehouse));
-    all.insert(fields.begin(), fields.end());
-    return all;
+  void describe(const transfer_stock& call) {
+    add_call(call, {{"from", call.from}, {"to", call.to}, {"quantity", call.quantity}, {"at", call.at}});
   }
 
-  static json::object move_of(const auto& call) {
-    return call_of(call, {{"from", of(call.from)}, {"to", of(call.to)}, {"quantity", call.quantity}});
+  void describe(const set_delivery& call) {
+    add_call(call,
+             {{"delivery", call.delivery}, {"quantity", call.quantity}, {"expected_at", call.expected_at}});
   }
 
-  static json::object of(const transfer_stock& call) {
-    json::object fields = move_of(call);
-    fields.emplace("at", of(call.at));
-    return fields;
+  void describe(const move_quota& call) {
+    add_call(call, {{"from", call.from}, {"to", call.to}, {"quantity", call.quantity}});
   }
 
-  static json::object of(const set_delivery& call) {
-    return call_of(call, {{"delivery", of(call.delivery)},
-                          {"quantity", call.quantity},
-                          {"expected_at", of(call.expected_at)}});
+  void describe(const adjust& call) {
+    add_call(call,
+             {{"delta", call.delta}, {"reason", call.reason}, {"at", call.at}, {"delivery", call.delivery}});
   }
 
-  static json::object of(const move_quota& call) { return move_of(call); }
-
-  static json::object of(const adjust& call) {
-    return call_of(call, {{"delta", call.delta},
-                          {"reason", of(call.reason)},
-                          {"at", of(call.at)},
-                          {"delivery", of(call.delivery)}});
+  void describe(const count_stock& call) {
+    add_call(call, {{"on_hand", call.on_hand}, {"as_of", call.as_of}});
   }
 
-  static json::object of(const count_stock& call) {
-    return call_of(call, {{"on_hand", call.on_hand}, {"as_of", of(call.as_of)}});
+  void describe(const set_policy& call) {
+    add_call(call, {{"safety", call.safety},
+                    {"priority", call.priority},
+                    {"quotas", call.quotas},
+                    {"buckets", call.buckets},
+                    {"low_at", call.low_at}});
   }
 
-  static json::object of(const set_policy& call) {
-    return call_of(call, {{"safety", of(call.safety)},
-                          {"priority", of(call.priority)},
-                          {"quotas", call.quotas ? json::value(terms_of(*call.quotas)) : json::value{}},
-                          {"buckets", of(call.buckets)},
-                          {"low_at", of(call.low_at)}});
+  void describe(const stock_signal& signal) {
+    add({{"sku", signal.sku},
+         {"warehouse", signal.warehouse},
+         {"available", signal.available},
+         {"shortfall", signal.shortfall}});
   }
 
-  static json::object of(const stock_signal& signal) {
-    return {{"sku", of(signal.sku)},
-            {"warehouse", of(signal.warehouse)},
-            {"available", signal.available},
-            {"shortfall", signal.shortfall}};
+  void describe(const event& change) {
+    add({{"specversion", "1.0"},
+         {"id", change.mark},
+         {"source", "/holdfast"},
+         {"type", type_of(change)},
+         {"subject", subject_of(change)},
+         {"time", change.at},
+         {"datacontenttype", "application/json"},
+         {"cause", cause_names.text_of(change.why)}});
+    if (change.key) add({{"keyname", change.key}});
+    out_.key("data");
+    out_.object([&] {
+      describe(change.subject);
+      if (change.why == cause::count) add({{"delta", change.delta}});
+    });
   }
 
-  static json::object of(const event& change) {
-    json::object data = std::visit([](const auto& subject) { return of(subject); }, change.subject);
-    if (change.why == cause::count) data.emplace("delta", change.delta);
-    json::object fields(10);
-    fields.emplace("specversion", "1.0");
-    fields.emplace("id", of(change.mark));
-    fields.emplace("source", "/holdfast");
-    fields.emplace("type", of(type_of(change)));
-    fields.emplace("subject", of(subject_of(change)));
-    fields.emplace("time", of(change.at));
-    fields.emplace("datacontenttype", "application/json");
-    fields.emplace("cause", of(cause_names.text_of(change.why)));
-    if (change.key) fields.emplace("keyname", of(change.key));
-    fields.emplace("data", std::move(data));
-    return fields;
-  }
+  json_writer out_;
 };
 
 }  // namespace
 
-json::object to_json(const answer& reply) {
-  return std::visit([](const auto& each) { return json_form::of(each); }, reply);
+std::string to_json(const answer& reply) {
+  return json_form::of(reply);
+}
+
+std::string to_json(const problem& refused, int status) {
+  return json_form::of(refused, json_form::member{"status", status});
 }
 
 std::string to_cloud_event(const event& change) {
-  return json::serialize(json_form::of(change));
+  return json_form::of(change);
 }
 
 }  // namespace holdfast

@@ -5,7 +5,7 @@ build_packages=(
   cmake g++ ninja-build
   libboost1.81-dev libboost-json1.81-dev libboost-url1.81-dev libcaf-dev libcli11-dev libcsv-dev
   libcurl4-openssl-dev libexpat1-dev libzip-dev
-  libexpected-dev libfmt-dev libhiredis-dev libhowardhinnant-date-dev libmimalloc-dev libpq-dev libprotozero-dev
+  libexpected-dev libfmt-dev libhiredis-dev libmimalloc-dev libpq-dev libprotozero-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libxxhash-dev prometheus-cpp-dev
   libjs-chart.js zlib1g-dev
 )

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <boost/json/parse.hpp>
+
 #include "holdfast/cli/archive/archive_folder.hpp"
 #include "holdfast/cli/paging.hpp"
 #include "holdfast/cli/sheets/terminal.hpp"
@@ -68,7 +70,7 @@ private:
         if (entry.quantity != 0 && (!options_.sku || entry.sku == *options_.sku))
           moved.items.push_back(sql::movement_at(page, entry));
       }
-      offer(to_json(std::move(moved)));
+      offer(json::parse(to_json(std::move(moved))).as_object());
     });
   }
 

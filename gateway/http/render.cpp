@@ -15,8 +15,12 @@ namespace json = boost::json;
 constexpr int created_status = 201;
 constexpr int accepted_status = 202;
 
+response with_text(std::string body) {
+  return {.body = std::move(body) + '\n'};
+}
+
 response with_body(const json::object& body) {
-  return {.body = json::serialize(body) + '\n'};
+  return with_text(json::serialize(body));
 }
 
 response render_readiness(const node_status& status) {
@@ -39,7 +43,7 @@ response render(const answer& reply, view shown_as) {
   if (const auto* metrics = std::get_if<metrics_text>(&reply))
     return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = metrics->text};
 
-  response made = with_body(to_json(reply));
+  response made = with_text(to_json(reply));
   if (const auto* result = std::get_if<receipt>(&reply); result != nullptr && result->created) {
     made.status = created_status;
     made.headers.emplace_back(
@@ -51,10 +55,7 @@ response render(const answer& reply, view shown_as) {
 
 response render_problem(const problem& refused, std::optional<int> status) {
   const int code = status.value_or(status_of(refused.code));
-  json::object body = to_json(refused);
-  body.emplace("status", code);
-
-  response made = with_body(body);
+  response made = with_text(to_json(refused, code));
   made.status = code;
   made.content_type = "application/problem+json";
   made.refused = refused.code;
