@@ -2,7 +2,6 @@ holdfast_layer(cluster
   SOURCES address_book.cpp node.cpp node_links.cpp storage.cpp thread_worker.cpp wire_format.cpp
   USES holdfast_actors
   PRIVATE holdfast_net holdfast_publisher holdfast_storage)
-target_include_directories(holdfast_cluster SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 
 add_library(holdfast_net STATIC
   net/broker_wire.cpp net/call.cpp net/greeting.cpp net/switchboard.cpp net/tls.cpp)

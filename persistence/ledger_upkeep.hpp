@@ -42,7 +42,7 @@ public:
 
   // A position that is passed in must be the end of a confirmed commit.
 
-  /// Moves the checkpoint towards `until`, by as much as fits one short transaction. Returns where it is.
+  /// Moves the checkpoint towards `until`, by as much as fits a few short transactions. Returns where it is.
   virtual position checkpoint(position until) = 0;
 
   /// The SKUs as of `until`, which must not be before the checkpoint.

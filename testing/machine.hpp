@@ -113,7 +113,8 @@ private:
   sql::sql_ledger books_{for_writing_, *clock_};
   sql::sql_lookup finder_{for_reading_, index_};
   sql::sql_reader reader_{for_reading_, index_};
-  sql::sql_upkeep upkeep_{for_upkeep_, index_, {}};
+  /// With slices so small that faults come between them.
+  sql::sql_upkeep upkeep_{for_upkeep_, index_, {}, 1};
   sql::sql_roster roster_;
   std::shared_ptr<task_queue> writing_ = std::make_shared<task_queue>(around_.time, 8ms);
   std::shared_ptr<task_queue> looking_up_ = std::make_shared<task_queue>(around_.time, 2ms);

@@ -21,7 +21,8 @@ add_executable(holdfast_tests
   process/durability_test.cpp process/http_test.cpp process/program_test.cpp process/resp_test.cpp
   process/back_office_test.cpp process/postgres_schema_test.cpp process/rude_clients_test.cpp
   cluster/failures_test.cpp cluster/strangers_test.cpp cluster/tools_test.cpp cluster/wire_format_test.cpp
-  cluster/broker_wire_test.cpp cluster/queues_test.cpp cluster/tagged_encoding_test.cpp)
+  cluster/broker_wire_test.cpp cluster/queues_test.cpp cluster/tagged_encoding_test.cpp
+  formats/json_test.cpp persistence/checkpoint_test.cpp persistence/journal_page_test.cpp)
 target_include_directories(holdfast_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(holdfast_tests PRIVATE
   holdfast_cli holdfast_net holdfast_protocols holdfast_testing Catch2::Catch2 rapidcheck)

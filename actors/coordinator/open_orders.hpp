@@ -8,6 +8,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "holdfast/domain/journal/keys.hpp"
+#include "holdfast/persistence/field_buffer.hpp"
 
 namespace holdfast {
 
@@ -20,10 +21,10 @@ public:
   explicit open_orders(std::size_t bytes_max = 0) : bytes_max_(bytes_max) {}
 
   /// It may be another reservation with the same digest.
-  [[nodiscard]] std::optional<stored_record> find(digest key) const;
+  [[nodiscard]] std::optional<stored_record> find(digest key);
 
   /// Keeps a record that the journal has at `entry`, or forgets it if it has ended.
-  void update(digest key, const record& subject, position entry);
+  void update(digest key, const record& subject, position entry, bool is_first = false);
 
 private:
   /// It is followed by the id, and then the record.
@@ -31,6 +32,8 @@ private:
     position entry = 0;
     std::uint32_t id_bytes = 0;
     std::uint32_t record_bytes = 0;
+
+    [[nodiscard]] std::size_t size() const { return sizeof(heading) + id_bytes + record_bytes; }
   };
 
   struct place {
@@ -44,13 +47,17 @@ private:
     std::size_t bytes = 0;
 
     [[nodiscard]] heading heading_at(place where) const;
-    [[nodiscard]] place append(std::string_view stored);
+    [[nodiscard]] place make_room(std::size_t size);
   };
+
+  void place_newcomers();
 
   std::size_t bytes_max_;
   generation newer_;
   generation older_;
-  std::string encoded_;
+  /// They enter the table together, since each would wait for the main memory by itself.
+  std::vector<std::pair<digest, place>> newcomers_;
+  field_buffer encoded_;
 };
 
 }  // namespace holdfast

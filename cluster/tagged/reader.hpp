@@ -13,6 +13,7 @@
 #include <protozero/pbf_reader.hpp>
 #include <tl/expected.hpp>
 
+#include "holdfast/base/indirect.hpp"
 #include "holdfast/cluster/tagged/encoding.hpp"
 #include "holdfast/domain/names.hpp"
 
@@ -108,6 +109,11 @@ public:
       element.get(*made);
       value = std::move(made);
     });
+  }
+
+  template <class Value>
+  void get(indirect<Value>& value) {
+    get(*value);
   }
 
   template <class... Values>

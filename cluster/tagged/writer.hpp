@@ -1,53 +1,39 @@
 #pragma once
 
-#include <algorithm>
 #include <bitset>
 #include <chrono>
 #include <concepts>
-#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 
 #include <boost/pfr/core.hpp>
-#include <protozero/types.hpp>
-#include <protozero/varint.hpp>
 #include <tl/expected.hpp>
 
+#include "holdfast/base/indirect.hpp"
 #include "holdfast/cluster/tagged/encoding.hpp"
 #include "holdfast/domain/names.hpp"
+#include "holdfast/persistence/field_buffer.hpp"
 
 namespace holdfast::tagged {
 
-/// Writes the fields of one message. It does not use `protozero::pbf_writer`, which drops an empty nested
-/// message and moves the bytes of every other.
+/// Writes the fields of one message.
 class writer {
 public:
-  using field_number = protozero::pbf_tag_type;
+  using field_number = field_buffer::field_number;
 
-  [[nodiscard]] std::string finish() && {
-    bytes_.resize(used_);
-    return std::move(bytes_);
-  }
+  [[nodiscard]] std::string finish() && { return std::move(fields_).finish(); }
 
   /// The fields that `put_fields` writes become one nested message.
-  void put_message(field_number number, const auto& put_fields) {
-    // One byte is enough for the length of most.
-    put_head(number, protozero::pbf_wire_type::length_delimited, 0);
-    const std::size_t start = used_;
-    put_fields();
-    const std::size_t length = used_ - start;
-    if (length >= one_byte_lengths) widen_length(start);
-    protozero::write_varint(&bytes_[start - 1], length);
-  }
+  void put_message(field_number number, const auto& put_fields) { fields_.put_message(number, put_fields); }
 
   template <std::integral Number>
   void put(field_number number, Number value) {
     if constexpr (std::is_signed_v<Number>) {
-      put_head(number, protozero::pbf_wire_type::varint, protozero::encode_zigzag64(value));
+      fields_.put_signed(number, value);
     } else {
-      put_head(number, protozero::pbf_wire_type::varint, value);
+      fields_.put_unsigned(number, value);
     }
   }
 
@@ -61,10 +47,7 @@ public:
     put(number, moment.time_since_epoch());
   }
 
-  void put(field_number number, const std::string& text) {
-    put_head(number, protozero::pbf_wire_type::length_delimited, text.size());
-    used_ += text.copy(room_for(text.size()), text.size());
-  }
+  void put(field_number number, const std::string& text) { fields_.put_bytes(number, text); }
 
   template <class Tag>
   void put(field_number number, const name<Tag>& value) {
@@ -88,6 +71,11 @@ public:
   template <class Value>
   void put(field_number number, const std::shared_ptr<Value>& value) {
     put_if_any(number, value);
+  }
+
+  template <class Value>
+  void put(field_number number, const indirect<Value>& value) {
+    put(number, *value);
   }
 
   template <class... Values>
@@ -125,10 +113,6 @@ public:
   }
 
 private:
-  static constexpr std::size_t one_byte_lengths = 128;
-  static constexpr std::size_t head_bytes_max = std::size_t{2} * protozero::max_varint_length;
-  static constexpr std::size_t first_room = 256;
-
   void put_if_any(field_number number, const auto& value) {
     put_message(number, [&] {
       if (value) put(1, *value);
@@ -141,29 +125,7 @@ private:
                 [&] { std::apply([&](const auto&... field) { (this->put(++last, field), ...); }, fields); });
   }
 
-  /// A field's key, and its value or length.
-  void put_head(field_number number, protozero::pbf_wire_type type, std::uint64_t value) {
-    char* const head = room_for(head_bytes_max);
-    const int key_bytes = protozero::write_varint(head, (number << 3U) | static_cast<std::uint32_t>(type));
-    used_ += key_bytes + protozero::write_varint(head + key_bytes, value);
-  }
-
-  /// Moves the message that begins at `start` back, so that its length fits before it.
-  void widen_length(std::size_t start) {
-    const std::size_t length = used_ - start;
-    const std::size_t more = protozero::length_of_varint(length) - 1;
-    room_for(more);
-    std::memmove(&bytes_[start + more], &bytes_[start], length);
-    used_ += more;
-  }
-
-  char* room_for(std::size_t count) {
-    if (bytes_.size() - used_ < count) bytes_.resize(std::max(first_room, 2 * (used_ + count)));
-    return bytes_.data() + used_;
-  }
-
-  std::string bytes_;
-  std::size_t used_ = 0;
+  field_buffer fields_;
 };
 
 }  // namespace holdfast::tagged

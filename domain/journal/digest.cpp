@@ -98,7 +98,11 @@ digest digest_of(const sku_name& sku, const change_id& id) {
 }
 
 digest digest_of(const sku_name& sku) {
-  return chain(sku_seed, sku.text());
+  return digest_of_sku(sku.text());
+}
+
+digest digest_of_sku(std::string_view sku) {
+  return chain(sku_seed, sku);
 }
 
 digest digest_of(const definition_key& key) {

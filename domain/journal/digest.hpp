@@ -22,6 +22,7 @@ using digest = std::uint64_t;
 
 /// The same from a view of the text.
 [[nodiscard]] digest digest_of_reservation(std::string_view id);
+[[nodiscard]] digest digest_of_sku(std::string_view sku);
 
 /// Equal for two normalised requests that differ at most in their id and the order of their lines.
 [[nodiscard]] std::uint64_t fingerprint_of(const reserve& request);

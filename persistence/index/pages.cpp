@@ -1,7 +1,6 @@
 #include "holdfast/persistence/index/pages.hpp"
 
 #include <cstring>
-#include <iterator>
 #include <utility>
 
 #include <boost/endian/conversion.hpp>
@@ -41,19 +40,19 @@ std::string_view verified(std::string_view stored) {
 }
 
 bool page_packer::has_room() const {
-  return bytes_.size() + std::size_t{2} * protozero::max_varint_length + word_bytes <= page_bytes_max;
+  return used_ + std::size_t{2} * protozero::max_varint_length + word_bytes <= page_bytes_max;
 }
 
 void page_packer::add(pointer next) {
-  const pointer before = bytes_.empty() ? pointer{} : last_;
-  const auto out = std::back_inserter(bytes_);
-  protozero::write_varint(out, static_cast<std::uint64_t>(next.key) - static_cast<std::uint64_t>(before.key));
-  protozero::write_varint(out, next.entry - (next.key == before.key ? before.entry : 0));
+  const pointer before = is_empty() ? pointer{} : last_;
+  used_ += protozero::write_varint(
+      &bytes_[used_], static_cast<std::uint64_t>(next.key) - static_cast<std::uint64_t>(before.key));
+  used_ += protozero::write_varint(&bytes_[used_], next.entry - (next.key == before.key ? before.entry : 0));
   last_ = next;
 }
 
 std::string page_packer::finish() {
-  return with_checksum(std::exchange(bytes_, {}));
+  return with_checksum({bytes_.data(), std::exchange(used_, 0)});
 }
 
 std::vector<pointer> unpack(std::string_view stored) {

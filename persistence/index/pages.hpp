@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <span>
 #include <string>
@@ -45,7 +46,7 @@ struct pointer {
 /// bottleneck.
 class page_packer {
 public:
-  [[nodiscard]] bool is_empty() const { return bytes_.empty(); }
+  [[nodiscard]] bool is_empty() const { return used_ == 0; }
   [[nodiscard]] bool has_room() const;
   void add(pointer next);
   [[nodiscard]] pointer last() const { return last_; }
@@ -57,7 +58,8 @@ private:
   /// Its row then fills one 4 KiB page of SQLite's.
   static constexpr std::size_t page_bytes_max = 4'020;
 
-  std::string bytes_;
+  std::array<char, page_bytes_max> bytes_{};
+  std::size_t used_ = 0;
   pointer last_;
 };
 

@@ -92,9 +92,8 @@ std::optional<run_set::merge> run_set::plan_merge() {
   return std::nullopt;
 }
 
-/// Returns false once the input has no pointers left.
+/// Reads the next page. Returns false once the input has no pointers left.
 bool run_set::refill(merge_input& input) {
-  if (input.at < input.page.size()) return true;
   if (input.pages_read > 0 && input.page.empty()) return false;
   sql::cursor row =
       db_.query("SELECT pointers FROM pages WHERE run = ? AND number = ?", input.run, ++input.pages_read);
@@ -106,7 +105,8 @@ bool run_set::refill(merge_input& input) {
 std::optional<pointer> run_set::next_merged() {
   merge_input* least = nullptr;
   for (merge_input& input : merge_->inputs) {
-    if (refill(input) && (least == nullptr || input.page[input.at] < least->page[least->at])) least = &input;
+    const bool has_more = input.at < input.page.size() || refill(input);
+    if (has_more && (least == nullptr || input.page[input.at] < least->page[least->at])) least = &input;
   }
   return least != nullptr ? std::optional{least->page[least->at++]} : std::nullopt;
 }

@@ -16,9 +16,9 @@ void tail::add(const journal_page& page) {
     if (!entry.record.empty() && !entry.change.empty()) {
       point(digest_of(page.key_begun_at(entry).value()), entry.at);
       if (entry.quantity == 0 && !is_about_definition(entry.why))
-        point(digest_of_unmoved(digest_of(sku_name{entry.sku})), entry.at);
+        point(digest_of_unmoved(digest_of_sku(entry.sku)), entry.at);
     }
-    if (entry.quantity != 0) skus_of_page_.insert(digest_of(sku_name{entry.sku}));
+    if (entry.quantity != 0) skus_of_page_.insert(digest_of_sku(entry.sku));
   }
   for (const digest sku : skus_of_page_) point(sku, page.last());
   for (const key_print& archived : page.archived_keys()) point(archived.key, page.last());

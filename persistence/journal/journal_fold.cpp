@@ -13,6 +13,7 @@ void journal_fold::add(const journal_page& page) {
   for (const journal_entry& entry : page.entries()) {
     if (entry.at <= last) continue;
     if (entry.quantity != 0) {
+      if (stored.has_movement(entry.at, entry.sku)) continue;
       stock_change& stock = skus[entry.sku].stocks[entry.warehouse];
       stock.moved.move(entry.source, entry.target, entry.quantity);
       if (physical_gain(entry) != 0)
@@ -34,6 +35,7 @@ void journal_fold::add(commit_effects effects) {
     }
     if (changed.is_new) grown_skus.insert(changed.sku);
     std::unique_ptr<stock_settings>& known = skus[changed.sku].stocks[changed.warehouse].settings;
+    if (!known) ++settings_rows_;
     changed.is_new = changed.is_new || (known && known->is_new);
     known = std::make_unique<stock_settings>(std::move(changed));
   }
@@ -59,8 +61,15 @@ void journal_fold::add(commit_effects effects) {
 }
 
 std::size_t journal_fold::row_count() const {
-  // New levels go into a row that is there. A new SKU costs two rows, each of which may split a page.
-  return skus.size() / 2 + 3 * grown_skus.size() + allowances.size() + listed_rows_;
+  // Settings go into a row that is there. A new SKU costs two rows, each of which may split a page.
+  return settings_rows_ + 2 * grown_skus.size() + short_skus.size() + allowances.size() + listed_rows_;
+}
+
+levels journal_fold::moved_in(const sku_name& sku, const warehouse_name& warehouse) const {
+  const auto changed = skus.find(sku);
+  if (changed == skus.end()) return {};
+  const auto stock = changed->second.stocks.find(warehouse);
+  return stock != changed->second.stocks.end() ? stock->second.moved : levels{};
 }
 
 bool journal_fold::apply_to(sku_stock& stock) const {

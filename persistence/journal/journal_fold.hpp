@@ -8,6 +8,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "holdfast/domain/journal/working_set.hpp"
+#include "holdfast/persistence/journal/checkpoint_mark.hpp"
 #include "holdfast/persistence/journal/journal_page.hpp"
 
 namespace holdfast {
@@ -30,20 +31,26 @@ struct journal_fold {
     std::optional<units> waiting;
   };
 
-  explicit journal_fold(position start = 0) : after(start), last(start) {}
+  using named_change = std::pair<const sku_name, sku_change>;
+
+  explicit journal_fold(position start = 0) : journal_fold(checkpoint_mark{start, start}) {}
+  /// Of what the tables lack.
+  explicit journal_fold(const checkpoint_mark& start) : stored(start), last(start.reached) {}
 
   /// Throws `storage_error` unless it is the next page.
   void add(const journal_page& page);
+
+  [[nodiscard]] levels moved_in(const sku_name& sku, const warehouse_name& warehouse) const;
 
   /// Returns false if `stock` lacks a warehouse that this stretch takes for granted.
   [[nodiscard]] bool apply_to(sku_stock& stock) const;
   /// Doing so again, or after more pages, does no harm.
   void apply_to(definition_books& books) const;
 
-  /// About what a checkpoint of it costs, in new rows.
+  /// About what storing all but its levels costs, in new rows.
   [[nodiscard]] std::size_t row_count() const;
 
-  position after;
+  checkpoint_mark stored;
   position last;
   boost::unordered_flat_map<sku_name, sku_change> skus;
   /// Those that got a new warehouse, which may be their first.
@@ -66,6 +73,7 @@ private:
   void add(commit_effects effects);
 
   std::size_t listed_rows_ = 0;
+  std::size_t settings_rows_ = 0;
 };
 
 }  // namespace holdfast

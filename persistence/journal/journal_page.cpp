@@ -4,12 +4,12 @@
 
 #include <boost/endian/conversion.hpp>
 #include <boost/json/monotonic_resource.hpp>
-#include <boost/json/parse.hpp>
 #include <protozero/pbf_reader.hpp>
 
 #include "holdfast/domain/journal/digest.hpp"
 #include "holdfast/persistence/journal/effects_codec.hpp"
 #include "holdfast/persistence/journal/entry_codec.hpp"
+#include "holdfast/persistence/journal/movement_reader.hpp"
 #include "holdfast/persistence/journal/record_codec.hpp"
 #include "holdfast/persistence/storage_error.hpp"
 
@@ -19,11 +19,6 @@ namespace {
 namespace json = boost::json;
 
 constexpr std::size_t print_bytes = 16;
-
-std::string_view text_at(const json::array& values, std::size_t place, std::string_view otherwise = {}) {
-  return place < values.size() && !values[place].is_null() ? std::string_view{values[place].as_string()}
-                                                           : otherwise;
-}
 
 std::string_view next_text(protozero::pbf_reader& in) {
   if (in.wire_type() != protozero::pbf_wire_type::length_delimited)
@@ -68,15 +63,11 @@ void thin_page::add(const key_print& print) {
 }
 
 struct journal_page::text_memory {
-  explicit text_memory(std::size_t likely_bytes)
-      : arena(likely_bytes), movements(json::storage_ptr{&arena}) {}
-
   json::monotonic_resource arena;
-  json::value movements;
 };
 
 journal_page::journal_page(stored_page stored)
-    : stored_(std::move(stored)), text_(std::make_unique<text_memory>(6 * stored_.movements.size())) {
+    : stored_(std::move(stored)), text_(std::make_unique<text_memory>()) {
   // Every entry but a blank one takes some bytes.
   const position count = last() - first() + 1;
   if (count < 1 || count > std::ssize(stored_.movements) + std::ssize(stored_.records))
@@ -84,7 +75,7 @@ journal_page::journal_page(stored_page stored)
   entries_.resize(count, {.time = stored_.at});
   for (position at = first(); journal_entry & entry : entries_) entry.at = at++;
   try {
-    read_movements();
+    read_movements(stored_.movements, entries_, text_->arena);
     read_records();
   } catch (const std::exception& failure) {
     throw damaged_page(last(), failure.what());
@@ -92,7 +83,7 @@ journal_page::journal_page(stored_page stored)
 }
 
 journal_page::journal_page(position first, position last)
-    : stored_{last, first}, text_(std::make_unique<text_memory>(4'096)) {}
+    : stored_{last, first}, text_(std::make_unique<text_memory>()) {}
 
 journal_page::journal_page(thin_page stored) : journal_page(stored.first, stored.last) {
   if (stored.prints.size() % print_bytes != 0) throw damaged_page(last(), "it has part of an archived id");
@@ -117,32 +108,6 @@ void journal_page::add(journal_entry entry, std::string_view effects) {
     *text = {copy, std::ranges::copy(*text, copy).out};
   }
   entries_.push_back(entry);
-}
-
-void journal_page::read_movements() {
-  text_->movements = json::parse(stored_.movements, &text_->arena);
-  for (const json::value& each : text_->movements.as_array()) {
-    const json::array& run = each.as_array();
-    const cause why = stored_cause(text_at(run, 1));
-    const account source = stored_account(text_at(run, 2));
-    const account target = stored_account(text_at(run, 3));
-    auto offset = run.at(0).to_number<std::size_t>();
-    for (const json::value& moved : run.at(4).as_array()) {
-      const json::array& line = moved.as_array();
-      journal_entry& entry = entries_.at(offset++);
-      entry.why = why;
-      entry.source = source;
-      entry.target = target;
-      entry.sku = text_at(line, 0);
-      entry.quantity = line.at(1).as_int64();
-      entry.warehouse = text_at(line, 2, default_warehouse);
-      entry.reservation = text_at(run, 5);
-      entry.channel = text_at(run, 6);
-      entry.key = text_at(run, 7);
-      entry.change = text_at(run, 8);
-      if (run.size() > 9) entry.happened_at = instant{millis{run[9].as_int64()}};
-    }
-  }
 }
 
 void journal_page::read_records() {

@@ -139,7 +139,6 @@ public:
 private:
   struct text_memory;
 
-  void read_movements();
   void read_records();
 
   stored_page stored_;

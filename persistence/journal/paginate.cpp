@@ -4,7 +4,6 @@
 #include <array>
 
 #include <boost/json/serializer.hpp>
-#include <protozero/pbf_writer.hpp>
 
 #include "holdfast/persistence/journal/effects_codec.hpp"
 #include "holdfast/persistence/journal/record_codec.hpp"
@@ -78,16 +77,18 @@ private:
 
   void end_page() {
     page_.movements += ']';
+    page_.records = records_.bytes();
+    records_.cut_to(0);
     pages_.push_back(std::move(page_));
   }
 
   void add(position length, const auto& write) {
     const std::size_t movements_before = page_.movements.size();
-    const std::size_t records_before = page_.records.size();
+    const std::size_t records_before = records_.bytes().size();
     write();
-    if (page_.movements.size() + page_.records.size() > page_bytes_max && next_offset() > 0) {
+    if (page_.movements.size() + records_.bytes().size() > page_bytes_max && next_offset() > 0) {
       page_.movements.resize(movements_before);
-      page_.records.resize(records_before);
+      records_.cut_to(records_before);
       end_page();
       start_page(pages_.back().last + 1);
       page_.movements.reserve(page_bytes_max);
@@ -103,36 +104,35 @@ private:
     const batch_entry& origin = *first.origin;
     const change_heading heading{first};
     const bool has_moved = first.quantity != 0;
-    record_.clear();
-    encode(origin.subject, record_, {has_moved ? rows : rows.first(0), steps_stored_before(first)});
-
-    protozero::pbf_writer changes{page_.records};
-    protozero::pbf_writer out{changes, page_field::change};
-    out.add_int64(page_field::offset, next_offset());
-    out.add_bytes(page_field::record, record_);
-    if (previous > 0) out.add_int64(page_field::distance, page_.last + 1 - previous);
-    if (origin.has_new_customer && first.why != cause::arrive) out.add_int64(page_field::new_customer, 1);
-    if (has_moved) return write_movements(rows, heading);
-    write_field(out, page_field::cause, cause_names.text_of(first.why));
-    write_field(out, page_field::reservation, heading.reservation);
-    write_field(out, page_field::change_id, heading.change);
-    write_field(out, page_field::sku, first.sku.text());
-    write_field(out, page_field::key, heading.key);
+    records_.put_message(page_field::change, [&] {
+      records_.put_unsigned(page_field::offset, next_offset());
+      records_.put_message(page_field::record, [&] {
+        encode(origin.subject, records_, {has_moved ? rows : rows.first(0), steps_stored_before(first)});
+      });
+      if (previous > 0) records_.put_unsigned(page_field::distance, page_.last + 1 - previous);
+      if (origin.has_new_customer && first.why != cause::arrive)
+        records_.put_unsigned(page_field::new_customer, 1);
+      if (has_moved) return;
+      write_field(page_field::cause, cause_names.text_of(first.why));
+      write_field(page_field::reservation, heading.reservation);
+      write_field(page_field::change_id, heading.change);
+      write_field(page_field::sku, first.sku.text());
+      write_field(page_field::key, heading.key);
+    });
+    if (has_moved) write_movements(rows, heading);
   }
 
   void write_signal(const signal_row& row) {
-    record_.clear();
-    encode(row.signal, record_);
-    protozero::pbf_writer changes{page_.records};
-    protozero::pbf_writer out{changes, page_field::change};
-    out.add_int64(page_field::offset, next_offset());
-    out.add_bytes(page_field::record, record_);
-    write_field(out, page_field::cause, cause_names.text_of(row.why));
-    write_field(out, page_field::sku, row.signal.sku.text());
+    records_.put_message(page_field::change, [&] {
+      records_.put_unsigned(page_field::offset, next_offset());
+      records_.put_message(page_field::record, [&] { encode(row.signal, records_); });
+      write_field(page_field::cause, cause_names.text_of(row.why));
+      write_field(page_field::sku, row.signal.sku.text());
+    });
   }
 
-  static void write_field(protozero::pbf_writer& out, protozero::pbf_tag_type tag, std::string_view text) {
-    if (!text.empty()) out.add_string(tag, text.data(), text.size());
+  void write_field(field_buffer::field_number number, std::string_view text) {
+    if (!text.empty()) records_.put_bytes(number, text);
   }
 
   void write_movements(std::span<const journal_row> rows, const change_heading& heading) {
@@ -194,7 +194,8 @@ private:
   const ledger_commit& commit_;
   std::vector<stored_page> pages_;
   stored_page page_;
-  std::string record_;
+  /// Of the page at hand.
+  field_buffer records_;
   boost::json::serializer quoter_;
   std::array<char, 4 * name_bytes_max> quoted_{};
 };

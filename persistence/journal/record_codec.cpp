@@ -5,7 +5,6 @@
 
 #include <boost/mp11/algorithm.hpp>
 #include <protozero/pbf_reader.hpp>
-#include <protozero/pbf_writer.hpp>
 
 #include "holdfast/base/ensure.hpp"
 #include "holdfast/persistence/storage_error.hpp"
@@ -15,7 +14,6 @@ namespace {
 
 using protozero::pbf_reader;
 using protozero::pbf_tag_type;
-using protozero::pbf_writer;
 
 template <class Value, class Type>
 concept a = std::same_as<std::remove_const_t<Value>, Type>;
@@ -194,9 +192,6 @@ void fields(a<kit> auto& rules, auto field) {
 void fields(a<sale_window> auto& window, auto field) {
   field(1, window.opens_at);
   field(2, window.closes_at);
-  // An empty message would not be written at all.
-  bool is_present = true;
-  field(3, is_present);
 }
 
 void fields(a<sale> auto& rules, auto field) {
@@ -247,14 +242,14 @@ concept message = requires(Value value) {
 };
 
 struct field_writer {
-  pbf_writer& out;
+  field_buffer& out;
 
   void put(pbf_tag_type tag, number auto value) const {
-    out.add_sint64(tag, static_cast<std::int64_t>(value));
+    out.put_signed(tag, static_cast<std::int64_t>(value));
   }
   void put(pbf_tag_type tag, instant value) const { put(tag, value.time_since_epoch().count()); }
   void put(pbf_tag_type tag, millis value) const { put(tag, value.count()); }
-  void put(pbf_tag_type tag, const std::string& value) const { out.add_string(tag, value); }
+  void put(pbf_tag_type tag, const std::string& value) const { out.put_bytes(tag, value); }
 
   template <class Tag>
   void put(pbf_tag_type tag, const name<Tag>& value) const {
@@ -262,8 +257,7 @@ struct field_writer {
   }
 
   void put(pbf_tag_type tag, const message auto& value) const {
-    pbf_writer nested{out, tag};
-    fields(value, field_writer{nested});
+    out.put_message(tag, [&] { fields(value, *this); });
   }
 
   template <class Value>
@@ -275,7 +269,7 @@ struct field_writer {
   template <class Value>
   void put(pbf_tag_type tag, const std::optional<std::vector<Value>>& values) const {
     if (!values) return;
-    out.add_string(tag, "");
+    out.put_bytes(tag, "");
     put(tag, *values);
   }
 
@@ -399,16 +393,15 @@ auto read_record(std::string_view name, std::string_view bytes, const auto& read
   }
 }
 
-void write_reservation(pbf_writer& records, const reservation& hold, known_elsewhere known) {
-  pbf_writer out{records, record_tag<reservation>};
+void write_reservation(field_buffer& out, const reservation& hold, known_elsewhere known) {
   own_fields(hold, field_writer{out});
   for (std::size_t at = 0; const reservation_line& line : hold.lines) {
     const journal_row* moved = at < known.movements.size() ? &known.movements[at++] : nullptr;
-    pbf_writer nested{out, lines_tag};
-    // A line always has a quantity, so it is never empty.
-    moved != nullptr && moved->sku == line.sku && moved->warehouse == line.warehouse
-        ? figures(line, field_writer{nested})
-        : fields(line, field_writer{nested});
+    const bool is_named_there =
+        moved != nullptr && moved->sku == line.sku && moved->warehouse == line.warehouse;
+    out.put_message(lines_tag, [&] {
+      is_named_there ? figures(line, field_writer{out}) : fields(line, field_writer{out});
+    });
   }
   for (const step_mark& step : std::span{hold.steps}.subspan(known.earlier_steps))
     field_writer{out}.put(steps_tag, step);
@@ -417,16 +410,17 @@ void write_reservation(pbf_writer& records, const reservation& hold, known_elsew
 
 }  // namespace
 
-void encode(const record& subject, std::string& bytes, known_elsewhere known) {
-  pbf_writer out{bytes};
+void encode(const record& subject, field_buffer& out, known_elsewhere known) {
   std::visit(overloaded{[](std::monostate) { ensure(false, "only a record that exists is stored"); },
-                        [&](const reservation& hold) { write_reservation(out, hold, known); },
+                        [&](const reservation& hold) {
+                          out.put_message(record_tag<reservation>,
+                                          [&] { write_reservation(out, hold, known); });
+                        },
                         [&]<class Call>(const Call& call) { field_writer{out}.put(record_tag<Call>, call); }},
              subject);
 }
 
-void encode(const stock_signal& signal, std::string& bytes) {
-  pbf_writer out{bytes};
+void encode(const stock_signal& signal, field_buffer& out) {
   field_writer{out}.put(record_tag<stock_signal>, signal);
 }
 

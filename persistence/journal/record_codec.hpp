@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "holdfast/domain/journal/working_set.hpp"
+#include "holdfast/persistence/field_buffer.hpp"
 
 namespace holdfast {
 
@@ -20,9 +21,9 @@ struct known_elsewhere {
   std::size_t earlier_steps = 0;
 };
 
-/// Appends the encoding of `subject` to `bytes`.
-void encode(const record& subject, std::string& bytes, known_elsewhere known = {});
-void encode(const stock_signal& signal, std::string& bytes);
+/// Appends the encoding of `subject`.
+void encode(const record& subject, field_buffer& out, known_elsewhere known = {});
+void encode(const stock_signal& signal, field_buffer& out);
 
 [[nodiscard]] record decode(std::string_view id, std::string_view bytes);
 [[nodiscard]] stock_signal decode_signal(std::string_view sku, std::string_view bytes);

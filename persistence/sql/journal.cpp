@@ -22,15 +22,16 @@ constexpr position likely_page_length = 32;
 
 journal_marks read_marks(connection& db) {
   cursor row = db.query(
-      "SELECT released_head, checkpoint.position, confirmed, head, closed_until, closed_before, "
-      "archive.position, removals FROM fence CROSS JOIN checkpoint CROSS JOIN archive");
+      "SELECT released_head, checkpoint.position, target, last_sku, confirmed, head, closed_until, "
+      "closed_before, archive.position, removals FROM fence CROSS JOIN checkpoint CROSS JOIN archive");
   if (!row.next())
     throw storage_error{"it is damaged: the table 'fence', 'checkpoint' or 'archive' is empty"};
   journal_marks marks;
-  row.read(marks.released, marks.checkpoint, marks.confirmed, marks.head, marks.closed.until,
-           marks.closed.before, marks.archived, marks.removals);
+  row.read(marks.released, marks.checkpoint.reached, marks.checkpoint.target, marks.checkpoint.last_sku,
+           marks.confirmed, marks.head, marks.closed.until, marks.closed.before, marks.archived,
+           marks.removals);
   // Only what is confirmed is ever checkpointed.
-  marks.confirmed = std::max(marks.confirmed, marks.checkpoint);
+  marks.confirmed = std::max(marks.confirmed, marks.checkpoint.target);
   return marks;
 }
 
@@ -58,7 +59,7 @@ journal journal::confirmed_in(connection& db, position seen) {
 journal journal::of_any_version(connection& db) {
   if (db.schema_version() != 1) return journal{db};
   const position head = db.value<position>("SELECT max(position) FROM journal").value_or(0);
-  return {db, {head, head, head, head}, rows_of_schema_1};
+  return {db, {head, {head, head}, head, head}, rows_of_schema_1};
 }
 
 void journal::for_each_page(position after, const std::function<bool(const journal_page&)>& visit) {

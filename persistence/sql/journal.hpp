@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "holdfast/persistence/journal/checkpoint_mark.hpp"
 #include "holdfast/persistence/journal/journal_page.hpp"
 #include "holdfast/persistence/sql/connection.hpp"
 
@@ -14,7 +15,7 @@ namespace holdfast::sql {
 struct journal_marks {
   /// Up to here, it is in the rows that schema 1 wrote.
   position released = 0;
-  position checkpoint = 0;
+  checkpoint_mark checkpoint;
   position confirmed = 0;
   position head = 0;
   closing closed;

@@ -107,9 +107,10 @@ CREATE TABLE balances (
   PRIMARY KEY (sku, warehouse)
 ) WITHOUT ROWID;
 
--- One row. The tables below, and quotas, sales and allowances, are as of this position of the journal.
-CREATE TABLE checkpoint (position INTEGER NOT NULL);
-INSERT INTO checkpoint SELECT head FROM fence;
+-- One row. The tables below, and quotas, sales and allowances, are as of `target`. But while a checkpoint is
+-- under way, the levels of the SKUs after `last_sku` are still as of `position`.
+CREATE TABLE checkpoint (position INTEGER NOT NULL, target INTEGER NOT NULL, last_sku TEXT NOT NULL);
+INSERT INTO checkpoint SELECT head, head, '' FROM fence;
 
 CREATE TABLE skus (
   sku     TEXT    PRIMARY KEY,
@@ -306,7 +307,7 @@ constexpr const char* public_views = R"sql(
       FROM stocks
       UNION ALL
       SELECT sku, warehouse, 0, 0, 0, 0, safety_setting, priority, counted_at, page_end
-      FROM paged_settings WHERE page_end > (SELECT position FROM checkpoint)
+      FROM paged_settings WHERE page_end > (SELECT target FROM checkpoint)
       UNION ALL
       SELECT sku, warehouse,
              CASE 'outside' WHEN source THEN quantity WHEN target THEN -quantity ELSE 0 END,
@@ -315,6 +316,7 @@ constexpr const char* public_views = R"sql(
              CASE 'paid' WHEN target THEN quantity WHEN source THEN -quantity ELSE 0 END,
              NULL, NULL, NULL, -1
       FROM paged_movements WHERE page_end > (SELECT position FROM checkpoint)
+        AND (page_end > (SELECT target FROM checkpoint) OR sku > (SELECT last_sku FROM checkpoint))
     ) AS parts GROUP BY sku, warehouse
   ) AS sums;
 

@@ -1,7 +1,6 @@
 #include "holdfast/persistence/sql/sql_upkeep.hpp"
 
 #include "holdfast/persistence/sql/archive_tables.hpp"
-#include "holdfast/persistence/sql/checkpoint.hpp"
 #include "holdfast/persistence/sql/physical_moves.hpp"
 #include "holdfast/persistence/sql/reconciliation_tables.hpp"
 #include "holdfast/persistence/sql/thinning.hpp"
@@ -9,7 +8,7 @@
 namespace holdfast::sql {
 
 position sql_upkeep::checkpoint(position until) {
-  return advance_checkpoint(db_, until);
+  return advance_checkpoint(db_, until, skus_per_slice_);
 }
 
 journal sql_upkeep::journal_until(position until) {
@@ -36,11 +35,15 @@ std::vector<units> sql_upkeep::moves_since(position until, std::span<const count
 level_page sql_upkeep::check_levels(const stock_key& after, std::size_t limit) {
   const transaction snapshot{db_, transaction::kind::snapshot};
   journal source{db_};
-  source.end_at(source.marks().checkpoint);
-  const index::level_map stored =
+  source.end_at(source.marks().checkpoint.target);
+  index::level_map stored =
       index::read_levels(db_.query("SELECT sku, warehouse, on_hand, cart, ordered, paid FROM stocks "
                                    "WHERE (sku, warehouse) > (?, ?) ORDER BY sku, warehouse LIMIT ?",
                                    after.sku, after.warehouse, limit));
+  if (source.marks().checkpoint.is_under_way()) {
+    const journal_fold& lacking = stocks_.follow(source);
+    for (auto& [key, level] : stored) level += lacking.moved_in(key.sku, key.warehouse);
+  }
   level_page page{.checked = std::ssize(stored)};
   if (stored.size() == limit) page.next = stored.rbegin()->first;
   std::optional<index::level_map> summed = sums_.read(source, after, page.next);

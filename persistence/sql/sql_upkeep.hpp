@@ -3,6 +3,7 @@
 #include "holdfast/persistence/index/level_sums.hpp"
 #include "holdfast/persistence/index/shared_index.hpp"
 #include "holdfast/persistence/ledger_upkeep.hpp"
+#include "holdfast/persistence/sql/checkpoint.hpp"
 #include "holdfast/persistence/sql/stock_reader.hpp"
 
 namespace holdfast::sql {
@@ -10,8 +11,9 @@ namespace holdfast::sql {
 class sql_upkeep final : public ledger_upkeep {
 public:
   /// `db` and `index` must outlive this.
-  sql_upkeep(connection& db, index::shared_index& index, std::filesystem::path sums_file)
-      : db_(db), index_(index), sums_(std::move(sums_file)) {}
+  sql_upkeep(connection& db, index::shared_index& index, std::filesystem::path sums_file,
+             std::size_t skus_per_slice = skus_per_slice_default)
+      : db_(db), index_(index), sums_(std::move(sums_file)), skus_per_slice_(skus_per_slice) {}
 
   position checkpoint(position until) override;
   stock_reading stock_at(position until, std::span<const sku_name> skus) override;
@@ -29,6 +31,7 @@ private:
   connection& db_;
   index::shared_index& index_;
   index::level_sums sums_;
+  std::size_t skus_per_slice_;
   stock_reader stocks_;
 };
 

@@ -29,17 +29,17 @@ std::vector<sku_name> merge_names(cursor stored, const std::set<sku_name>& recen
 
 }  // namespace
 
-void stock_reader::start_tail(position checkpoint) {
+void stock_reader::start_tail(const checkpoint_mark& checkpoint) {
   tail_ = journal_fold{checkpoint};
   books_.reset();
 }
 
 const journal_fold& stock_reader::follow(journal& source) {
-  const position checkpoint = source.marks().checkpoint;
-  if (source.end() < checkpoint) throw storage_error{"the checkpoint has moved on"};
+  const checkpoint_mark& checkpoint = source.marks().checkpoint;
+  if (source.end() < checkpoint.target) throw storage_error{"the checkpoint has moved on"};
   const bool has_reconnected =
       std::exchange(generation_, source.db().generation()) != source.db().generation();
-  if (has_reconnected || tail_.after != checkpoint || tail_.last > source.end()) start_tail(checkpoint);
+  if (has_reconnected || tail_.stored != checkpoint || tail_.last > source.end()) start_tail(checkpoint);
   try {
     source.for_each_page(tail_.last, [&](const journal_page& page) {
       tail_.add(page);

@@ -14,6 +14,9 @@ namespace holdfast::sql {
 /// to, so that each is read once. Use it with one connection, within a snapshot.
 class stock_reader {
 public:
+  /// What the tables lack. It is good until the next call.
+  const journal_fold& follow(journal& source);
+
   [[nodiscard]] stock_reading read(journal& source, std::span<const sku_name> skus);
   /// Apart from `kit_count`. They are good until the next call.
   [[nodiscard]] const definition_books& books(journal& source);
@@ -38,9 +41,7 @@ public:
   [[nodiscard]] suspect_skus suspects(journal& source, stock_concern concern, const sku_name& after);
 
 private:
-  const journal_fold& follow(journal& source);
-
-  void start_tail(position checkpoint);
+  void start_tail(const checkpoint_mark& checkpoint);
 
   journal_fold tail_;
   /// As of `books_at_`.

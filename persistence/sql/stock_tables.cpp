@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include <boost/sort/pdqsort/pdqsort.hpp>
-
 #include "holdfast/persistence/journal/effects_codec.hpp"
 #include "holdfast/persistence/sql/definition_tables.hpp"
 
@@ -64,7 +62,7 @@ void read_levels(connection& db, const table& wanted, std::vector<stored_sku>& s
   read_quotas(db, with_quotas, skus);
 }
 
-/// The rows that one checkpoint writes.
+/// The rows that one checkpoint writes, apart from the levels.
 class stock_rows {
 public:
   void add(const sku_name& sku, const journal_fold::sku_change& changed) {
@@ -85,11 +83,6 @@ public:
     db.run_for("UPDATE skus SET waiting = column2 FROM (?*) AS waits WHERE sku = column1", waits_);
     db.run_for("INSERT INTO stocks ?* ON CONFLICT DO NOTHING", created_);
     db.run_for(
-        "UPDATE stocks SET on_hand = on_hand + column3, cart = cart + column4, ordered = ordered + column5, "
-        "  paid = paid + column6, moved_at = CASE WHEN moved_at > column7 THEN moved_at ELSE column7 END "
-        "FROM (?*) AS moved WHERE sku = column1 AND warehouse = column2",
-        moved_);
-    db.run_for(
         "UPDATE stocks SET safety_setting = column3, priority = column4, counted_at = column5, low_at = "
         "column6, queued = column7, deliveries = column8 "
         "FROM (?*) AS settings WHERE sku = column1 AND warehouse = column2",
@@ -105,19 +98,14 @@ public:
 
 private:
   void add(const sku_name& sku, const warehouse_name& warehouse, const journal_fold::stock_change& stock) {
-    const levels& moved = stock.moved;
     const stock_settings* set = stock.settings.get();
     if (set != nullptr && set->is_new) {
-      created_.add_row(sku, warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid, stock.moved_at,
-                       set->safety_setting, set->priority, set->counted_at, set->low_at, set->queued,
+      created_.add_row(sku, warehouse, 0, 0, 0, 0, instant{}, set->safety_setting, set->priority,
+                       set->counted_at, set->low_at, set->queued,
                        texts_.emplace_back(encode_list(set->deliveries)));
-    } else {
-      if (moved != levels{} || stock.moved_at != instant{})
-        moved_.add_row(sku, warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid, stock.moved_at);
-      if (set != nullptr) {
-        settings_.add_row(sku, warehouse, set->safety_setting, set->priority, set->counted_at, set->low_at,
-                          set->queued, texts_.emplace_back(encode_list(set->deliveries)));
-      }
+    } else if (set != nullptr) {
+      settings_.add_row(sku, warehouse, set->safety_setting, set->priority, set->counted_at, set->low_at,
+                        set->queued, texts_.emplace_back(encode_list(set->deliveries)));
     }
     if (stock.is_short) (*stock.is_short ? short_ : no_longer_short_).add_row(sku, warehouse);
     if (set == nullptr) return;
@@ -129,7 +117,6 @@ private:
   table pins_;
   table waits_;
   table created_;
-  table moved_;
   table settings_;
   table quotas_;
   table short_;
@@ -168,16 +155,31 @@ stock_reading read_skus(connection& db, std::span<const sku_name> skus, const jo
   return reading;
 }
 
-void write_stocks(connection& db, const journal_fold& fold) {
-  // In the tables' order, each of their pages is visited once.
-  std::vector<const decltype(fold.skus)::value_type*> sorted;
-  sorted.reserve(fold.skus.size());
-  for (const auto& sku : fold.skus) sorted.push_back(&sku);
-  boost::sort::pdqsort(sorted.begin(), sorted.end(),
-                       [](const auto* left, const auto* right) { return left->first < right->first; });
+void write_stocks(connection& db, sku_changes changes) {
   stock_rows rows;
-  for (const auto* sku : sorted) rows.add(sku->first, sku->second);
+  for (const auto* sku : changes) rows.add(sku->first, sku->second);
   rows.write(db);
+}
+
+table rows_of_levels(sku_changes changes) {
+  table rows;
+  for (const auto* sku : changes) {
+    for (const auto& [warehouse, stock] : sku->second.stocks) {
+      const levels& moved = stock.moved;
+      if (moved != levels{} || stock.moved_at != instant{})
+        rows.add_row(sku->first, warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid,
+                     stock.moved_at);
+    }
+  }
+  return rows;
+}
+
+void add_to_levels(connection& db, const table& rows) {
+  db.run_for(
+      "UPDATE stocks SET on_hand = on_hand + column3, cart = cart + column4, ordered = ordered + column5, "
+      "  paid = paid + column6, moved_at = CASE WHEN moved_at > column7 THEN moved_at ELSE column7 END "
+      "FROM (?*) AS moved WHERE sku = column1 AND warehouse = column2",
+      rows);
 }
 
 }  // namespace holdfast::sql

@@ -13,8 +13,15 @@ namespace holdfast::sql {
 [[nodiscard]] stock_reading read_skus(connection& db, std::span<const sku_name> skus,
                                       const journal_fold& tail);
 
-/// Adds `fold` to the tables of stock. A row that has gone missing is not made again, since its levels would
-/// be wrong.
-void write_stocks(connection& db, const journal_fold& fold);
+using sku_changes = std::span<const journal_fold::named_change* const>;
+
+/// Stores all but the levels. Those of a new stock start at 0.
+void write_stocks(connection& db, sku_changes changes);
+
+/// For `add_to_levels`. The rows point into the changes.
+[[nodiscard]] table rows_of_levels(sku_changes changes);
+
+/// A row that has gone missing is not made again, since its levels would be wrong.
+void add_to_levels(connection& db, const table& rows);
 
 }  // namespace holdfast::sql

@@ -134,7 +134,7 @@ thinning plan_step(const indexed_journal& history, const remove_slice& request) 
                            step.marks.closed.until);
   } else if (step.swept < step.marks.archived) {
     plan_sweep(history, step);
-  } else if (request.until > step.marks.checkpoint) {
+  } else if (request.until > step.marks.checkpoint.reached) {
     step.refused = refusal(problem_code::busy, "the checkpoint has yet to pass those entries");
   } else if (request.until > step.marks.archived) {
     if (request.until == step.marks.closed.until) step.ended_sale = find_ended_sale(history.source().db());
@@ -145,11 +145,14 @@ thinning plan_step(const indexed_journal& history, const remove_slice& request) 
 
 void delete_slice(connection& db, const journal_marks& marks, const journal_fold& slice) {
   add_to_balances(db, slice);
-  db.run("DELETE FROM journal_pages WHERE last_entry > ? AND last_entry <= ?", slice.after, slice.last);
-  if (slice.after >= marks.released) return;
+  db.run("DELETE FROM journal_pages WHERE last_entry > ? AND last_entry <= ?", slice.stored.reached,
+         slice.last);
+  if (slice.stored.reached >= marks.released) return;
 
-  db.run("DELETE FROM released_journal WHERE position > ? AND position <= ?", slice.after, slice.last);
-  db.run("DELETE FROM released_details WHERE position > ? AND position <= ?", slice.after, slice.last);
+  db.run("DELETE FROM released_journal WHERE position > ? AND position <= ?", slice.stored.reached,
+         slice.last);
+  db.run("DELETE FROM released_details WHERE position > ? AND position <= ?", slice.stored.reached,
+         slice.last);
   // No count can ask for these any more.
   for (const auto& [sku, changed] : slice.skus)
     db.run("DELETE FROM physical_moves WHERE sku = ? AND at < ?", sku, marks.closed.before);

@@ -89,7 +89,7 @@ TEST_CASE_METHOD(stocked_ledger, "the audit finds books that do not balance") {
       {"UPDATE stocks SET ordered = 1", "the movements sum to on_hand 2, cart 0, ordered 2"},
       {"DELETE FROM stocks", "the level is on_hand 0"},
       {"DELETE FROM skus", "no row in the table 'skus'"},
-      {"UPDATE checkpoint SET position = 2", "the level is on_hand 2, cart 0, ordered 3"},
+      {"UPDATE checkpoint SET position = 2, target = 2", "the level is on_hand 2, cart 0, ordered 3"},
       {"DELETE FROM journal_pages WHERE last_entry = 2", "lacks its entries 2 to 2"},
       {"UPDATE journal_pages SET movements = '[[' WHERE last_entry = 2", "is damaged"},
       {"UPDATE journal_pages SET movements = replace(movements, 'free', 'cart') WHERE last_entry = 2",
@@ -347,8 +347,9 @@ TEST_CASE("a record is read as it was written") {
           set_policy{"id", "A", "east", 0, -3, {{{"web", 0, 0, false, opening_time}, kept("shop", 4)}}, 0}},
       record{set_policy{.id = "id", .sku = "A", .quotas = std::vector<quota>{}}},
       record{set_policy{"id", "A"}});
-  std::string bytes;
-  encode(stored, bytes);
+  field_buffer encoded;
+  encode(stored, encoded);
+  const std::string_view bytes = encoded.bytes();
   CHECK(decode("id", bytes) == stored);
   CHECK_THROWS_AS(decode("id", bytes.substr(0, bytes.size() - 1)), storage_error);
 }

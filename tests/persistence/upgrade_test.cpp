@@ -59,14 +59,14 @@ struct released_ledger {
   /// Adds a change of one MUG to the journal, as 0.1 would have written it. The levels stay.
   void add_change(const reservation& hold, const char* why, const char* source, const char* target,
                   std::int64_t at_ms) const {
-    std::string bytes;
-    encode(record{hold}, bytes);
+    field_buffer encoded;
+    encode(record{hold}, encoded);
     connect()->run(
         "INSERT INTO journal (position, at, reservation, sku, warehouse, source, target, quantity, cause, "
         "record) "
         "VALUES ((SELECT max(position) + 1 FROM journal), ?, ?, 'MUG', 'main', ?, ?, 1, ?, ?)",
         at_ms, hold.id, std::string_view{source}, std::string_view{target}, std::string_view{why},
-        sql::blob{bytes});
+        sql::blob{encoded.bytes()});
   }
 
   /// Starts the program on it.
@@ -203,10 +203,10 @@ TEST_CASE_METHOD(released_ledger, "a parcel of 0.1 can be voided, and its expire
 }
 
 TEST_CASE_METHOD(released_ledger, "a count of 0.1 gets the time that it was given") {
-  std::string bytes;
-  encode(record{count_stock{"C-1", "SHORT", 1, "main", instant{5s}}}, bytes);
+  field_buffer encoded;
+  encode(record{count_stock{"C-1", "SHORT", 1, "main", instant{5s}}}, encoded);
   const std::unique_ptr<sql::connection> db = connect();
-  db->run("UPDATE journal SET record = ? WHERE cause = 'count'", sql::blob{bytes});
+  db->run("UPDATE journal SET record = ? WHERE cause = 'count'", sql::blob{encoded.bytes()});
   sql::migrate(*db);
   CHECK(db->value<instant>("SELECT as_of FROM movements WHERE cause = 'count'") == instant{5s});
 }
