@@ -33,7 +33,7 @@ public:
   explicit outbox(links& peers) : peers_(peers) {}
 
   void add(const caller& to, answer&& reply) {
-    if (to.at == return_address{}) return;
+    if (!to.at.sink && to.at.node == node_number::none) return;
     // A node has few addresses, and answers come in long stretches for one.
     auto found = std::find_if(batches_.rbegin(), batches_.rend(),
                               [&](const auto& each) { return each.first == to.at; });

@@ -48,7 +48,7 @@ actor_config::actor_config() {
   set("scheduler.policy", caf::atom("sharing"));
   set("scheduler.max-threads", std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U));
   // An actor with a long mailbox must let the others have their turn.
-  set("scheduler.max-throughput", 256);
+  set("scheduler.max-throughput", 4);
 }
 
 struct node::parts {

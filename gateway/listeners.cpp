@@ -98,7 +98,7 @@ void listeners::open(const node_handle& node) {
   parts_->http.start();
   parts_->resp.start();
   parts_->thread = std::thread{[this] { parts_->loop.run(); }};
-  pthread_setname_np(parts_->thread.native_handle(), "holdfast-listeners");
+  pthread_setname_np(parts_->thread.native_handle(), "holdfast-listen");
 }
 
 std::function<void()> listeners::prepare_reload(const settings& options) {

@@ -50,7 +50,8 @@ struct take_request {
 struct take_units {
   sku_name sku;
   node_number coordinator{};
-  std::vector<take_request> requests;
+  /// In a wide catalogue, most have one.
+  boost::container::small_vector<take_request, 1> requests;
 };
 
 struct take_reply {
@@ -62,7 +63,7 @@ struct take_reply {
 struct units_taken {
   sku_name sku;
   holdfast::epoch epoch = epoch::none;
-  std::vector<take_reply> replies;
+  boost::container::small_vector<take_reply, 1> replies;
 };
 
 /// A coordinator asks a quota manager for all the SKUs of which it knows no bucket.

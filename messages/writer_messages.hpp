@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "holdfast/base/indirect.hpp"
 #include "holdfast/messages/client.hpp"
 #include "holdfast/persistence/ledger.hpp"
 
@@ -37,6 +38,9 @@ struct partitions_claimed {
   instant swept_until;
 };
 
+/// An entry is large, and passes from its job to the writer and back.
+using entry_list = std::vector<indirect<batch_entry>>;
+
 /// Entries to commit, at most one for each key until its verdict is back. Without any, it only reports the
 /// sweep.
 struct entry_batch {
@@ -44,7 +48,7 @@ struct entry_batch {
   term_token term = term_token::none;
   /// No open hold of the term's partitions is due before this, nor is any that is on its way to the writer.
   instant swept_until;
-  std::vector<batch_entry> entries;
+  entry_list entries;
 };
 
 /// Gives back some or all of one batch. With `deposed` it may have no entries, and only tell that the term
@@ -55,7 +59,7 @@ struct verdicts {
   std::optional<commit_status> status;
   std::string failure;
   position head = 0;
-  std::vector<batch_entry> entries;
+  entry_list entries;
   /// The SKUs of which the commit has sent their quota managers news.
   std::vector<sku_name> restocked;
 };

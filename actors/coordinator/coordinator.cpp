@@ -10,18 +10,20 @@ namespace {
 /// Past this many entries that are not yet indexed, new reservations wait, so that memory stays bounded.
 constexpr position index_backlog_max = 2'000'000;
 
+constexpr std::size_t jobs_per_advance_max = 256;
+
 }  // namespace
 
 coordinator::behavior_type coordinator::make_behavior() {
   return {
       [this](admitted& arrived) {
         on_commands({arrived.work.reply_to}, arrived.work.items);
-        resume_after_mail();
+        advance_after(arrived.work.items.size());
       },
       [this](forwarded& arrived) {
         writer_.hear_of_plan(arrived.plan);
         on_commands({.node = arrived.from}, arrived.items);
-        resume_after_mail();
+        advance_after(arrived.items.size());
       },
       [this](units_taken& taken) {
         on_units_taken({&taken, 1});
@@ -29,7 +31,7 @@ coordinator::behavior_type coordinator::make_behavior() {
       [this](taken_bundle& bundle) { on_units_taken(bundle.items); },
       [this](verdicts& back) {
         on_verdicts(back);
-        resume_after_mail();
+        advance_after(back.entries.size());
       },
       [this](const partitions_claimed& claimed) {
         on_claimed(claimed);
@@ -122,13 +124,25 @@ void coordinator::on_call_up(call_up& calls) {
 }
 
 void coordinator::on_units_taken(std::span<units_taken> taken) {
-  grants_.on_taken(taken, steady_now(), [this](job& taker) { scheduler_.mark_ready(taker); });
-  resume_after_mail();
+  std::size_t collected = 0;
+  grants_.on_taken(taken, steady_now(), [&](job& taker) {
+    scheduler_.mark_ready(taker);
+    ++collected;
+  });
+  advance_after(collected);
+}
+
+/// What arrives together leaves together, in few messages. But a long mailbox must not keep the other actors
+/// idle until its end.
+void coordinator::advance_after(std::size_t jobs_moved) {
+  jobs_moved_ += jobs_moved;
+  jobs_moved_ < jobs_per_advance_max ? resume_after_mail() : advance();
 }
 
 /// Does all that has become possible. Unused grants are on their way back to the buckets before any caller
 /// hears an answer.
 void coordinator::advance() {
+  jobs_moved_ = 0;
   if (writer_.is_behind_plan()) {
     // A writer that has lost its own term may be slow to say so.
     if (writer_.is_idle() || writer_.has_waited(options().limits.wait, steady_now())) {
@@ -196,20 +210,20 @@ void coordinator::look_up() {
 
 void coordinator::decide_on(job& current, instant now) {
   current.decided_at = now;
-  if (const auto* hold = std::get_if<reservation>(&current.work.subject))
+  if (const auto* hold = std::get_if<reservation>(&current.work->subject))
     current.was_ordered = has_been_ordered(*hold);
-  current.work.is_brief = current.wishes.is_brief;
-  current.work.by = current.wishes.by;
+  current.work->is_brief = current.wishes.is_brief;
+  current.work->by = current.wishes.by;
   kit_beliefs kits{kits_.known()};
-  current.work.action =
-      decide(current.request, current.work.subject, {now, options().holds, current.work.by.get(), kits});
-  current.work.kits = std::move(kits.assumed);
+  current.work->action =
+      decide(current.request, current.work->subject, {now, options().holds, current.work->by.get(), kits});
+  current.work->kits = std::move(kits.assumed);
   // It numbers the requests of the last decision, and this one may have others.
   current.taking.contended.clear();
 }
 
 void coordinator::dispatch(job& decided, moment now) {
-  const auto* take = std::get_if<change::take>(&decided.work.action);
+  const auto* take = std::get_if<change::take>(&decided.work->action);
   if (take == nullptr || take->requests.empty()) return scheduler_.mark_ready(decided);
   if (deferred_.is_catching_up(expiries_.earliest_due(), now.steady)) return defer(decided, now);
   collect_grants(decided, now.steady);
@@ -217,7 +231,7 @@ void coordinator::dispatch(job& decided, moment now) {
 
 void coordinator::collect_grants(job& taker, steady_time now) {
   const bool asks_buckets =
-      std::get<change::take>(taker.work.action).needs_grants() && !grants_.is_hopeless(taker);
+      std::get<change::take>(taker.work->action).needs_grants() && !grants_.is_hopeless(taker);
   asks_buckets ? grants_.begin(taker, now) : scheduler_.mark_ready(taker);
 }
 

@@ -47,6 +47,7 @@ private:
   void add_job(command&& request, const caller& from, request_options wishes, steady_time give_up_at);
   void on_call_up(call_up& calls);
   void on_units_taken(std::span<units_taken> taken);
+  void advance_after(std::size_t jobs_moved);
   void advance();
   void start_jobs();
   void start(job& starting, moment now);
@@ -103,6 +104,8 @@ private:
 
   /// Why the ledger could last not be used, until it is written again.
   std::optional<std::string> outage_;
+  /// Since the last `advance`.
+  std::size_t jobs_moved_ = 0;
   position head_told_to_indexer_ = 0;
   /// Present once the node is stopping, and emptied when it has been called.
   std::optional<std::function<void()>> on_drained_;

@@ -25,7 +25,7 @@ public:
 
   void add(job& taker) {
     taker.at = stage::deferred;
-    (taker.work.outcome == verdict::too_early ? sent_back_ : buyers_).push(taker);
+    (taker.work->outcome == verdict::too_early ? sent_back_ : buyers_).push(taker);
   }
 
   [[nodiscard]] job* next_buyer() { return next_in(buyers_); }

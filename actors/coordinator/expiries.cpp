@@ -54,7 +54,7 @@ void coordinator::on_swept(fallible<overdue_page> page) {
 }
 
 void coordinator::defer(job& taker, moment now) {
-  if (taker.work.outcome == verdict::too_early) set_alarm(alarms_.retries, now.steady + early_retry_delay);
+  if (taker.work->outcome == verdict::too_early) set_alarm(alarms_.retries, now.steady + early_retry_delay);
   deferred_.add(taker);
   release_expiries_behind(taker, now);
 }
@@ -63,7 +63,7 @@ void coordinator::defer(job& taker, moment now) {
 /// job. If the job's own hold is overdue, it is decided again, which expires the hold first. Otherwise the
 /// expiries have nothing to do.
 void coordinator::release_expiries_behind(job& deferred, moment now) {
-  const auto* hold = std::get_if<reservation>(&deferred.work.subject);
+  const auto* hold = std::get_if<reservation>(&deferred.work->subject);
   if (hold != nullptr && hold->is_overdue(now.of_day)) {
     decide_on(deferred, now.of_day);
     return scheduler_.mark_ready(deferred);

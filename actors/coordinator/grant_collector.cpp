@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint32_t misses_per_invalidation = 8;
 
 std::vector<sku_request>& requests_of(job& taker) {
-  return std::get<change::take>(taker.work.action).requests;
+  return std::get<change::take>(taker.work->action).requests;
 }
 
 void mark_contended(job& taker, std::uint32_t number) {
@@ -24,16 +24,10 @@ void mark_contended(job& taker, std::uint32_t number) {
   if (at == contended.end() || *at != number) contended.insert(at, number);
 }
 
-struct arrival {
-  const units_taken* taken = nullptr;
-  take_reply* reply = nullptr;
-  job* taker = nullptr;
-};
-
 }  // namespace
 
 void grant_collector::begin(job& taker, steady_time now) {
-  give_back(taker.work);
+  give_back(*taker.work);
   taker.at = stage::taking;
   ++taker.taking.attempt;
   taker.taking.contended_granted = 0;
@@ -48,13 +42,13 @@ void grant_collector::begin(job& taker, steady_time now) {
 }
 
 bool grant_collector::is_hopeless(const job& taker) const {
-  const std::vector<sku_request>& requests = std::get<change::take>(taker.work.action).requests;
+  const std::vector<sku_request>& requests = std::get<change::take>(taker.work->action).requests;
   const auto way = requests.size() == 1 ? routes_.find(requests.front().sku) : routes_.end();
   return way != routes_.end() && way->second.sold_out == requests.front().wanted;
 }
 
 void grant_collector::note_sold_out(const job& taker) {
-  const std::vector<sku_request>& requests = std::get<change::take>(taker.work.action).requests;
+  const std::vector<sku_request>& requests = std::get<change::take>(taker.work->action).requests;
   if (requests.size() != 1 || taker.taking.attempt == 0) return;
   if (const auto way = routes_.find(requests.front().sku); way != routes_.end())
     way->second.sold_out = requests.front().wanted;
@@ -97,17 +91,15 @@ void grant_collector::ask(job& taker, std::uint32_t number) {
 
 void grant_collector::on_taken(std::span<units_taken> news, steady_time now,
                                const std::function<void(job&)>& on_done) {
-  std::vector<arrival> arrivals;
   for (units_taken& taken : news) {
     note_refusal(taken);
-    for (take_reply& reply : taken.replies)
-      arrivals.push_back({&taken, &reply, jobs_.find(job_id{reply.ticket.job})});
-  }
-  for (const auto& [taken, reply, taker] : arrivals) {
-    if (taker == nullptr || taker->at != stage::taking || taker->taking.attempt != reply->ticket.attempt) {
-      if (!reply->parts.empty()) pass_on(credit{taken->sku, taken->epoch, std::move(reply->parts)});
-    } else if (on_reply(*taker, *reply, taken->epoch, now)) {
-      on_done(*taker);
+    for (take_reply& reply : taken.replies) {
+      job* taker = jobs_.find(job_id{reply.ticket.job});
+      if (taker == nullptr || taker->at != stage::taking || taker->taking.attempt != reply.ticket.attempt) {
+        if (!reply.parts.empty()) pass_on(credit{taken.sku, taken.epoch, std::move(reply.parts)});
+      } else if (on_reply(*taker, reply, taken.epoch, now)) {
+        on_done(*taker);
+      }
     }
   }
 }
@@ -125,7 +117,7 @@ void grant_collector::note_refusal(const units_taken& taken) {
 bool grant_collector::on_reply(job& taker, take_reply& reply, holdfast::epoch granted_in, steady_time now) {
   std::vector<sku_request>& requests = requests_of(taker);
   if (reply.parts.empty()) {
-    give_back(taker.work);
+    give_back(*taker.work);
     requests[reply.ticket.request].granted.epoch = granted_in;
     if (requests.size() > 1) mark_contended(taker, reply.ticket.request);
     return true;
@@ -240,7 +232,9 @@ void grant_collector::send_requests() {
     if (way != routes_.end() && !way->second.buckets.empty()) {
       send_to_bucket(way->second, std::move(batch));
     } else {
-      by_manager[peers_.manager_of(batch.sku).node].items.push_back(std::move(batch));
+      std::vector<take_units>& bundled = by_manager[peers_.manager_of(batch.sku).node].items;
+      bundled.reserve(outgoing_.size());
+      bundled.push_back(std::move(batch));
     }
   }
   for (auto& [node, bundle] : by_manager) peers_.send(quota_manager_on(node), std::move(bundle));

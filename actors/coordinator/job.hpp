@@ -5,6 +5,7 @@
 
 #include "holdfast/actors/outbox.hpp"
 #include "holdfast/actors/steady_time.hpp"
+#include "holdfast/base/indirect.hpp"
 #include "holdfast/domain/journal/batch_entry.hpp"
 #include "holdfast/domain/journal/digest.hpp"
 
@@ -76,8 +77,8 @@ struct job {
   /// Where the journal had its record when that batch left.
   position stored_before = 0;
   command request;
-  /// Empty while the job is committing.
-  batch_entry work;
+  /// The writer has it while the job is committing.
+  indirect<batch_entry> work;
 
   [[nodiscard]] bool has_started() const { return at > stage::queued; }
 };

@@ -5,13 +5,13 @@ namespace {
 
 /// In the weight of jobs. Several batches are under way, so that the listeners, the buckets and the writer
 /// each have one to work on.
-constexpr std::int64_t batch_weight_max = 2'048;
-/// One batch is being committed and the next is waiting. Any more would only keep a payment waiting.
-constexpr std::int64_t sent_weight_max = 2 * batch_weight_max;
-constexpr std::int64_t started_reservations_max = 4 * batch_weight_max;
+constexpr std::int64_t batch_weight_max = 512;
+/// One commit is under way and the next is waiting. Any more would only keep a payment waiting.
+constexpr std::int64_t sent_weight_max = 4'096;
+constexpr std::int64_t started_reservations_max = 2 * sent_weight_max;
 /// The writer may park counts for long, while it reads the journal. They must never fill a buyer's room.
-constexpr std::int64_t started_bulk_max = batch_weight_max;
-constexpr std::int64_t kept_for_urgent = 2 * batch_weight_max;
+constexpr std::int64_t started_bulk_max = sent_weight_max / 2;
+constexpr std::int64_t kept_for_urgent = sent_weight_max;
 constexpr std::int64_t started_weight_max = started_reservations_max + kept_for_urgent;
 
 /// The counts of an import, and those that are dated back.
@@ -53,7 +53,7 @@ job* job_scheduler::next_to_start(bool are_new_reservations_paused) {
 
 void job_scheduler::mark_ready(job& decided) {
   decided.at = stage::ready;
-  (may_void_grants(decided.work.action) ? ready_stock_changes_ : ready_.queue_of(decided)).push(decided);
+  (may_void_grants(decided.work->action) ? ready_stock_changes_ : ready_.queue_of(decided)).push(decided);
 }
 
 std::vector<job*> job_scheduler::next_batch(std::int64_t weight_sent) {

@@ -71,8 +71,8 @@ job& job_table::first_on_key(job& any) {
 void job_table::load(job& asking, stored_record&& stored) {
   asking.loaded_weight = weight_of(stored.subject);
   loaded_weight_ += asking.loaded_weight;
-  asking.work.subject = std::move(stored.subject);
-  asking.work.stored_at = stored.entry;
+  asking.work->subject = std::move(stored.subject);
+  asking.work->stored_at = stored.entry;
 }
 
 void job_table::shrink() {

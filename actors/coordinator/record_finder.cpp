@@ -59,8 +59,8 @@ void record_finder::end_look_up(const std::vector<job_id>& asked, std::vector<st
 }
 
 void record_finder::on_stored(const job& posted) {
-  if (posted.stored_before == 0) keys_.add(posted.key, posted.work.stored_at);
-  open_.update(posted.key, posted.work.subject, posted.work.stored_at);
+  if (posted.stored_before == 0) keys_.add(posted.key, posted.work->stored_at);
+  open_.update(posted.key, posted.work->subject, posted.work->stored_at, posted.stored_before == 0);
 }
 
 }  // namespace holdfast

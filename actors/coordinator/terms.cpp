@@ -21,7 +21,7 @@ void coordinator::renew_term() {
   std::ranges::sort(all, {}, &job::id);
   std::vector<job> earlier;
   for (job* each : all) {
-    if (each->at != stage::committing) grants_.give_back(each->work);
+    if (each->at != stage::committing) grants_.give_back(*each->work);
     if (!each->is_expiry && !each->is_answered) earlier.push_back(std::move(*each));
     remove(*each);
   }

@@ -20,7 +20,7 @@ bool is_confirmation(const batch_entry& work) {
 
 /// The answer that a posted entry holds. The reservation is moved out, unless a later job needs it.
 answer answer_of(job& finished, bool created = false) {
-  batch_entry& work = finished.work;
+  batch_entry& work = *finished.work;
   if (work.reply) return std::move(*work.reply);
   if (auto* known = std::get_if<change::confirm>(&work.action); known != nullptr && known->refusal)
     return std::move(*known->refusal);
@@ -48,8 +48,8 @@ void coordinator::on_verdicts(verdicts& back) {
 
   const moment now = read_clocks();
   for (const sku_name& sku : back.restocked) grants_.forget_buckets(sku);
-  for (batch_entry& work : back.entries) {
-    job* sent = jobs_.find(job_id{work.ticket});
+  for (indirect<batch_entry>& work : back.entries) {
+    job* sent = jobs_.find(job_id{work->ticket});
     ensure(sent != nullptr && sent->at == stage::committing,
            "a job stays until its verdict or its term's end");
     writer_.on_returned(*sent, std::move(work));
@@ -71,12 +71,12 @@ void coordinator::on_verdicts(verdicts& back) {
 /// The writer gives back all that was in a failed commit before it says that the term has ended.
 void coordinator::on_failed(verdicts& back) {
   if (back.status == commit_status::deposed && back.entries.empty()) return renew_term();
-  for (batch_entry& work : back.entries) {
-    job& sent = *jobs_.find(job_id{work.ticket});
+  for (indirect<batch_entry>& work : back.entries) {
+    job& sent = *jobs_.find(job_id{work->ticket});
     writer_.on_returned(sent, std::move(work));
     if (back.status == commit_status::deposed) {
       // It starts again with the next term. Until then it is in no queue.
-      grants_.give_back(sent.work);
+      grants_.give_back(*sent.work);
       continue;
     }
     if (std::exchange(outage_, back.failure) != back.failure)
@@ -89,7 +89,7 @@ void coordinator::on_failed(verdicts& back) {
 }
 
 void coordinator::on_posted(job& posted, moment now) {
-  batch_entry& work = posted.work;
+  batch_entry& work = *posted.work;
   const auto* take = std::get_if<change::take>(&work.action);
   if (work.outcome == verdict::take_again || work.outcome == verdict::overtaken) {
     if (posted.is_answered || (posted.taking.misses > 0 && now.steady >= posted.give_up_at)) {
@@ -146,22 +146,22 @@ void coordinator::conclude(job& first, answer&& reply, moment now) {
   for (job* next = jobs_.find(finished->behind); next != nullptr; next = jobs_.find(finished->behind)) {
     // Keys that merely share a digest have nothing to tell each other.
     if (key_of(next->request) != key_of(finished->request)) break;
-    if (!next->wishes.is_brief) copied_weight += weight_of(finished->work.subject);
+    if (!next->wishes.is_brief) copied_weight += weight_of(finished->work->subject);
     const bool is_vouched_for = next->batches_before < vouching_batch && copied_weight < copied_weight_max;
     // A repeat copies only the writer's refusals. Any other follows from the record, which may have expired.
-    const bool has_writer_refused = finished->work.reply && std::holds_alternative<problem>(reply);
+    const bool has_writer_refused = finished->work->reply && std::holds_alternative<problem>(reply);
     if (has_writer_refused && is_vouched_for && are_same_reservation(*finished, *next))
-      next->work.reply = reply;
+      next->work->reply = reply;
     // The writer may have refused the stored record itself, as archived or damaged.
-    const bool is_record_sound = !has_writer_refused || finished->work.stored_at == 0;
-    jobs_.load(*next, {std::move(finished->work.subject), finished->work.stored_at});
+    const bool is_record_sound = !has_writer_refused || finished->work->stored_at == 0;
+    jobs_.load(*next, {std::move(finished->work->subject), finished->work->stored_at});
     reply_to(*finished, std::move(reply));
     remove(*finished);
 
     jobs_.mark_started(*next);
     next->give_up_at = now.steady + options().limits.patience(next->wishes.is_patient);
     decide_on(*next, now.of_day);
-    if (!next->work.reply && !(is_vouched_for && is_record_sound && is_confirmation(next->work)))
+    if (!next->work->reply && !(is_vouched_for && is_record_sound && is_confirmation(*next->work)))
       return dispatch(*next, now);
     finished = next;
     reply = answer_of(*finished);
@@ -172,7 +172,7 @@ void coordinator::conclude(job& first, answer&& reply, moment now) {
 
 /// Ends a job that has changed nothing, or has been answered already.
 void coordinator::turn_away(job& unstarted, std::string_view cause) {
-  if (unstarted.at != stage::committing) grants_.give_back(unstarted.work);
+  if (unstarted.at != stage::committing) grants_.give_back(*unstarted.work);
   reply_to(unstarted, problem{problem_code::busy, std::string{cause}});
   if (job* next = remove(unstarted)) scheduler_.enqueue_first(*next);
 }

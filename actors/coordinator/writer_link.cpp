@@ -60,10 +60,10 @@ void writer_link::send(std::span<job* const> jobs, instant swept_until, steady_t
   for (job* each : jobs) {
     each->at = stage::committing;
     each->batch = batches_sent_;
-    each->stored_before = each->work.stored_at;
-    each->work.ticket = static_cast<std::uint64_t>(each->id);
+    each->stored_before = each->work->stored_at;
+    each->work->ticket = static_cast<std::uint64_t>(each->id);
     weight_sent_ += each->weight + each->loaded_weight;
-    sent.deadline = std::min(sent.deadline, deadline_set_by(each->work, swept_until));
+    sent.deadline = std::min(sent.deadline, deadline_set_by(*each->work, swept_until));
     batch.entries.push_back(std::move(each->work));
   }
   if (!jobs.empty()) unanswered_.emplace(batches_sent_, sent);
@@ -73,7 +73,7 @@ void writer_link::send(std::span<job* const> jobs, instant swept_until, steady_t
   peers_.send(writer_on(writer_), std::move(batch));
 }
 
-void writer_link::on_returned(job& sent, batch_entry&& work) {
+void writer_link::on_returned(job& sent, indirect<batch_entry> work) {
   sent.at = stage::ready;
   sent.work = std::move(work);
   weight_sent_ -= sent.weight + sent.loaded_weight;

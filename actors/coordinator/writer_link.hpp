@@ -35,7 +35,7 @@ public:
   /// Moves the jobs' entries to the writer. No hold that is already committed is open and due before
   /// `swept_until`.
   void send(std::span<job* const> jobs, instant swept_until, steady_time now);
-  void on_returned(job& sent, batch_entry&& work);
+  void on_returned(job& sent, indirect<batch_entry> work);
 
   [[nodiscard]] std::uint64_t batches_sent() const { return batches_sent_; }
   [[nodiscard]] std::int64_t weight_sent() const { return weight_sent_; }

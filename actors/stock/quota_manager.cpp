@@ -177,8 +177,16 @@ private:
   }
 
   void on_takes(std::vector<take_units>& batches) {
-    bundle_replies([&, arrived_at = now()] {
-      for (take_units& batch : batches) allocator_for(batch.sku).on_take(batch, arrived_at);
+    // In a short loop, the processor waits for several of them at once.
+    std::vector<allocator*> asked;
+    asked.reserve(batches.size());
+    const steady_time arrived_at = now();
+    for (const take_units& batch : batches) {
+      asked.push_back(&allocator_for(batch.sku));
+      asked.back()->note_use(batch.coordinator, arrived_at);
+    }
+    bundle_replies([&] {
+      for (auto next = asked.begin(); take_units & batch : batches) (*next++)->on_take(batch, arrived_at);
     });
   }
 

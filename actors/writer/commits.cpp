@@ -74,7 +74,7 @@ void writer::commit() {
     const std::size_t batches_before = leaving->batches.size();
     admit(std::move(*next), open, *leaving);
     if (leaving->batches.size() == batches_before) continue;
-    for (batch_entry& each : leaving->batches.back().entries) entries.push_back(&each);
+    for (indirect<batch_entry>& each : leaving->batches.back().entries) entries.push_back(&*each);
   }
   if (may_write) open_reviewed(open, leaving->began);
   post(open, entries);
@@ -117,20 +117,20 @@ void writer::admit(queued_batch next, working_set& open, flight& leaving) {
   const entry_batch heading{next.batch.coordinator, next.batch.term};
   queued_batch unloaded{heading, next.since};
   queued_batch counts{heading, next.since};
-  std::vector<batch_entry>& entries = next.batch.entries;
+  entry_list& entries = next.batch.entries;
   auto end_of_ready = entries.begin();
-  for (batch_entry& each : entries) {
+  for (indirect<batch_entry>& each : entries) {
     if (const std::span rest{&each, std::to_address(entries.end())};
         (&each - entries.data()) % entries_per_prefetch == 0)
       term_->memory.prefetch(rest.first(std::min(rest.size(), entries_per_prefetch)));
-    auto* count = next.has_settled_counts ? nullptr : std::get_if<change::count>(&each.action);
+    auto* count = next.has_settled_counts ? nullptr : std::get_if<change::count>(&each->action);
     if (count != nullptr) count->moved_since = 0;
-    if (!term_->memory.open_for(each, open, leaving.began)) {
+    if (!term_->memory.open_for(*each, open, leaving.began)) {
       unloaded.batch.entries.push_back(std::move(each));
     } else if (count != nullptr && needs_journal(*count, open)) {
       counts.batch.entries.push_back(std::move(each));
-    } else if (batch_entry& place = *end_of_ready++; &place != &each) {
-      place = std::move(each);
+    } else {
+      std::swap(*end_of_ready++, each);
     }
   }
   entries.erase(end_of_ready, entries.end());
@@ -142,8 +142,8 @@ void writer::admit(queued_batch next, working_set& open, flight& leaving) {
 void writer::walk_journal_for(queued_batch counts) {
   std::vector<count_stock> calls;
   calls.reserve(counts.batch.entries.size());
-  for (const batch_entry& each : counts.batch.entries)
-    calls.push_back(std::get<change::count>(each.action).call);
+  for (const indirect<batch_entry>& each : counts.batch.entries)
+    calls.push_back(std::get<change::count>(each->action).call);
   offload(
       sides().upkeep,
       [head = term_->head, calls = std::move(calls)](ledger_upkeep& books) {
@@ -168,8 +168,9 @@ void writer::announce(const working_set& open, flight& leaving) {
     peers().send(quota_manager_on(manager), std::move(news));
   }
   const auto has_early_payment = [](const entry_batch& batch) {
-    return std::ranges::any_of(batch.entries, [](const batch_entry& each) {
-      return each.outcome == verdict::too_early && std::get<change::take>(each.action).why == cause::late_pay;
+    return std::ranges::any_of(batch.entries, [](const indirect<batch_entry>& each) {
+      return each->outcome == verdict::too_early &&
+             std::get<change::take>(each->action).why == cause::late_pay;
     });
   };
   if (std::ranges::none_of(leaving.batches, has_early_payment)) return;

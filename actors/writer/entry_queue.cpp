@@ -6,8 +6,8 @@
 namespace holdfast {
 namespace {
 
-change::count& count_in(batch_entry& each) {
-  return std::get<change::count>(each.action);
+change::count& count_in(indirect<batch_entry>& each) {
+  return std::get<change::count>(each->action);
 }
 
 void move_out_if(std::deque<queued_batch>& from, std::vector<entry_batch>& to, const auto& is_wanted) {
@@ -38,7 +38,7 @@ std::uint64_t entry_queue::park_counts(queued_batch parked) {
 
 void entry_queue::on_posted(const working_set& open) {
   const auto allow = [&](queued_batch& parked) {
-    for (batch_entry& each : parked.batch.entries)
+    for (indirect<batch_entry>& each : parked.batch.entries)
       count_in(each).moved_since += open.moved_after(count_in(each).call);
   };
   for (auto& [walk, parked] : walking_) allow(parked);

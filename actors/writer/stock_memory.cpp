@@ -107,10 +107,10 @@ bool stock_memory::open_one(const sku_name& sku, working_set& open, steady_time 
   return true;
 }
 
-void stock_memory::prefetch(std::span<const batch_entry> entries) const {
+void stock_memory::prefetch(std::span<const indirect<batch_entry>> entries) const {
   boost::container::static_vector<const resident*, 64> found;
-  for (const batch_entry& each : entries) {
-    for_each_sku(each, [&](const sku_name& sku) {
+  for (const indirect<batch_entry>& each : entries) {
+    for_each_sku(*each, [&](const sku_name& sku) {
       const resident* kept = found.size() < decltype(found)::static_capacity ? find(sku) : nullptr;
       if (kept != nullptr) found.push_back(kept);
     });

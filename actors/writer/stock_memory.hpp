@@ -76,7 +76,7 @@ public:
   [[nodiscard]] queue_lengths queued() const { return queued_total_; }
 
   /// Starts fetching what opening the entries will read. One by one, each would wait for the main memory.
-  void prefetch(std::span<const batch_entry> entries) const;
+  void prefetch(std::span<const indirect<batch_entry>> entries) const;
 
   /// Returns false if it has to be loaded first.
   bool open_one(const sku_name& sku, working_set& open, steady_time now);

@@ -47,7 +47,7 @@ struct movement {
   std::optional<channel_name> channel;
   /// The time that the caller gave, or else `at`.
   instant happened_at;
-  /// Of a count that was given one.
+  /// Only of a count: the time that the caller gave, or else `at`.
   std::optional<instant> as_of;
 };
 

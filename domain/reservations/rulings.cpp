@@ -39,6 +39,7 @@ reservation heading_of(const reservation& hold) {
 }
 
 void request_lines(change::take& take, const std::vector<request_line>& lines) {
+  take.requests.reserve(lines.size());
   for (const request_line& line : lines) {
     if (take.requests.empty() || take.requests.back().sku != line.sku) {
       take.requests.push_back(
@@ -51,16 +52,16 @@ void request_lines(change::take& take, const std::vector<request_line>& lines) {
   }
 }
 
-change::any take_afresh(change::take take, const stocked_lines& wanted) {
+change::any take_afresh(change::take&& take, const stocked_lines& wanted) {
   if (wanted.refused()) return change::confirm{wanted.refused()};
   if (take.draft.details->kits != wanted.kits()) take.draft.details.change().kits = wanted.kits();
   request_lines(take, wanted.lines());
   return unless_too_wide(std::move(take));
 }
 
-change::any unless_too_wide(change::take take) {
+change::any unless_too_wide(change::take&& take) {
   const std::size_t warehouses = take.draft.details->source.warehouses->size();
-  if (take.requests.size() * warehouses <= sourcing_pairs_max) return take;
+  if (take.requests.size() * warehouses <= sourcing_pairs_max) return std::move(take);
   return refuse(problem_code::too_large, "{} SKUs in {} warehouses are more than the limit of {} pairs",
                 take.requests.size(), warehouses, sourcing_pairs_max);
 }

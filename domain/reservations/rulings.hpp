@@ -42,9 +42,9 @@ template <class... Arguments>
 void request_lines(change::take& take, const std::vector<request_line>& lines);
 
 /// Makes the take of a reservation that is to hold exactly `wanted`, and nothing of what it held before.
-[[nodiscard]] change::any take_afresh(change::take take, const stocked_lines& wanted);
+[[nodiscard]] change::any take_afresh(change::take&& take, const stocked_lines& wanted);
 
 /// Refuses a take that would have to look for too many SKUs in too many warehouses.
-[[nodiscard]] change::any unless_too_wide(change::take take);
+[[nodiscard]] change::any unless_too_wide(change::take&& take);
 
 }  // namespace holdfast

@@ -57,8 +57,8 @@ std::optional<problem> check_entry(const sale& rules, const std::optional<custom
 std::optional<problem> check_cap(const sale& rules, units taken, units wanted) {
   if (!rules.per_customer || taken + wanted <= *rules.per_customer) return std::nullopt;
   return refusal(problem_code::limit_reached,
-                 "the sale '{}' allows {} of {} per customer; this one has {} and asks for {}", rules.name,
-                 *rules.per_customer, goods_of(rules), taken, wanted);
+                 "the sale '{}' of {} has a limit of {} per customer; this one has {} and asks for {}",
+                 rules.name, goods_of(rules), *rules.per_customer, taken, wanted);
 }
 
 }  // namespace holdfast

@@ -147,14 +147,14 @@ public:
   }
 
   /// Whether it has been opened, even if it does not exist.
-  [[nodiscard]] bool is_open(const sku_name& sku) const { return places_.contains(sku.text()); }
-  [[nodiscard]] open_sku& at(const sku_name& sku) { return skus_[places_.at(sku.text())]; }
-  [[nodiscard]] const open_sku& at(const sku_name& sku) const { return skus_[places_.at(sku.text())]; }
+  [[nodiscard]] bool is_open(const sku_name& sku) const { return place_of(sku) < skus_.size(); }
+  [[nodiscard]] open_sku& at(const sku_name& sku) { return skus_.at(place_of(sku)); }
+  [[nodiscard]] const open_sku& at(const sku_name& sku) const { return skus_.at(place_of(sku)); }
 
   /// Null for a SKU that does not exist.
   [[nodiscard]] const open_sku* find(const sku_name& sku) const {
-    const auto found = places_.find(sku.text());
-    return found != places_.end() && skus_[found->second].exists() ? &skus_[found->second] : nullptr;
+    const std::size_t place = place_of(sku);
+    return place < skus_.size() && skus_[place].exists() ? &skus_[place] : nullptr;
   }
   [[nodiscard]] open_sku* find(const sku_name& sku) {
     return const_cast<open_sku*>(std::as_const(*this).find(sku));
@@ -165,6 +165,14 @@ public:
   [[nodiscard]] std::span<open_sku> all() { return skus_; }
 
 private:
+  /// Past the end if it is not open. The rules tend to ask for one SKU several times in a row.
+  [[nodiscard]] std::size_t place_of(const sku_name& sku) const {
+    if (last_place_ < skus_.size() && skus_[last_place_].stock().sku == sku) return last_place_;
+    const auto found = places_.find(sku.text());
+    return last_place_ = found != places_.end() ? found->second : skus_.size();
+  }
+
+  mutable std::size_t last_place_ = 0;
   std::vector<open_sku> skus_;
   /// The names are those in the stocks, which do not move.
   boost::unordered_flat_map<std::string_view, std::size_t> places_;

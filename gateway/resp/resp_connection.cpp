@@ -100,27 +100,26 @@ private:
       return true;
     }
 
-    while (!is_closing_ && has_listener_room() && (held_back_ || read_command())) {
-      if (!held_back_) continue;
-      const bool fits_group =
-          held_back_->kind == group_kind_ && held_back_->wants_bulk_reply == group_wants_bulk_;
-      if (unanswered_ > 0 && !fits_group) break;
-      group_kind_ = held_back_->kind;
-      group_wants_bulk_ = held_back_->wants_bulk_reply;
-      is_pipelining_ = is_pipelining_ || !input_.is_between_commands();
-      const std::int64_t weight = weight_of(held_back_->request);
-      group_weight_ += weight;
-      owner().pipelined_weight += weight;
-      owner().node->submit(std::move(held_back_->request), {is_pipelining_, true, std::move(held_back_->by)},
-                           shared_from_this(), replies_.size());
-      held_back_.reset();
-      replies_.emplace_back();
-      ++unanswered_;
+    if (held_back_) submit(*std::exchange(held_back_, std::nullopt));
+    while (!is_closing_ && has_listener_room() && !held_back_ && read_command()) {
     }
     return !replies_.empty();
   }
 
-  /// Leaves a command for the node in `held_back_`, or adds its reply. Returns false if more bytes are
+  void submit(node_command&& next) {
+    group_kind_ = next.kind;
+    group_wants_bulk_ = next.wants_bulk_reply;
+    is_pipelining_ = is_pipelining_ || !input_.is_between_commands();
+    const std::int64_t weight = weight_of(next.request);
+    group_weight_ += weight;
+    owner().pipelined_weight += weight;
+    owner().node->submit(std::move(next.request), {is_pipelining_, true, std::move(next.by)},
+                         shared_from_this(), replies_.size());
+    replies_.emplace_back();
+    ++unanswered_;
+  }
+
+  /// Submits a command, holds it back for the next group, or adds its reply. Returns false if more bytes are
   /// needed.
   bool read_command() {
     try {
@@ -132,8 +131,13 @@ private:
         replies_.push_back(std::move(ready->bytes));
         is_closing_ = ready->ends_connection;
         if (ready->refused) owner().meters.note_refusal(*ready->refused);
+        return true;
+      }
+      auto& next = std::get<node_command>(meaning);
+      if (unanswered_ == 0 || (next.kind == group_kind_ && next.wants_bulk_reply == group_wants_bulk_)) {
+        submit(std::move(next));
       } else {
-        held_back_ = std::move(std::get<node_command>(meaning));
+        held_back_ = std::move(next);
       }
     } catch (const bad_request& malformed) {
       fail(malformed.refused);

@@ -46,17 +46,17 @@ struct accept_late_batches {
   void operator()(caf::message& content) {
     if (content.match_elements<verdicts>()) {
       std::erase_if(content.get_mutable_as<verdicts>(0).entries,
-                    [](const batch_entry& each) { return each.ticket == 0; });
+                    [](const indirect<batch_entry>& each) { return each->ticket == 0; });
     }
     if (!content.match_elements<entry_batch>()) return;
     auto& batch = content.get_mutable_as<entry_batch>(0);
     if (late && late->coordinator == batch.coordinator && late->term != batch.term) {
       batch.entries.push_back(std::exchange(late, std::nullopt)->entries.front());
-      batch.entries.back().ticket = 0;
+      batch.entries.back()->ticket = 0;
       return;
     }
-    for (const batch_entry& each : batch.entries) {
-      if (std::holds_alternative<adjust>(each.action)) late = {batch.coordinator, batch.term, {}, {each}};
+    for (const indirect<batch_entry>& each : batch.entries) {
+      if (std::holds_alternative<adjust>(each->action)) late = {batch.coordinator, batch.term, {}, {each}};
     }
   }
 

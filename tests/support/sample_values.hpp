@@ -12,6 +12,7 @@
 #include <boost/pfr/core.hpp>
 #include <tl/expected.hpp>
 
+#include "holdfast/base/indirect.hpp"
 #include "holdfast/cluster/tagged/encoding.hpp"
 #include "holdfast/domain/names.hpp"
 
@@ -65,6 +66,11 @@ private:
   template <class Value>
   void fill(std::shared_ptr<Value>& value) {
     if (random_() % 4 > 0) value = std::make_shared<Value>(make<std::remove_const_t<Value>>());
+  }
+
+  template <class Value>
+  void fill(indirect<Value>& value) {
+    fill(*value);
   }
 
   template <class... Values>
