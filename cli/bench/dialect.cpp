@@ -17,9 +17,9 @@ public:
 
   void write(const workload& load, const task& work, std::string& bytes) override {
     const auto say = [&](std::initializer_list<std::string_view> words) {
-      fmt::format_to(std::back_inserter(bytes), "*{}\r\n", words.size());
+      bytes.append("*").append(std::to_string(words.size())).append("\r\n");
       for (const std::string_view word : words)
-        fmt::format_to(std::back_inserter(bytes), "${}\r\n{}\r\n", word.size(), word);
+        bytes.append("$").append(std::to_string(word.size())).append("\r\n").append(word).append("\r\n");
     };
     if (!key_.empty()) say({"AUTH", std::exchange(key_, {})});
     const std::string id = fmt::format("{:016x}", work.id);

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-/// The Protocol Buffers wire format, derived from the types themselves. Every value is exactly one field:
+/// The Protocol Buffers wire format, derived from the types themselves. Every value is one field:
 ///
 ///     integer, bool, enum, time     a varint, zigzag if signed
 ///     text, name, bitset            bytes
@@ -17,9 +17,10 @@
 ///     list, set, map                a message, with field 1 for each element
 ///     variant, expected             a message with one field, numbered as the alternative is, from 1
 ///
-/// A reader skips fields that it does not know, and leaves those that are missing at their defaults. So only
-/// append: never insert, remove, reorder or retype a field, an alternative or an enumerator. A new field's
-/// default must mean what the older release did.
+/// A reader skips fields that it does not know, and leaves those that are missing at their defaults. A writer
+/// may leave out a field that is at its default. So only append: never insert, remove, reorder or retype a
+/// field, an alternative or an enumerator, and never change a default. A new field's default must mean what
+/// the older release did.
 namespace holdfast::tagged {
 
 template <class Value>
@@ -30,6 +31,13 @@ concept tuple_like = requires {
 template <class Value>
 concept collection = !tuple_like<Value> && requires(Value values) {
   values.insert(values.end(), *values.begin());
+};
+
+/// An optional or a shared pointer.
+template <class Value>
+concept nullable = requires(Value value) {
+  *value;
+  value.reset();
 };
 
 /// Whether the value has a name. Compilers print one that has none as a cast: "(colour)7".

@@ -108,7 +108,8 @@ public:
     } else if constexpr (tuple_like<Value>) {
       put_by_position(number, value);
     } else {
-      put_by_position(number, boost::pfr::structure_tie(value));
+      static const Value standard{};
+      put_struct(number, value, standard);
     }
   }
 
@@ -117,6 +118,33 @@ private:
     put_message(number, [&] {
       if (value) put(1, *value);
     });
+  }
+
+  /// `standard` is what the reader starts from.
+  template <class Value>
+  void put_struct(field_number number, const Value& value, const Value& standard) {
+    const auto fields = boost::pfr::structure_tie(value);
+    const auto standards = boost::pfr::structure_tie(standard);
+    const auto put_all = [&]<std::size_t... Places>(std::index_sequence<Places...> /*places*/) {
+      (this->put_field(Places + 1, std::get<Places>(fields), std::get<Places>(standards)), ...);
+    };
+    put_message(number, [&] { put_all(std::make_index_sequence<boost::pfr::tuple_size_v<Value>>{}); });
+  }
+
+  /// Most fields of an order are at their defaults, and need not travel.
+  template <class Value>
+  void put_field(field_number number, const Value& value, const Value& standard) {
+    if constexpr (std::integral<Value> || std::is_enum_v<Value>) {
+      if (value != standard) put(number, value);
+    } else if constexpr (nullable<Value>) {
+      if (value || standard) put(number, value);
+    } else if constexpr (collection<Value>) {
+      if (!value.empty() || !standard.empty()) put(number, value);
+    } else if constexpr (std::is_aggregate_v<Value> && !tuple_like<Value>) {
+      put_struct(number, value, standard);
+    } else {
+      put(number, value);
+    }
   }
 
   void put_by_position(field_number number, const auto& fields) {

@@ -142,6 +142,19 @@ TEST_CASE("a newer release gives the missing fields their defaults") {
   CHECK(received.stops == std::vector<warehouse_name>{"main"});
 }
 
+TEST_CASE("a field that is at its default does not travel") {
+  using namespace std::string_literals;
+  CHECK(encoded(newer::parcel{.sku = "MUG", .grams = 1}) == "\x0a\x09\x0a\x03MUG\x22\x02\x08\x02"s);
+}
+
+TEST_CASE("a nested field is compared with the default that its owner gives it") {
+  struct crate {
+    older::parcel filling = older::parcel{"FOAM", 7};
+  };
+  CHECK(sent_as<crate>(crate{{"FOAM", 0}}).filling.quantity == 0);
+  CHECK(sent_as<crate>(crate{}).filling.quantity == 7);
+}
+
 TEST_CASE("a field that is empty or false does not become its default") {
   const auto received = sent_as<newer::consignment>(
       newer::consignment{.parcels = {{"MUG", 2, false, std::nullopt}}, .stops = {}});
