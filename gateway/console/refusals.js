@@ -23,7 +23,7 @@ const SENTENCES = {
   sale_not_open: 'The sale has not opened yet.',
   sale_closed: 'The sale has closed.',
   limit_reached: 'The customer would have more than the sale allows.',
-  cursor_lost: 'The records have been archived, or restored from a backup, since this page was opened. Reload it.',
+  cursor_lost: 'The records were archived or restored since this page was opened. Reload it.',
   id_reused: 'This was mistaken for an earlier change. Enter it anew.',
   archived: 'This was dealt with long ago, and its records are archived. It cannot be shown or changed here.',
   unreachable_name: 'A browser cannot ask for a name that is only dots. Use the holdfast command or the API.',
