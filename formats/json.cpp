@@ -27,7 +27,7 @@ public:
     template <class Value>
     member(std::string_view key, const Value& given)
         : name(key),
-          value(&given),
+          value(static_cast<const void*>(&given)),
           put([](json_form& form, const void* erased) { form.put(*static_cast<const Value*>(erased)); }) {}
 
     std::string_view name;

@@ -134,7 +134,7 @@ private:
   }
 
   std::string_view keep(std::string_view last_part) {
-    const std::less_equal<const char*> is_not_after;
+    const std::less_equal<> is_not_after;
     if (parts_.empty() && is_not_after(text_.data(), last_part.data()) &&
         is_not_after(last_part.data(), std::to_address(text_.end()))) {
       return last_part;

@@ -166,9 +166,9 @@ table rows_of_levels(sku_changes changes) {
   for (const auto* sku : changes) {
     for (const auto& [warehouse, stock] : sku->second.stocks) {
       const levels& moved = stock.moved;
-      if (moved != levels{} || stock.moved_at != instant{})
-        rows.add_row(sku->first, warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid,
-                     stock.moved_at);
+      if (moved == levels{} && stock.moved_at == instant{}) continue;
+      rows.add_row(sku->first, warehouse, moved.on_hand, moved.cart, moved.ordered, moved.paid,
+                   stock.moved_at);
     }
   }
   return rows;
