@@ -3,7 +3,6 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "holdfast/persistence/sql/definition_tables.hpp"
-#include "holdfast/persistence/sql/journal.hpp"
 #include "holdfast/persistence/sql/queue_tables.hpp"
 #include "holdfast/persistence/sql/stock_tables.hpp"
 
@@ -16,7 +15,7 @@ constexpr std::size_t rows_per_checkpoint = 16'384;
 /// Bounds the memory of a fold.
 constexpr std::size_t skus_per_checkpoint = 131'072;
 
-journal_fold fold_tail(connection& db, position until) {
+journal_fold fold_tail(connection& db, position until, const fold_reader& on_folded) {
   const transaction snapshot{db, transaction::kind::snapshot};
   journal source{db};
   if (until > source.end()) throw storage_error{"the journal has lost commits that were confirmed"};
@@ -29,6 +28,7 @@ journal_fold fold_tail(connection& db, position until) {
     return is_resumed || !page.ends_commit() ||
            (fold.row_count() < rows_per_checkpoint && fold.skus.size() < skus_per_checkpoint);
   });
+  if (on_folded) on_folded(source, fold);
   return fold;
 }
 
@@ -54,8 +54,9 @@ bool move_mark(connection& db, const checkpoint_mark& from, const checkpoint_mar
 
 }  // namespace
 
-position advance_checkpoint(connection& db, position until, std::size_t skus_per_slice) {
-  const journal_fold fold = fold_tail(db, until);
+position advance_checkpoint(connection& db, position until, std::size_t skus_per_slice,
+                            const fold_reader& on_folded) {
+  const journal_fold fold = fold_tail(db, until, on_folded);
   const std::int64_t read_from = db.generation();
   const auto changes = in_sku_order(fold);
   sku_changes rest{changes};

@@ -8,7 +8,7 @@
 namespace holdfast::sql {
 
 position sql_upkeep::checkpoint(position until) {
-  return advance_checkpoint(db_, until, skus_per_slice_);
+  return advance_checkpoint(db_, until, skus_per_slice_, std::bind_front(&index::level_sums::note, &sums_));
 }
 
 journal sql_upkeep::journal_until(position until) {

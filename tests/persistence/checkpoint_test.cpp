@@ -77,5 +77,30 @@ TEST_CASE_METHOD(half_checkpointed, "damage shows on either side of a checkpoint
   CHECK(ledger.audit().size() == 2);
 }
 
+TEST_CASE("each movement is summed once, whoever made the checkpoints between two passes") {
+  const cli::temporary_folder folder;
+  direct_ledger ledger{folder.path(), each_engine()};
+  // This node made it (o), or another did (x), or this one after a restart (r).
+  const std::string makers = GENERATE("ooo", "xoo", "oxo", "oox", "oro");
+  CAPTURE(makers);
+  ledger.post(receive("A", 100));
+  for (int order = 0; order < 6;) {
+    for (const char maker : makers) {
+      ledger.post(buy(std::to_string(++order), "A"));
+      if (maker == 'x') sql::advance_checkpoint(*ledger.writing, ledger.term.head);
+      if (maker == 'r') ledger.reopen_reader();
+      ledger.checkpoint();
+    }
+    level_page compared;
+    do {
+      compared = ledger.sides->upkeep.check_levels({}, 10);
+    } while (compared.next);
+    CHECK(compared.checked == 1);
+    CHECK(compared.differences.empty());
+  }
+  ledger.writing->execute("UPDATE stocks SET ordered = 5");
+  CHECK(ledger.sides->upkeep.check_levels({}, 10).differences.size() == 1);
+}
+
 }  // namespace
 }  // namespace holdfast::testing
