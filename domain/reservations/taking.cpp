@@ -80,19 +80,26 @@ demand confined_to(demand wanted, const warehouse_name& warehouse) {
 }
 
 /// The first usable warehouse that has on its shelves all the lines which name none.
-std::optional<warehouse_name> find_one_warehouse(working_set& open, const change::take& take) {
+std::optional<warehouse_name> find_one_warehouse(working_set& open, const change::take& take,
+                                                 const auto& unsold_in) {
   if (!take.draft.details->source.one_warehouse || take.exchange) return std::nullopt;
-  std::vector<std::pair<open_sku*, const demand*>> loose;
+  struct loose_line {
+    const pool_layout* layout;
+    pool_units unsold;
+    const demand* wanted;
+  };
+  std::vector<loose_line> loose;
   for (const sku_request& part : take.requests) {
-    if (part.wanted.anywhere > 0) loose.emplace_back(&open.skus.at(part.sku), &part.wanted);
+    open_sku& sku = open.skus.at(part.sku);
+    if (part.wanted.anywhere > 0) loose.push_back({&sku.layout(), unsold_in(sku), &part.wanted});
   }
   if (loose.empty()) return std::nullopt;
-  for (const shelf* candidate : usable_shelves(loose.front().first->layout(), *loose.front().second)) {
-    const auto lacking = std::ranges::find_if(loose, [&](const auto& each) {
-      const auto& [sku, wanted] = each;
-      const shelf* from = sku->layout().find(candidate->warehouse);
+  for (const shelf* candidate : usable_shelves(*loose.front().layout, *loose.front().wanted)) {
+    const auto lacking = std::ranges::find_if(loose, [&](const loose_line& each) {
+      const auto& [layout, unsold, wanted] = each;
+      const shelf* from = layout->find(candidate->warehouse);
       const auto named = std::ranges::find(wanted->named, candidate->warehouse, &named_units::warehouse);
-      return from == nullptr || sellable(sku->layout(), *from, sku->unsold(), wanted->channel) <
+      return from == nullptr || sellable(*layout, *from, unsold, wanted->channel) <
                                     wanted->anywhere + (named != wanted->named.end() ? named->quantity : 0);
     });
     if (lacking == loose.end()) return candidate->warehouse;
@@ -106,7 +113,8 @@ std::optional<warehouse_name> find_one_warehouse(working_set& open, const change
 /// edit gives up may let a waiter claim them.
 void take_directly(working_set& open, batch_entry& each) {
   const auto& take = std::get<change::take>(each.action);
-  const std::optional<warehouse_name> chosen = find_one_warehouse(open, take);
+  const std::optional<warehouse_name> chosen =
+      find_one_warehouse(open, take, [](open_sku& sku) { return sku.unsold(); });
   std::vector<std::pair<portions, std::vector<named_units>>> sources;
   sources.reserve(take.requests.size());
   for (const sku_request& part : take.requests) {
@@ -231,21 +239,23 @@ bool take_by_force(working_set& open, batch_entry& each) {
       return true;
     }
   }
+  // The goods have been sold, whoever waits for them.
+  const auto unsold_in = [](open_sku& sku) { return unsold_of(sku.stock()); };
+  const std::optional<warehouse_name> chosen = find_one_warehouse(open, take, unsold_in);
   const bool preorder = take.draft.details->source.preorder;
   carry_out(open, each, [&](holder& adding, const sku_request& part) {
     open_sku& sku = adding.sku();
     const auto force = [&](const demand& wanted, const warehouse_name& charged) {
-      // The goods have been sold, whoever waits for them.
-      pool_units unsold = unsold_of(sku.stock());
+      pool_units unsold = unsold_in(sku);
       const supply_plan plan = plan_supply(sku.stock(), sku.layout(), unsold, wanted, preorder, open.now);
       adding.take_from_pools(allocate(sku.layout(), unsold, plan.from_shelves).value());
       adding.join_queues(plan.from_deliveries);
       adding.overdraw_in(charged, wanted.total() - plan.total());
     };
-    const warehouse_name preferred = warehouse_to_charge(open, sku, part.wanted);
-    for (const named_units& named : part.wanted.named)
-      force({part.wanted.channel, 0, {named}}, named.warehouse);
-    force({part.wanted.channel, part.wanted.anywhere, {}, part.wanted.warehouses}, preferred);
+    const demand wanted = chosen ? confined_to(part.wanted, *chosen) : part.wanted;
+    const warehouse_name preferred = warehouse_to_charge(open, sku, wanted);
+    for (const named_units& named : wanted.named) force({wanted.channel, 0, {named}}, named.warehouse);
+    force({wanted.channel, wanted.anywhere, {}, wanted.warehouses}, preferred);
     sku.raise_epoch();
   });
   return true;

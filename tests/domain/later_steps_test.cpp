@@ -106,6 +106,19 @@ TEST_CASE_METHOD(two_warehouses, "what is sold already takes what it may, and th
   CHECK(outcome(shop(reserve{.id = "m3", .lines = {{"A", 1}}, .already_sold = true})) == "invalid");
 }
 
+TEST_CASE_METHOD(two_warehouses, "what is sold already keeps to one warehouse when it passes a waiter") {
+  shop(receive("B", 1, "west"));
+  shop(reserve{.id = "first", .lines = {{"B", 1}}});
+  REQUIRE(outcome(shop(reserve{.id = "waiter", .lines = {{"B", 1}}, .wait = 1h})) == "waiting");
+  shop(cancel{"first"});
+  CHECK(held(shop(reserve{.id = "sold",
+                          .lines = {{"A", 1}, {"B", 1}},
+                          .state = hold_state::paid,
+                          .already_sold = true,
+                          .one_warehouse = true})) == "A@west:1 B@west:1");
+  CHECK(shop.stock("B").shortfall == 0);
+}
+
 TEST_CASE_METHOD(two_warehouses, "a count is of one moment") {
   buy_as("early", 2);
   buy_as("late", 1);

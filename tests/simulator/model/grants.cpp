@@ -16,9 +16,9 @@ units figure_at(const stock_sums& sums, const stock_sums::key_type& where) {
 /// Checks where the ledger took the units of one grant. Each check throws `broken_promise`.
 class grant_check {
 public:
-  grant_check(const situation& at, const booking& hold, const line_sums& wanted, grant_kind kind)
-      : at_(at), hold_(hold), wanted_(wanted), kind_(kind) {
-    const waiters turn = kind == grant_kind::already_sold ? waiters::are_ignored : waiters::go_first;
+  grant_check(const situation& at, const booking& hold, const line_sums& wanted, grant_kind kind,
+              waiters turn)
+      : at_(at), hold_(hold), wanted_(wanted), kind_(kind), turn_(turn) {
     for (const auto& [sku, quantity] : by_sku(wanted))
       sources_[sku] = sources_of(at.before, sku, hold.channel, hold.options, at.now, turn);
   }
@@ -90,10 +90,16 @@ private:
   /// A sale made elsewhere may name a warehouse that is not among its own.
   [[nodiscard]] std::vector<source> sources_for(const sku_name& sku, const warehouse_name& warehouse,
                                                 units taken) const {
-    if (kind_ != grant_kind::already_sold || taken != wanted_in(wanted_, sku, warehouse))
+    if (turn_ == waiters::go_first ||
+        (taken != wanted_in(wanted_, sku, warehouse) && !is_named_and_short(sku, warehouse, taken)))
       return sources_.at(sku);
     const source_options named{.warehouses = {warehouse}, .preorder = hold_.options.preorder};
     return sources_of(at_.before, sku, hold_.channel, named, at_.now, waiters::are_ignored);
+  }
+
+  [[nodiscard]] bool is_named_and_short(const sku_name& sku, const warehouse_name& warehouse,
+                                        units taken) const {
+    return wanted_in(wanted_, sku, warehouse) > 0 && may_overdraw(sku, warehouse, taken);
   }
 
   [[nodiscard]] bool may_be_short_of(const sku_name& sku) const {
@@ -111,7 +117,7 @@ private:
   /// it may use, or else in the SKU's first.
   [[nodiscard]] bool may_overdraw(const sku_name& sku, const warehouse_name& warehouse,
                                   units quantity) const {
-    if (kind_ != grant_kind::already_sold || !may_be_short_of(sku)) return false;
+    if (turn_ == waiters::go_first || !may_be_short_of(sku)) return false;
     std::vector<warehouse_name> usable = hold_.options.warehouses;
     if (usable.empty()) usable = at_.before.preferred_warehouses(sku);
     std::erase_if(usable,
@@ -124,8 +130,40 @@ private:
   const booking& hold_;
   const line_sums& wanted_;
   grant_kind kind_;
+  waiters turn_;
   source_map sources_;
 };
+
+/// A sale made elsewhere stands behind the waiters like any newcomer. If it is short there, it passes them.
+void check_grant(const situation& at, draft& change, const booking& hold, const line_sums& wanted,
+                 grant_kind kind, const allocation& made) {
+  const auto check_with = [&](waiters turn) {
+    const grant_check check{at, hold, wanted, kind, turn};
+    check.check_all_or_nothing(change.chosen.taken);
+    for (const auto& [where, quantity] : change.chosen.taken)
+      check.check_stock(where.first, where.second, figure_at(made.from_shelves, where),
+                        figure_at(made.from_deliveries, where));
+    check.check_rule(made, change);
+    check.note_paths(change);
+  };
+  try {
+    check_with(waiters::go_first);
+  } catch (const broken_promise&) {
+    if (kind != grant_kind::already_sold) throw;
+    check_with(waiters::are_ignored);
+  }
+}
+
+allocation allocation_chosen(draft& change, const booking& hold) {
+  allocation made;
+  for (const auto& [where, quantity] : change.chosen.taken) {
+    const units queued = figure_at(change.chosen.preordered, where) -
+                         change.after.shelf_of(where.first, where.second).queued_for(hold.id);
+    if (quantity != queued) made.from_shelves[where] = quantity - queued;
+    if (queued != 0) made.from_deliveries[where] = queued;
+  }
+  return made;
+}
 
 void add_refusals_by_sales(const situation& at, const booking& hold, sku_sums growth, grant_kind kind,
                            const sku_sums& recharged, ruling& verdict) {
@@ -159,20 +197,14 @@ ruling rule_on_grant(const situation& at, const booking& hold, const line_sums& 
 }
 
 void grant(const situation& at, draft& change, booking& hold, const line_sums& wanted, grant_kind kind) {
-  const grant_check check{at, hold, wanted, kind};
-  check.check_all_or_nothing(change.chosen.taken);
-  allocation made;
+  const allocation made = allocation_chosen(change, hold);
+  check_grant(at, change, hold, wanted, kind, made);
   for (const auto& [where, quantity] : change.chosen.taken) {
     const auto& [sku, warehouse] = where;
-    const units queued = figure_at(change.chosen.preordered, where) -
-                         change.after.shelf_of(sku, warehouse).queued_for(hold.id);
+    const units queued = figure_at(made.from_deliveries, where);
     const units from_shelf = quantity - queued;
-    check.check_stock(sku, warehouse, from_shelf, queued);
-    if (from_shelf > 0) made.from_shelves[where] = from_shelf;
-
     shelf& local = change.move(sku, warehouse, account::free, hold.held_in(), quantity);
     booking_line& line = hold.line_of(sku, warehouse);
-    if (queued > 0) made.from_deliveries[where] = queued;
     // Each unit has the date of its own delivery.
     for (units unit = 1; unit <= queued; ++unit)
       local.queue.push_back({hold.id, 1, at.before.shelf_of(sku, warehouse).date_for_next(unit, at.now)});
@@ -182,8 +214,6 @@ void grant(const situation& at, draft& change, booking& hold, const line_sums& w
     line.held += quantity;
     line.named += wanted_in(wanted, sku, warehouse);
   }
-  check.check_rule(made, change);
-  check.note_paths(change);
   change.note_if(!made.from_deliveries.empty(), path::preordered);
 }
 
