@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include <boost/crc.hpp>
 #include <boost/mp11/algorithm.hpp>
 #include <catch2/catch.hpp>
 
@@ -33,6 +34,14 @@ std::optional<frame_fault> fault_in_frame(std::string_view frame) {
 TEST_CASE("every message that crosses nodes arrives as it was sent") {
   for (const std::string& frame : frames_of_every_kind(200))
     REQUIRE(to_frame(from_frame(frame).value()) == frame);
+}
+
+// Nodes of two releases run together. Take a new checksum only for a field, an alternative or a message that
+// was appended: one that has moved, or has another default, needs a new version of the protocol.
+TEST_CASE("the wire format is the one that was released") {
+  boost::crc_32_type sum;
+  for (const std::string& frame : frames_of_every_kind(200)) sum.process_bytes(frame.data(), frame.size());
+  CHECK(sum.checksum() == 0x5306b801U);
 }
 
 TEST_CASE("a frame that is cut short, or too long, is no message") {
