@@ -7,10 +7,11 @@ namespace holdfast::testing {
 void standby::before_append(bool is_append) {
   before_append_.reset();
   if (!is_append || !planned_ || is_away_) return;
-  sql::cursor row = database_.query("SELECT head, confirmed, swept_until FROM fence");
+  sql::cursor row =
+      database_.query("SELECT head, confirmed, swept_until, closed_until, closed_before FROM fence");
   row.next();
   fence_row& before = before_append_.emplace();
-  row.read(before.head, before.confirmed, before.swept_until);
+  row.read(before.head, before.confirmed, before.swept_until, before.closed_until, before.closed_before);
 }
 
 bool standby::swallows_commit() {
@@ -30,8 +31,9 @@ void standby::come_back(fault kind, fence_row before) {
   back_at_ = time_.now;
   if (kind == fault::commit_unconfirmed) return on_confirmed_();
   database_.run("DELETE FROM journal_pages WHERE last_entry > ?", before.head);
-  database_.run("UPDATE fence SET head = ?, confirmed = ?, swept_until = ?", before.head, before.confirmed,
-                before.swept_until);
+  database_.run(
+      "UPDATE fence SET head = ?, confirmed = ?, swept_until = ?, closed_until = ?, closed_before = ?",
+      before.head, before.confirmed, before.swept_until, before.closed_until, before.closed_before);
   ++failovers_;
 }
 

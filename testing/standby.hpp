@@ -44,6 +44,8 @@ private:
     position head = 0;
     position confirmed = 0;
     instant swept_until;
+    position closed_until = 0;
+    std::optional<instant> closed_before;
   };
 
   void come_back(fault kind, fence_row before);

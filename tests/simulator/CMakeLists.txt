@@ -14,7 +14,8 @@ holdfast_compile_options(holdfast_judge)
 add_executable(holdfast_simulator
   archivist.cpp closing.cpp follower.cpp ledger_feed.cpp main.cpp planted_bugs.cpp saboteur.cpp stories.cpp trace.cpp trial.cpp workload.cpp world.cpp
   ../support/vocabulary.cpp)
-target_link_libraries(holdfast_simulator PRIVATE holdfast_allocator holdfast_judge holdfast_testing CLI11::CLI11)
+target_link_libraries(holdfast_simulator PRIVATE holdfast_allocator holdfast_judge holdfast_testing CLI11::CLI11
+  SQLite::SQLite3)
 holdfast_compile_options(holdfast_simulator)
 set_target_properties(holdfast_judge PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 set_target_properties(holdfast_simulator PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include <CLI/CLI.hpp>
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include "simulator/promise.hpp"
@@ -83,6 +84,8 @@ int simulate(int count, char** arguments) {
       ->check(CLI::IsMember(names_of_bugs()));
   CLI11_PARSE(program, count, arguments);
 
+  // Counting its memory takes a lock for each allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   spdlog::set_pattern("%v");
   spdlog::set_level(is_traced ? spdlog::level::debug : spdlog::level::off);
   for (const int fatal : {SIGABRT, SIGSEGV}) std::signal(fatal, print_replay_hint);

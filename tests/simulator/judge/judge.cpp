@@ -1,5 +1,6 @@
 #include "simulator/judge/judge.hpp"
 
+#include "holdfast/domain/journal/keys.hpp"
 #include "simulator/judge/viewpoint.hpp"
 #include "simulator/model/queues.hpp"
 #include "simulator/promise.hpp"
@@ -107,9 +108,14 @@ std::vector<moment> judge::moments_that_fit(const attempt& asked, const answer& 
     const auto fits = [&](instant now) {
       if (!under_way.contains(now)) return false;
       if (is_right({past_, asked, when, now, state}, under_way, reply)) return true;
+      for (moment later = when + 1; !key_digest_of(asked.request) && later <= past_.present(); ++later) {
+        if (past_.at(later).books->archived != past_.at(later - 1).books->archived &&
+            is_right({past_, asked, when, now, state, later}, under_way, reply))
+          return true;
+      }
       // A quota's end shows before a commit has stored it.
-      const std::optional<model::shop> later = model::after_quotas_end(state, now);
-      return later && is_right({past_, asked, when, now, *later}, under_way, reply);
+      const std::optional<model::shop> ended = model::after_quotas_end(state, now);
+      return ended && is_right({past_, asked, when, now, *ended}, under_way, reply);
     };
     if (std::ranges::any_of(times, fits)) found.push_back(when);
   }

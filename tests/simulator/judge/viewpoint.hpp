@@ -13,9 +13,11 @@ struct viewpoint {
   instant now;
   /// As it was then.
   const model::shop& state;
+  /// A read stops at what was confirmed when it began, but what is archived meanwhile is gone from it too.
+  moment archived_as_of = when;
 
   [[nodiscard]] const model::shop& shop() const { return state; }
-  [[nodiscard]] const closed_books& books() const { return *past.at(when).books; }
+  [[nodiscard]] const closed_books& books() const { return *past.at(archived_as_of).books; }
 
   /// Whether the attempt may have made the change that led here.
   [[nodiscard]] bool is_own_change() const { return std::ranges::count(past.at(when).authors, &asked) > 0; }
