@@ -16,7 +16,7 @@ std::string format_time(instant moment) {
                      time.minutes().count(), time.seconds().count(), time.subseconds().count());
 }
 
-// The date library's parser takes forms that RFC 3339 forbids, and refuses long fractions that it allows.
+// The usual parsers take forms that RFC 3339 forbids, and refuse long fractions that it allows.
 std::optional<instant> parse_time(std::string_view text) {
   static const std::regex grammar{R"((\d{4})-(\d\d)-(\d\d)[Tt ]([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60))"
                                   R"((?:\.(\d+))?(?:[Zz]|([+-])([01]\d|2[0-3]):([0-5]\d)))"};

@@ -232,9 +232,7 @@ void grant_collector::send_requests() {
     if (way != routes_.end() && !way->second.buckets.empty()) {
       send_to_bucket(way->second, std::move(batch));
     } else {
-      std::vector<take_units>& bundled = by_manager[peers_.manager_of(batch.sku).node].items;
-      bundled.reserve(outgoing_.size());
-      bundled.push_back(std::move(batch));
+      by_manager[peers_.manager_of(batch.sku).node].items.push_back(std::move(batch));
     }
   }
   for (auto& [node, bundle] : by_manager) peers_.send(quota_manager_on(node), std::move(bundle));

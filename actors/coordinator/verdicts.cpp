@@ -6,7 +6,8 @@
 namespace holdfast {
 namespace {
 
-constexpr position entries_per_indexer_call = 8'192;
+/// Few enough that the indexer holds a core for under a millisecond.
+constexpr position entries_per_indexer_call = 2'048;
 
 /// Each answer in a chain of repeats is a copy of the reservation. Past this, the rest wait for the next
 /// commit.

@@ -45,13 +45,9 @@ void allocator::on_loaded(const sku_stock& stock) {
   deal_pile();
 }
 
-void allocator::note_use(node_number coordinator, steady_time now) {
-  last_used_ = now;
-  coordinators_.insert(coordinator);
-}
-
 void allocator::on_take(take_units& batch, steady_time now) {
-  note_use(batch.coordinator, now);
+  last_used_ = now;
+  coordinators_.insert(batch.coordinator);
   if (buckets_for_demand_ == 0) count_demand(batch.requests.size());
   if (is_at_rest()) return serve_from_pile(batch);
   if (!is_dealt()) return waiting_.push_back({std::move(batch), false, now});

@@ -25,7 +25,6 @@ public:
   allocator(allocator_host& host, sku_name sku, bool starts_with_bucket);
 
   void on_loaded(const sku_stock& stock);
-  void note_use(node_number coordinator, steady_time now);
   void on_take(take_units& batch, steady_time now);
   void on_call_for_units(call_for_units& call);
   void on_gathered(const gathered& reply);

@@ -177,16 +177,9 @@ private:
   }
 
   void on_takes(std::vector<take_units>& batches) {
-    // In a short loop, the processor waits for several of them at once.
-    std::vector<allocator*> asked;
-    asked.reserve(batches.size());
     const steady_time arrived_at = now();
-    for (const take_units& batch : batches) {
-      asked.push_back(&allocator_for(batch.sku));
-      asked.back()->note_use(batch.coordinator, arrived_at);
-    }
     bundle_replies([&] {
-      for (auto next = asked.begin(); take_units & batch : batches) (*next++)->on_take(batch, arrived_at);
+      for (take_units& batch : batches) allocator_for(batch.sku).on_take(batch, arrived_at);
     });
   }
 
