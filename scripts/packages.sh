@@ -23,7 +23,6 @@ lint_packages=(
 )
 package_packages=(dpkg-dev file git)
 release_packages=(buildah curl debootstrap jq lintian openssl)
-fuzz_packages=(clang libclang-rt-dev)
 vendure_packages=(libpq-dev nodejs npm postgresql)
 bench_packages=(postgresql python3 python3-redis redis-server redis-tools)
 
@@ -42,7 +41,6 @@ need() {
       bench) set -- "${bench_packages[@]}" ;;
       package) set -- "${package_packages[@]}" ;;
       release) set -- "${release_packages[@]}" ;;
-      fuzz) set -- "${fuzz_packages[@]}" ;;
       vendure) set -- "${vendure_packages[@]}" ;;
     esac
     for package; do
