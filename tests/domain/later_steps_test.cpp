@@ -119,6 +119,17 @@ TEST_CASE_METHOD(two_warehouses, "what is sold already keeps to one warehouse wh
   CHECK(shop.stock("B").shortfall == 0);
 }
 
+TEST_CASE_METHOD(two_warehouses, "what is sold already leaves a waiter its units if there are others") {
+  buy_as("first", 10);
+  REQUIRE(outcome(shop(reserve{.id = "waiter", .lines = {{"A", 5}}, .wait = 1h})) == "waiting");
+  shop(cancel{"first"});
+  CHECK(held(shop(reserve{.id = "sold",
+                          .lines = {{"A", 1}},
+                          .state = hold_state::paid,
+                          .already_sold = true,
+                          .preorder = true})) == "A@west:1");
+}
+
 TEST_CASE_METHOD(two_warehouses, "a count is of one moment") {
   buy_as("early", 2);
   buy_as("late", 1);
