@@ -99,7 +99,8 @@ void writer::commit() {
   announce(open, *leaving);
   if (has_new_rules) review_all_queues();
   follow_queues(open, entries);
-  answer_reads(*leaving);
+  // What is set aside for waiters follows new rules only in the next commit, so the reads wait for that.
+  if (!has_new_rules || !term.memory.has_queues()) answer_reads(*leaving);
 
   const ledger_commit& made = leaving->commit;
   if (entries.empty() && leaving->reads.empty() && made.head() == made.after && !made.must_store_mark) {

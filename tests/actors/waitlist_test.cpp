@@ -38,6 +38,20 @@ TEST_CASE("a freed unit goes to the first waiter, whenever the node dies") {
   CHECK(std::get<reconciliation>(shop(reconcile{})).differences.empty());
 }
 
+TEST_CASE("a read shows no units set aside for a waiter that a closed warehouse leaves short") {
+  simulated_node shop{{}, GENERATE(range(1U, 9U))};
+  shop(receive("A", 2));
+  REQUIRE(outcome(shop(waiter("w", 5))) == "waiting");
+  shop.send(receive("A", 3, "van"));
+  shop.send(put_warehouse{{"van", false}});
+  std::vector<simulated_node::ticket> reads;
+  for (int left = 20; left > 0; --left, shop.step(1)) reads.push_back(shop.send(read_stock{"A"}));
+  for (const simulated_node::ticket read : reads) {
+    const stock_figures shown = std::get<stock_report>(shop.await(read)).total;
+    if (shown.unsellable > 0) CHECK(shown.sellable == 2);
+  }
+}
+
 TEST_CASE("a restock for more waiters than one commit serves leaves newcomers only the rest") {
   simulated_node shop;
   constexpr int count = 2'500;

@@ -120,7 +120,7 @@ TEST_CASE_METHOD(two_warehouses, "what is sold already keeps to one warehouse wh
 }
 
 TEST_CASE_METHOD(two_warehouses, "what is sold already leaves a waiter its units if there are others") {
-  buy_as("first", 10);
+  buy_as("first", 10, hold_state::ordered);
   REQUIRE(outcome(shop(reserve{.id = "waiter", .lines = {{"A", 5}}, .wait = 1h})) == "waiting");
   shop(cancel{"first"});
   CHECK(held(shop(reserve{.id = "sold",
