@@ -140,9 +140,10 @@ void check_grant(const situation& at, draft& change, const booking& hold, const 
   const auto check_with = [&](waiters turn) {
     const grant_check check{at, hold, wanted, kind, turn};
     check.check_all_or_nothing(change.chosen.taken);
-    for (const auto& [where, quantity] : change.chosen.taken)
+    for (const auto& [where, quantity] : change.chosen.taken) {
       check.check_stock(where.first, where.second, figure_at(made.from_shelves, where),
                         figure_at(made.from_deliveries, where));
+    }
     check.check_rule(made, change);
     check.note_paths(change);
   };
