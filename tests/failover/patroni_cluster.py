@@ -131,6 +131,9 @@ class PatroniCluster(contextlib.ExitStack):
         primary = self.await_role("primary")
         primary.query(f"CREATE ROLE holdfast LOGIN PASSWORD '{PASSWORD}'")
         primary.query("CREATE DATABASE holdfast OWNER holdfast")
+        # libpq gives up at the first server that lacks the database, though it is a standby.
+        wait_for(lambda: all(each.query("SELECT 1 FROM pg_database WHERE datname = 'holdfast'")
+                             for each in self.members), lambda: "a standby lacks the database")
         hosts = ",".join(member.address for member in self.members)
         self.url = f"postgresql://holdfast:{PASSWORD}@{hosts}/holdfast"
 
